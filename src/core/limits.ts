@@ -1,0 +1,21 @@
+import { UserError } from './errors.ts'
+import { formatBytes } from './text.ts'
+
+const MiB = 2 ** 20
+
+export const LIMITS = {
+  rank: 32,
+  /** Element and byte offsets within one tensor are 32-bit. */
+  tensorBytes: 2 ** 31 - 1,
+  /** Parquet stores a page's sizes as int32. */
+  pageBytes: 2 ** 31 - 1,
+  metadataBytes: 256 * MiB,
+  nesting: 64,
+} as const
+
+/** Call before allocating any size that a file declares. */
+export function checkSize(what: string, bytes: number, limit: number): void {
+  if (!Number.isFinite(bytes) || bytes < 0) throw new UserError(`${what} has an invalid size; the file is damaged`)
+  if (bytes > limit)
+    throw new UserError(`${what} takes ${formatBytes(bytes)}, above the limit of ${formatBytes(limit)}`)
+}

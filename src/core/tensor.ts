@@ -1,0 +1,45 @@
+import { type DType, itemSize } from './dtype.ts'
+
+/** How one row is stored. `shape` and `dimNames` are physical. */
+export interface Layout {
+  dtype: DType
+  shape: number[]
+  dimNames: string[] | null
+  /** Logical dimension `i` is physical dimension `permutation[i]`. */
+  permutation: number[] | null
+}
+
+export interface Tensor extends Layout {
+  /** Row-major and little-endian; a bool is one byte. Shared with caches, so never written to. */
+  bytes: Uint8Array
+  /** One byte an element, 0 where the element is null; null where none is. */
+  valid: Uint8Array | null
+}
+
+/** Consecutive rows with one layout, back to back, so that small rows cost no object or call each. */
+export interface TensorRun extends Tensor {
+  kind: 'tensors'
+  count: number
+}
+
+export type Run = TensorRun | { kind: 'null'; count: number } | { kind: 'invalid'; count: 1; error: string }
+
+export function elementCount(shape: readonly number[]): number {
+  return shape.includes(0) ? 0 : shape.reduce((count, size) => count * size, 1)
+}
+
+export function byteLengthOf({ dtype, shape }: Pick<Layout, 'dtype' | 'shape'>): number {
+  return elementCount(shape) * itemSize(dtype)
+}
+
+export function tensorAt(run: TensorRun, index: number): Tensor {
+  const { dtype, shape, dimNames, permutation } = run
+  const [elements, size] = [elementCount(shape), byteLengthOf(run)]
+  const bytes = run.bytes.subarray(index * size, (index + 1) * size)
+  const valid = run.valid?.subarray(index * elements, (index + 1) * elements)
+  return { dtype, shape, dimNames, permutation, bytes, valid: valid?.includes(0) ? valid : null }
+}
+
+export function sameItems<T>(a: readonly T[] | null, b: readonly T[] | null): boolean {
+  return a === b || (!!a && !!b && a.length === b.length && a.every((item, index) => item === b[index]))
+}

@@ -1,0 +1,22 @@
+/** Grouped by hand: Intl takes tens of milliseconds to start. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+}
+
+/** "1 row", "2,000 rows". */
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB']
+  let unit = 0
+  for (; bytes >= 999.5 && unit < units.length - 1; unit++) bytes /= 1000
+  return `${Number(bytes.toPrecision(3))} ${units[unit]}`
+}
+
+/** "224 × 224 × 3", or "H=224 × W=224 × C=3" with names. A size that varies is "?". */
+export function formatShape(shape: readonly (number | null)[], names?: readonly string[] | null): string {
+  if (shape.length === 0) return 'scalar'
+  return shape.map((size, dim) => `${names?.[dim] ? `${names[dim]}=` : ''}${size ?? '?'}`).join(' × ')
+}

@@ -1,0 +1,36 @@
+import type { DType } from '../../core/dtype.ts'
+import type { Run } from '../../core/tensor.ts'
+import type { Context } from '../context.ts'
+import type { FieldPath } from '../table.ts'
+
+/** What the file declares about a tensor column, as plain JSON. */
+export interface ColumnInfo {
+  /** Dotted inside structs. */
+  name: string
+  /** The extension name if there is one, else a name such as `list` or `huggingface_image`. */
+  encoding: string
+  /** Where each cell has its own type (images, `.npy` cells), that of the first cell. */
+  dtype: DType
+  /** Physical; null where it varies or is not declared. */
+  shape: number[] | null
+  dimNames: string[] | null
+  permutation: number[] | null
+  /** The sizes that the type fixes for every row, where `shape` is null and the rank is known. */
+  uniformShape: (number | null)[] | null
+}
+
+/** The tensors that an encoding finds in one field of one table. */
+export interface TensorColumn extends ColumnInfo {
+  path: FieldPath
+  /** A column beside this one that only holds its shapes. */
+  shapePath?: FieldPath
+  /** Runs whose counts add up to `end - start`. */
+  read(start: number, end: number, context: Context): Promise<Run[]>
+  /** Each row's physical shape, or null for a null or invalid row; cheaper than `read` where the encoding allows. */
+  readShapes(start: number, end: number, context: Context): Promise<(number[] | null)[]>
+}
+
+export interface BadColumn {
+  name: string
+  error: string
+}

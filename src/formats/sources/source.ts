@@ -1,0 +1,38 @@
+import { UserError } from '../../core/errors.ts'
+import { formatCount } from '../../core/text.ts'
+import type { Context } from '../context.ts'
+
+/** A dropped file, a URL and a path are the same to every reader. */
+export interface ByteSource {
+  readonly length: number
+  /** Exactly `length` bytes, which callers must not write to. A range outside the file is a UserError. */
+  read(offset: number, length: number, context?: Context): Promise<Uint8Array>
+  /** Set where each read costs a network round trip, so readers should prefer few large reads. */
+  readonly remote?: boolean
+  close?(): Promise<void>
+}
+
+/** Where a file is, in a form that can be posted to a worker. `name` is its path within what the user opened. */
+export type Location = { name: string } & (
+  { kind: 'blob'; blob: Blob } | { kind: 'url'; url: string } | { kind: 'path'; path: string }
+)
+
+/** The host's way to read a location: only the command line can open paths. */
+export type OpenSource = (location: Location, context: Context) => Promise<ByteSource>
+
+export function checkRange(fileLength: number, offset: number, length: number): void {
+  if (Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= fileLength) return
+  throw new UserError(
+    `The file is truncated or damaged: it refers to ${formatCount(length)} bytes at ${formatCount(offset)}, but has ${formatCount(fileLength)}`,
+  )
+}
+
+export function memorySource(bytes: Uint8Array): ByteSource {
+  return {
+    length: bytes.length,
+    async read(offset, length) {
+      checkRange(bytes.length, offset, length)
+      return bytes.subarray(offset, offset + length)
+    },
+  }
+}

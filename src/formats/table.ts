@@ -1,0 +1,26 @@
+import type { Schema } from 'apache-arrow'
+import type { ArrayData } from './arrow/array.ts'
+import type { Context } from './context.ts'
+
+export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetensors' | 'raw'
+
+export type Codec = 'none' | 'snappy' | 'gzip' | 'brotli' | 'zstd' | 'lz4' | 'lzo'
+
+/** The index of a top-level field, then of a child at each struct below it. */
+export type FieldPath = readonly number[]
+
+/** One open file, as its container shows it. Calls may overlap, and any may be cancelled without harm to the rest. */
+export interface Table {
+  format: Format
+  /** Metadata that is not UTF-8 is kept without loss; see `arrow/metadata.ts`. */
+  schema: Schema
+  rows: number
+  /** The codec of most of the file's bytes. */
+  codec: Codec
+  /** Why a top-level field cannot be read, by its index. The other fields still can. */
+  unreadable: ReadonlyMap<number, string>
+  /** Rows `start` to `end` of one field. A row in which a struct above the field is null comes as null. */
+  read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
+  /** For sizing reads: where the row group or batch that holds `row` ends, and the field's mean decoded size in it. */
+  weigh(path: FieldPath, row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
+}

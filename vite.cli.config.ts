@@ -1,0 +1,13 @@
+import { defineConfig } from 'vite'
+
+// The command line is bundled whole, so the installed package has no dependencies and starts quickly.
+export default defineConfig({
+  publicDir: false,
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: `${process.env.STRIDESCOPE_DIST ?? 'dist'}/cli`,
+    rolldownOptions: { input: { stridescope: 'src/cli/main.ts' } },
+  },
+})
