@@ -1,4 +1,4 @@
-import { getFloat16 } from '@petamoriken/float16'
+import { float32BitsFromFloat16 } from './half.ts'
 
 export const DTYPES = {
   bool: { size: 1, kind: 'bool' },
@@ -59,12 +59,11 @@ const halfTables: { float16?: Float32Array; bfloat16?: Float32Array } = {}
 /** The value of each of the 65,536 bit patterns of a 16-bit float. */
 export function halfTable(dtype: 'float16' | 'bfloat16'): Float32Array {
   if (halfTables[dtype]) return halfTables[dtype]
-  const bits = Uint16Array.from({ length: 2 ** 16 }, (_, pattern) => pattern)
-  const view = new DataView(bits.buffer)
-  return (halfTables[dtype] =
-    dtype === 'float16'
-      ? Float32Array.from(bits, (pattern) => getFloat16(view, pattern * 2, true))
-      : new Float32Array(Uint32Array.from(bits, (pattern) => pattern << 16).buffer))
+  const table = new Float32Array(2 ** 16)
+  const bits = new Uint32Array(table.buffer)
+  for (let half = 0; half < bits.length; half++)
+    bits[half] = dtype === 'float16' ? float32BitsFromFloat16(half) : half << 16
+  return (halfTables[dtype] = table)
 }
 
 /** Reads elements exactly: 64-bit integers come as bigint. */

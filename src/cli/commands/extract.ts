@@ -1,0 +1,24 @@
+import type { Command } from 'commander'
+import { addExamples, addOpenOptions, addRecipeOptions, integerFrom } from '../options.ts'
+
+// A command's file only declares it. Its work is in `actions/`, loaded on use, so that every command starts quickly.
+export function addExtract(program: Command): void {
+  const command = program
+    .command('extract')
+    .summary('write one row as .npy or .png')
+    .argument('<file>', 'a file, folder or URL')
+    .requiredOption('-o, --output <path>', 'OUT.npy or OUT.png')
+    .option('--column <name>', 'needed where there are several tensor columns')
+    .option('--row <n>', 'counted from 0; --row=-1 is the last', integerFrom(-Infinity), 0)
+    .option('--physical', 'write the stored order, not the logical one')
+  addOpenOptions(command)
+  const recipe = addRecipeOptions(command)
+  addExamples(command, [
+    'extract data.parquet --row=-1 -o last.npy',
+    'extract flat.parquet --as H=224,W=224,C=3 -o first.png',
+  ])
+  command.action(async (file: string) => {
+    const { extract } = await import('../actions/extract.ts')
+    await extract(file, recipe(), command.opts())
+  })
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander'
+import { version } from '../../package.json'
+import { isAbort, messageOf } from '../core/errors.ts'
+import { addExtract } from './commands/extract.ts'
+import { printError } from './terminal.ts'
+
+const program = new Command('stridescope')
+  .description('See, diagnose and repair the layout of tensors in Arrow and Parquet files.')
+  .version(version)
+  .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
+  .exitOverride()
+
+for (const add of [addExtract]) add(program)
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
+  else {
+    printError(isAbort(error) ? 'Interrupted' : messageOf(error))
+    if (process.env.STRIDESCOPE_DEBUG) console.error(error)
+    process.exitCode = 2
+  }
+}

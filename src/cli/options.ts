@@ -1,0 +1,56 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import { messageOf, UserError } from '../core/errors.ts'
+import { RECIPE_FLAGS, recipeFromEntries } from '../core/recipe/flags.ts'
+import { parseInteger } from '../core/recipe/parse.ts'
+import type { Recipe } from '../core/recipe/recipe.ts'
+import type { OpenOptions } from '../jobs/dataset.ts'
+
+/** Lets commander put the flag's name before a parser's message. */
+export function parsedBy<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text)
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error))
+    }
+  }
+}
+
+export function integerFrom(least: number): (text: string) => number {
+  return parsedBy((text) => {
+    const value = parseInteger(text)
+    if (value < least) throw new UserError(`It must be at least ${least}`)
+    return value
+  })
+}
+
+function parseRowsAxis(text: string): 0 {
+  if (parseInteger(text) !== 0) throw new UserError('Only the first dimension, 0, can be the rows')
+  return 0
+}
+
+/** The flags that say how to open a file. Their values are an `OpenOptions`. */
+export function addOpenOptions(command: Command): Command {
+  return command
+    .option('--rows-axis <0>', "make rows of an array file's first dimension", parsedBy(parseRowsAxis))
+    .option('--raw', 'open the file as one row of bytes, whatever it holds')
+}
+
+export function openOptionsOf({ rowsAxis, raw }: OpenOptions): OpenOptions {
+  return { rowsAxis, raw }
+}
+
+/** Adds the recipe's flags, and returns a function that gives the recipe once they are parsed. */
+export function addRecipeOptions(command: Command): () => Recipe {
+  const entries: [string, string][] = []
+  for (const [name, flag] of Object.entries(RECIPE_FLAGS)) {
+    const option = command.createOption(`--${name}${'value' in flag ? ` <${flag.value}>` : ''}`, flag.help)
+    command.addOption(option.helpGroup('Recipe, applied to each row in this order:'))
+    command.on(`option:${name}`, (text?: string) => entries.push([name, text ?? '']))
+  }
+  return () => recipeFromEntries(entries)
+}
+
+export function addExamples(command: Command, examples: string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((line) => `  stridescope ${line}`).join('\n')}`)
+}

@@ -1,0 +1,37 @@
+import type { Context } from '../formats/context.ts'
+import type { Dataset, OpenOptions } from '../jobs/dataset.ts'
+import { openDataset } from '../jobs/open.ts'
+import { listLocations } from './locations.ts'
+import { openSource } from './open-source.ts'
+import { openOptionsOf } from './options.ts'
+import { clearProgress, showProgress } from './terminal.ts'
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Runs a job with progress on the terminal. Ctrl-C cancels it, so that it can clean up; a second one ends it. */
+export async function withContext<T>(work: (context: Context) => Promise<T>): Promise<T> {
+  const controller = new AbortController()
+  const abort = (): void => controller.abort()
+  for (const signal of SIGNALS) process.once(signal, abort)
+  try {
+    return await work({ signal: controller.signal, onProgress: showProgress })
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, abort)
+    clearProgress()
+  }
+}
+
+export function withDataset<T>(
+  target: string,
+  options: OpenOptions,
+  work: (dataset: Dataset, context: Context) => Promise<T>,
+): Promise<T> {
+  return withContext(async (context) => {
+    const dataset = await openDataset(await listLocations(target), openOptionsOf(options), { openSource }, context)
+    try {
+      return await work(dataset, context)
+    } finally {
+      await dataset.close()
+    }
+  })
+}

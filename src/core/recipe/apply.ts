@@ -1,0 +1,46 @@
+import { castBytes } from '../cast.ts'
+import { itemSize, swapBytes } from '../dtype.ts'
+import { gather } from '../kernels/gather.ts'
+import { byteLengthOf, type Tensor, type TensorRun } from '../tensor.ts'
+import { batched, makeView, type View } from '../view.ts'
+import { type Plan, planRecipe } from './plan.ts'
+import type { Recipe } from './recipe.ts'
+
+export type Order = 'logical' | 'physical'
+
+/** The flat run that a plan's views address. */
+export type Elements = Pick<Tensor, 'bytes' | 'valid'>
+
+/** The bytes of `count` rows as elements of the dtype that the plan reads. Copies only to change byte order or nulls. */
+export function elementsFor(rows: Tensor, plan: Plan, count = 1): Elements {
+  const { asDtype } = plan.recipe
+  if (!asDtype) return rows
+  const [from, to, { elements }] = [itemSize(rows.dtype), itemSize(asDtype.dtype), plan.stored]
+  const rowBytes = byteLengthOf(rows)
+  // A strided view may leave out a last, partial element.
+  const whole = makeView('uint8', [count, elements * to], [rowBytes, 1])
+  let bytes = gather(rows.bytes, whole)
+  if (asDtype.bigEndian) bytes = swapBytes(bytes, to)
+  if (asDtype.dtype === 'bool') bytes = castBytes(bytes, 'uint8', 'bool', null)
+  if (!rows.valid) return { bytes, valid: null }
+
+  // An element is null if any of its bytes was.
+  const validBytes = gather(gather(rows.valid, makeView('uint8', [rows.valid.length, from], [1, 0])), whole)
+  const valid = new Uint8Array(count * elements).fill(1)
+  for (let byte = 0; byte < validBytes.length; byte++) if (!validBytes[byte]) valid[Math.floor(byte / to)] = 0
+  return { bytes, valid }
+}
+
+/** The plan's result for every row of a run, moved into row-major order. */
+export function applyPlan(run: TensorRun, plan: Plan, order: Order): TensorRun {
+  const source = elementsFor(run, plan, run.count)
+  const view: View = batched(plan[order], run.count, plan.stored.elements)
+  const valid = source.valid && gather(source.valid, { ...view, dtype: 'uint8' })
+  const bytes = castBytes(gather(source.bytes, view), view.dtype, plan.output.dtype, valid)
+  const logical = { shape: plan.logical.shape, dimNames: plan.logicalNames, permutation: null }
+  return { ...plan.output, ...(order === 'logical' && logical), kind: 'tensors', count: run.count, bytes, valid }
+}
+
+export function applyRecipe(tensor: Tensor, recipe: Recipe, order: Order): Tensor {
+  return applyPlan({ ...tensor, kind: 'tensors', count: 1 }, planRecipe(tensor, recipe), order)
+}

@@ -1,0 +1,114 @@
+import { indexOfSpelling } from '../dim-names.ts'
+import { itemSize } from '../dtype.ts'
+import { UserError } from '../errors.ts'
+import { checkSize, LIMITS } from '../limits.ts'
+import { identity, inverse, isIdentity, isPermutation, permuted } from '../permutation.ts'
+import { elementCount, type Layout } from '../tensor.ts'
+import { formatShape, plural } from '../text.ts'
+import { flip, slice, take, transpose, type View } from '../view.ts'
+import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
+import { reinterpret, type Reinterpreted, withoutRowAxis } from './reinterpret.ts'
+
+/** A recipe worked out for one layout. Every view addresses the row's own elements; no byte has moved. */
+export interface Plan {
+  recipe: Recipe
+  /** After the flags that reinterpret, before any selection or reorder. */
+  stored: Reinterpreted
+  /** The result in logical order: what the viewer draws and `extract` writes. */
+  logical: View
+  logicalNames: string[] | null
+  /** Dimension `i` of `logical` is dimension `axes[i]` of `stored.view`. */
+  axes: number[]
+  /** The result in the order in which `convert` writes its elements. */
+  physical: View
+  output: Layout
+  /** For each dimension of `output`, those of the file that decide its size; none if the recipe does. */
+  sizedBy: number[][]
+}
+
+export function planRecipe(layout: Layout, recipe: Recipe): Plan {
+  if (recipe.keepLogical && !recipe.to) throw new UserError('--keep-logical needs --to, the order to move the bytes to')
+  const stored = reinterpret(layout, recipe)
+  const axes = stored.permutation ?? identity(stored.view.shape.length)
+  const names = stored.dimNames && permuted(stored.dimNames, axes)
+  const sizedBy = permuted(stored.sizedBy, axes)
+
+  let view = transpose(stored.view, axes)
+  for (const selection of recipe.take ?? []) {
+    const dim = resolveDim(selection.dim, view.shape, names)
+    view = select(view, dim, selection)
+    if ('indices' in selection) sizedBy[dim] = []
+  }
+  for (const dim of recipe.flip ?? []) view = flip(view, resolveDim(dim, view.shape, names))
+
+  const to = recipe.to && resolveOrder(recipe.to, view.shape, names)
+  const physicalOrder = to ?? inverse(axes)
+  const logicalOrder = to && !recipe.keepLogical ? to : null
+  const physical = transpose(view, physicalOrder)
+  const dtype = recipe.cast ?? view.dtype
+  checkSize(
+    'The result',
+    elementCount(view.shape) * Math.max(itemSize(dtype), itemSize(view.dtype)),
+    LIMITS.tensorBytes,
+  )
+
+  let permutation = stored.permutation
+  if (to) permutation = recipe.keepLogical && !isIdentity(to) ? inverse(to) : null
+  return {
+    recipe,
+    stored,
+    logical: transpose(view, logicalOrder),
+    logicalNames: names && permuted(names, logicalOrder),
+    axes: permuted(axes, logicalOrder),
+    physical,
+    output: { dtype, shape: physical.shape, dimNames: names && permuted(names, physicalOrder), permutation },
+    sizedBy: permuted(sizedBy, physicalOrder),
+  }
+}
+
+/** The index of a dimension of the logical view. */
+export function resolveDim(dim: DimRef, shape: number[], names: string[] | null): number {
+  const rank = shape.length
+  if (typeof dim === 'number') {
+    if (dim >= -rank && dim < rank) return (dim + rank) % rank
+    throw new UserError(
+      `There is no dimension ${dim}: a row has ${plural(rank, 'dimension')}, counted from 0 without the row axis`,
+    )
+  }
+  if (!names) {
+    throw new UserError(
+      `The column's dimensions (${formatShape(shape)}) have no names, so "${dim}" is unknown; name them with --as, such as --as HWC, or use indices`,
+    )
+  }
+  const index = indexOfSpelling(names, dim)
+  if (index >= 0) return index
+  if (names.includes(dim)) throw new UserError(`Several dimensions are named "${dim}"; use an index`)
+  throw new UserError(`No dimension is named "${dim}"; they are ${names.join(', ')}`)
+}
+
+export function resolveOrder(to: DimRef[], shape: number[], names: string[] | null): number[] {
+  const order = withoutRowAxis(to, shape.length, names).map((dim) => resolveDim(dim, shape, names))
+  if (isPermutation(order, shape.length)) return order
+  throw new UserError(`The order ${to.join(', ')} must hold each dimension of ${formatShape(shape, names)} once`)
+}
+
+function select(view: View, dim: number, selection: Take): View {
+  const size = view.shape[dim]
+  if ('slice' in selection) return slice(view, dim, ...sliceBounds(selection.slice, size))
+  const outside = selection.indices.find((index) => index < -size || index >= size)
+  if (outside !== undefined)
+    throw new UserError(`Index ${outside} is outside dimension ${selection.dim}, whose size is ${size}`)
+  const indices = selection.indices.map((index) => (index + size) % size)
+  return take(view, dim, indices)
+}
+
+/** Python's rules: negative bounds count from the end, and bounds beyond either end are clamped. */
+function sliceBounds([start, stop, typedStep]: Slice, size: number): [start: number, step: number, count: number] {
+  const step = typedStep ?? 1
+  if (step === 0) throw new UserError("A slice's step cannot be 0")
+  const [low, high] = step > 0 ? [0, size] : [-1, size - 1]
+  const clamp = (bound: number): number => Math.min(high, Math.max(low, bound < 0 ? bound + size : bound))
+  const first = start === null ? (step > 0 ? low : high) : clamp(start)
+  const end = stop === null ? (step > 0 ? high : low) : clamp(stop)
+  return [first, step, Math.max(0, Math.ceil((end - first) / step))]
+}
