@@ -1,0 +1,8 @@
+import * as data from './data.ts'
+
+/** What the page can ask for. Each call is `(request, context) => Promise<answer>`; both are posted between threads. */
+export const calls = { ...data }
+
+export type CallName = keyof typeof calls
+export type CallRequest<Name extends CallName> = Parameters<(typeof calls)[Name]>[0]
+export type CallAnswer<Name extends CallName> = Awaited<ReturnType<(typeof calls)[Name]>>
