@@ -1,0 +1,49 @@
+import { X } from 'lucide-react'
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import styles from './Dialog.module.css'
+
+interface DialogProps {
+  title: string
+  onClose: () => void
+  /** In pixels. */
+  width?: number
+  /** Buttons, which stay in view while the body scrolls. */
+  footer?: ReactNode
+  children: ReactNode
+}
+
+/** A modal dialog, open for as long as it is mounted. An element marked `data-autofocus` gets the focus. */
+export function Dialog({ title, onClose, width = 520, footer, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null)
+  const titleId = useId()
+
+  // Closed before it leaves the page, so that the browser gives the focus back.
+  useLayoutEffect(() => {
+    const dialog = ref.current!
+    dialog.showModal()
+    dialog.querySelector<HTMLElement>('[data-autofocus]')?.focus()
+    return () => dialog.close()
+  }, [])
+
+  return (
+    <dialog
+      ref={ref}
+      className={styles.dialog}
+      style={{ width }}
+      aria-labelledby={titleId}
+      onClose={(event) => event.target === ref.current && !ref.current.open && onClose()}
+      onMouseDown={(event) => event.target === ref.current && onClose()}
+    >
+      <div className={styles.head}>
+        <h2 id={titleId}>{title}</h2>
+        <button className="quiet icon" aria-label="Close" title="Close" onClick={onClose}>
+          <X />
+        </button>
+      </div>
+      <div className={styles.body} tabIndex={0}>
+        {children}
+      </div>
+      {footer && <div className={styles.footer}>{footer}</div>}
+    </dialog>
+  )
+}
