@@ -1,0 +1,36 @@
+import { readdir, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { UserError } from '../core/errors.ts'
+import { isWebAddress, urlLocation } from '../formats/sources/address.ts'
+import type { Location } from '../formats/sources/source.ts'
+import { cannotRead } from './file-error.ts'
+
+export type PathLocation = Extract<Location, { kind: 'path' }>
+
+/** The file or address itself, or the files at any depth in a folder. */
+export async function listLocations(target: string): Promise<Location[]> {
+  if (isWebAddress(target)) return [urlLocation(target)]
+  if (!(await isFolder(target))) return [{ kind: 'path', path: target, name: basename(target) }]
+  const files = await listFolder(target)
+  if (files.length === 0) throw new UserError(`The folder ${target} holds no files`)
+  return files
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(cannotRead(path))).isDirectory()
+}
+
+/** Leaves out hidden entries such as `.git`. Links to files count; links to folders, which can loop, do not. */
+export async function listFolder(folder: string, prefix = ''): Promise<PathLocation[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(cannotRead(folder))
+  const found: PathLocation[][] = []
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (entry.name.startsWith('.')) continue
+    const [path, name] = [join(folder, entry.name), prefix + entry.name]
+    // A broken link stays in the list, so that a missing shard is an error and not a shorter data set.
+    const kind = entry.isSymbolicLink() ? await stat(path).catch(() => null) : entry
+    if (entry.isDirectory()) found.push(await listFolder(path, `${name}/`))
+    else if (!kind || kind.isFile()) found.push([{ kind: 'path', path, name }])
+  }
+  return found.flat()
+}
