@@ -1,7 +1,9 @@
 import * as data from './data.ts'
+import * as thumbnails from './thumbnails.ts'
+import * as viewer from './viewer.ts'
 
 /** What the page can ask for. Each call is `(request, context) => Promise<answer>`; both are posted between threads. */
-export const calls = { ...data }
+export const calls = { ...data, ...viewer, ...thumbnails }
 
 export type CallName = keyof typeof calls
 export type CallRequest<Name extends CallName> = Parameters<(typeof calls)[Name]>[0]

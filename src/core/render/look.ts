@@ -1,0 +1,75 @@
+import type { ChosenRoles } from './roles.ts'
+
+export const COLOUR_MODES = {
+  rgb: 'RGB',
+  bgr: 'BGR',
+  rgba: 'RGBA',
+  bgra: 'BGRA',
+  false: 'False colour',
+  single: 'One channel',
+} as const
+
+export const COLOUR_MAPS = {
+  grey: 'Grey',
+  viridis: 'Viridis',
+  magma: 'Magma',
+  inferno: 'Inferno',
+  cividis: 'Cividis',
+  diverging: 'Diverging',
+  labels: 'Labels',
+} as const
+
+export const RANGE_KINDS = {
+  auto: 'Automatic',
+  extremes: 'Minimum to maximum',
+  percentile: 'Percentile',
+  fixed: 'Fixed',
+  imagenet: 'Undo ImageNet',
+  clip: 'Undo CLIP',
+  typed: 'Undo mean and deviation',
+} as const
+
+export type ColourMode = keyof typeof COLOUR_MODES
+export type ColourMap = keyof typeof COLOUR_MAPS
+export type RangeKind = keyof typeof RANGE_KINDS
+
+export type Range = [low: number, high: number]
+
+/** How the user wants a column drawn, as plain JSON. It applies to any row: what does not fit one is passed over. */
+export interface Look {
+  roles: ChosenRoles | null
+  /** The index shown of each stored dimension that is not spread over the picture. */
+  at: number[]
+  /** Null leaves it to the number of channels. */
+  mode: ColourMode | null
+  /** The channels that false colour shows as red, green and blue. */
+  bands: number[]
+  /** Null leaves it to the view. */
+  map: ColourMap | null
+  range: RangeKind
+  fixed: Range
+  /** The share of values, in percent, that a percentile range leaves out at each end. */
+  percent: number
+  mean: number[]
+  deviation: number[]
+  /** Finds a range for each channel, slice and tile, in place of one for the row. */
+  perSlice: boolean
+  noData: number | null
+  markClipped: boolean
+}
+
+export const DEFAULT_LOOK: Look = {
+  roles: null,
+  at: [],
+  mode: null,
+  bands: [0, 1, 2],
+  map: null,
+  range: 'auto',
+  fixed: [0, 1],
+  percent: 2,
+  mean: [0.5],
+  deviation: [0.5],
+  perSlice: false,
+  noData: null,
+  markClipped: true,
+}

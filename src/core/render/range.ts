@@ -1,0 +1,90 @@
+import { extent, quantileSorted } from 'd3-array'
+import { type DType, DTYPES } from '../dtype.ts'
+import { elementCount } from '../tensor.ts'
+import { slice } from '../view.ts'
+import type { Look, Range } from './look.ts'
+import type { Scene } from './scene.ts'
+import { sample, type Summary, summaryOf } from './statistics.ts'
+import type { Values } from './values.ts'
+
+/** From torchvision's classification presets and OpenAI's clip/clip.py; red, green, blue. */
+const NORMALISATIONS = {
+  imagenet: { mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] },
+  clip: { mean: [0.48145466, 0.4578275, 0.40821073], deviation: [0.26862954, 0.26130258, 0.27577711] },
+}
+
+/** Up to here, reading every element takes less time than a frame. */
+const EXACT_ELEMENTS = 2 ** 19
+const SAMPLE = 2 ** 14
+
+export interface Ranges {
+  /** The range of the plane through a logical index. */
+  of(index: number[]): Range
+  /** How far beyond its range, as a share of it, a value must lie to be marked as clipped. */
+  slack: number
+}
+
+/** `known` gives the extremes of a large row once they have been found; until then a sample stands in. */
+export function rangesFor(values: Values, scene: Scene, look: Look, noData: number, known: Summary | null): Ranges {
+  const marking = (slack: number): number => (look.markClipped ? slack : Infinity)
+  const kind = look.range
+  if (kind === 'fixed') return { of: () => look.fixed, slack: marking(0) }
+  if (kind === 'imagenet' || kind === 'clip' || kind === 'typed') {
+    const normalisation = kind === 'typed' ? look : NORMALISATIONS[kind]
+    const reversed = kind !== 'typed' && scene.mode.startsWith('bgr')
+    const channel = (at: number): number => (reversed && at < 3 ? 2 - at : at)
+    // Resampling overshoots a little, which is no fault of the data.
+    return { of: (index) => undone(normalisation, channel(index[scene.colour] ?? 0)), slack: marking(0.01) }
+  }
+
+  const slack = marking(kind === 'percentile' ? 0 : Infinity)
+  const measure = (part: Values, summary: Summary | null, share: number): Range => {
+    const limit = Math.ceil(SAMPLE * Math.max(share, 1 / 64))
+    if (kind === 'percentile') return percentiles(sample(part, noData, limit).sort(), look.percent)
+    const { dtype, shape } = part.view
+    if (kind === 'auto' && !look.perSlice && dtype === 'uint8') return [0, 255]
+    summary ??= elementCount(shape) <= EXACT_ELEMENTS * share ? summaryOf(part, noData) : null
+    const [min = NaN, max = NaN] = summary ? [summary.min, summary.max] : extent(sample(part, noData, limit))
+    if (kind === 'extremes') return widened(min, max)
+    if (scene.map === 'diverging' && scene.mode === 'single' && min < 0)
+      return widened(Math.min(min, -max), Math.max(max, -min))
+    return look.perSlice ? widened(min, max) : automatic(dtype, min, max, scene.mode !== 'single')
+  }
+  if (!look.perSlice) {
+    const range = measure(values, known, 1)
+    return { of: () => range, slack }
+  }
+  const plane = (index: number[]): Values => ({
+    ...values,
+    view: index.reduce(
+      (view, at, dim) => (dim === scene.x || dim === scene.y ? view : slice(view, dim, at, 1, 1)),
+      values.view,
+    ),
+  })
+  return { of: (index) => measure(plane(index), null, 1 / scene.tile.count), slack }
+}
+
+/** Keeps to the scales that pictures are stored in, so that a dim picture looks dim. */
+function automatic(dtype: DType, min: number, max: number, inColour: boolean): Range {
+  if (dtype === 'bool') return [0, 1]
+  if (DTYPES[dtype].kind === 'float' && min >= 0 && max <= 1 && max - min >= 0.25) return [0, 1]
+  if (inColour && min >= 0 && max <= 255 && max - min >= 64) return [0, 255]
+  return widened(min, max)
+}
+
+function percentiles(sorted: Float64Array, percent: number): Range {
+  return widened(quantileSorted(sorted, percent / 100) ?? NaN, quantileSorted(sorted, 1 - percent / 100) ?? NaN)
+}
+
+/** A range needs a width, even for one value or none. */
+export function widened(min: number, max: number): Range {
+  if (min < max) return [min, max]
+  return min > 0 ? [0, min] : min < 0 ? [min, 0] : [0, 1]
+}
+
+/** The stored values that were black and white before `(x - mean) / deviation`. */
+function undone({ mean, deviation }: Pick<Look, 'mean' | 'deviation'>, channel: number): Range {
+  const white = [...mean, ...deviation].some((value) => value > 2) ? 255 : 1
+  const [shift, scale] = [mean[channel % mean.length], deviation[channel % deviation.length]]
+  return [-shift / scale, (white - shift) / scale]
+}

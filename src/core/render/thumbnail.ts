@@ -1,0 +1,51 @@
+import { extent } from 'd3-array'
+import type { Plan } from '../recipe/plan.ts'
+import { elementCount, type Tensor } from '../tensor.ts'
+import { pixelOf } from './colours.ts'
+import { drawRegion, type Picture, wholeRegion } from './draw.ts'
+import { textReader } from './exact.ts'
+import { traceLines } from './lines.ts'
+import type { Look } from './look.ts'
+import { widened } from './range.ts'
+import { sceneOf } from './scene.ts'
+import { storedNoData, type Values, valuesOf } from './values.ts'
+
+/** Shows on a light and on a dark page. */
+const SPARKLINE = '#6b83f0'
+const SPARKLINE_ELEMENTS = 2 ** 16
+
+/** A picture of at most `size` pixels a side, or a word or number where there is nothing to draw. */
+export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: number): Picture | string {
+  const values = valuesOf(tensor, plan)
+  const { shape } = values.view
+  if (elementCount(shape) === 0) return 'empty'
+  if (shape.length === 0) return textReader(values)([])
+  if (shape.length === 1) return sparkline(values, plan, look, size)
+  const scene = sceneOf(plan, look, 'picture')
+  const { width, height, rgba } = drawRegion(values, scene, { ...look, markClipped: false }, wholeRegion(scene, size))
+  return { width, height, rgba }
+}
+
+function sparkline(values: Values, plan: Plan, look: Look, width: number): Picture {
+  const scene = sceneOf(plan, look, 'line')
+  const { x: span } = wholeRegion(scene, width)
+  const [{ low, high }] = traceLines(
+    values,
+    scene,
+    span,
+    storedNoData(values.view.dtype, look.noData),
+    SPARKLINE_ELEMENTS,
+  )
+  const height = Math.ceil(width * 0.6)
+  const [min = NaN, max = NaN] = extent([...low, ...high])
+  const [bottom, top] = widened(min, max)
+  const rowOf = (value: number): number => Math.round(((top / 2 - value / 2) / (top / 2 - bottom / 2)) * (height - 1))
+  const [pixels, colour] = [new Int32Array(width * height), pixelOf(SPARKLINE)]
+  for (let x = 0; x < width; x++) {
+    // Each column reaches to the one before it, which joins them into a line.
+    const [at, before] = [x, Math.max(0, x - 1)].map((column) => Math.floor((column * span.pixels) / width))
+    const [from, to] = [Math.max(high[at], low[before]), Math.min(low[at], high[before])].map(rowOf)
+    for (let y = from; y <= to; y++) pixels[y * width + x] = colour
+  }
+  return { width, height, rgba: new Uint8ClampedArray(pixels.buffer) }
+}

@@ -1,0 +1,94 @@
+import { UserError } from '../../core/errors.ts'
+import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
+import type { Recipe } from '../../core/recipe/recipe.ts'
+import { type Distribution, distributionOf } from '../../core/render/distribution.ts'
+import { type Drawing, drawRegion, type Region, type Span } from '../../core/render/draw.ts'
+import { type Box, textReader, textsIn } from '../../core/render/exact.ts'
+import { type Line, traceLines } from '../../core/render/lines.ts'
+import type { Look } from '../../core/render/look.ts'
+import { type Arrangement, sceneOf } from '../../core/render/scene.ts'
+import { summarise, type Summary } from '../../core/render/statistics.ts'
+import { storedNoData, type Values, valuesOf } from '../../core/render/values.ts'
+import type { Tensor } from '../../core/tensor.ts'
+import { checkpoint, type Context } from '../../formats/context.ts'
+import { moving } from '../../jobs/remote.ts'
+import { cachedTensor, type Cell } from '../session.ts'
+
+export interface RowRequest extends Cell {
+  recipe: Recipe
+}
+
+export interface SceneRequest extends RowRequest {
+  look: Look
+  arrangement: Arrangement
+}
+
+/** A plot reads every element up to here, and evenly spaced ones beyond. */
+const PLOT_ELEMENTS = 2 ** 24
+
+/** The last summary of each cached row: drawing uses it once it is there, and never waits for it. */
+const summaries = new WeakMap<Tensor, { key: string; summary: Summary }>()
+
+const summaryKey = (recipe: Recipe, noData: number | null): string => JSON.stringify([recipe, noData])
+
+function knownSummary(tensor: Tensor, recipe: Recipe, noData: number | null): Summary | null {
+  const known = summaries.get(tensor)
+  return known?.key === summaryKey(recipe, noData) ? known.summary : null
+}
+
+async function planned(request: RowRequest, context: Context): Promise<{ tensor: Tensor; plan: Plan; values: Values }> {
+  const tensor = await cachedTensor(request, context)
+  if (!tensor) throw new UserError(`Row ${request.row} is null`)
+  const plan = planRecipe(tensor, request.recipe)
+  return { tensor, plan, values: valuesOf(tensor, plan) }
+}
+
+export async function drawPicture(
+  request: SceneRequest & { region: Region; clearZero: boolean; withTexts: boolean },
+  context: Context,
+): Promise<Drawing & { texts: string[][][] | null }> {
+  const { recipe, look, region, clearZero } = request
+  const { tensor, plan, values } = await planned(request, context)
+  const scene = sceneOf(plan, look, request.arrangement)
+  const drawing = drawRegion(values, scene, look, region, {
+    summary: knownSummary(tensor, recipe, look.noData),
+    clearZero,
+  })
+  const box = { left: region.x.first, top: region.y.first, width: region.x.count, height: region.y.count }
+  return moving({ ...drawing, texts: request.withTexts ? textsIn(values, scene, box) : null }, [drawing.rgba.buffer])
+}
+
+export async function plotLines(request: SceneRequest & { span: Span }, context: Context): Promise<Line[]> {
+  const { plan, values } = await planned(request, context)
+  const noData = storedNoData(values.view.dtype, request.look.noData)
+  return traceLines(values, sceneOf(plan, request.look, request.arrangement), request.span, noData, PLOT_ELEMENTS)
+}
+
+export async function textsAt(request: RowRequest & { indices: number[][] }, context: Context): Promise<string[]> {
+  return request.indices.map(textReader((await planned(request, context)).values))
+}
+
+export async function textGrid(request: SceneRequest & { box: Box }, context: Context): Promise<string[][]> {
+  const { plan, values } = await planned(request, context)
+  return textsIn(values, sceneOf(plan, request.look, request.arrangement), request.box).map((row) => row.flat())
+}
+
+export async function rowStatistics(
+  request: RowRequest & { noData: number | null; colour: number; channels: number[] },
+  context: Context,
+): Promise<Distribution & { summary: Summary }> {
+  const { tensor, values } = await planned(request, context)
+  const noData = storedNoData(values.view.dtype, request.noData)
+  const summary =
+    knownSummary(tensor, request.recipe, request.noData) ?? (await summariseInTurns(values, noData, context))
+  summaries.set(tensor, { key: summaryKey(request.recipe, request.noData), summary })
+  return { summary, ...distributionOf(values, summary, noData, request.colour, request.channels) }
+}
+
+async function summariseInTurns(values: Values, noData: number, context: Context): Promise<Summary> {
+  const steps = summarise(values, noData)
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value
+    await checkpoint(context)
+  }
+}
