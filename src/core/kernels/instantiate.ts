@@ -5,7 +5,7 @@ export interface Kernel<Exports> {
   /** The first address that the kernel's own constants leave free, aligned for SIMD. */
   base: number
   /** The kernel's memory, grown to hold `bytes` bytes after `base`. Growing empties the arrays returned before. */
-  reserve(bytes: number): Uint8Array
+  reserve: (bytes: number) => Uint8Array
 }
 
 const modules = new Map<string, WebAssembly.Module>()

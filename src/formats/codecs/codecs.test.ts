@@ -12,7 +12,9 @@ import { inflatedSource, loadLz4FrameCompressor } from './stream.ts'
 
 const packed = (suffix) => new Uint8Array(readFileSync(fixture(`codecs/sample.${suffix}`)))
 const sample = new Uint8Array(gunzipSync(packed('gzip')))
-const expectSame = (actual, expected) => expect(Buffer.compare(actual, expected)).toBe(0)
+function expectSame(actual, expected) {
+  expect(Buffer.compare(actual, expected)).toBe(0)
+}
 
 /** Runs of short patterns, which make literals and matches of every length. */
 const repetitive = fc
