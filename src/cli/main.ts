@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { isAbort, messageOf } from '../core/errors.ts'
 import { addExtract } from './commands/extract.ts'
+import { addLayout } from './commands/layout.ts'
 import { printError } from './terminal.ts'
 
 const program = new Command('stridescope')
@@ -11,7 +12,7 @@ const program = new Command('stridescope')
   .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
   .exitOverride()
 
-for (const add of [addExtract]) add(program)
+for (const add of [addExtract, addLayout]) add(program)
 
 try {
   await program.parseAsync()

@@ -20,3 +20,8 @@ export function formatShape(shape: readonly (number | null)[], names?: readonly 
   if (shape.length === 0) return 'scalar'
   return shape.map((size, dim) => `${names?.[dim] ? `${names[dim]}=` : ''}${size ?? '?'}`).join(' × ')
 }
+
+/** As Python prints a tuple: "(224, 3)", "(224,)". */
+export function formatTuple(items: readonly (number | string)[]): string {
+  return `(${items.join(', ')}${items.length === 1 ? ',' : ''})`
+}

@@ -1,0 +1,169 @@
+import { itemSize } from '../dtype.ts'
+import { UserError } from '../errors.ts'
+import { identity, isIdentity, isPermutation } from '../permutation.ts'
+import { parsePrintedLayout, type StrideUnit, stridesFromBytes, typedLayout } from '../printed-layout.ts'
+import { elementCount, sameItems } from '../tensor.ts'
+import { extent, makeView, rowMajorStrides } from '../view.ts'
+import { dimsOf, type Form, type FormDim, newDim, sizesOf, sourceOf } from './form.ts'
+import { parseShape } from './parse.ts'
+import type { Recipe } from './recipe.ts'
+
+/** How many elements the row holds, of the type that the form reads. */
+export function elementsOfForm(form: Form): number {
+  return elementCount(sourceOf(form).shape)
+}
+
+export function editDim(form: Form, dim: number, change: Partial<FormDim>): Form {
+  return { ...form, dims: form.dims.with(dim, { ...form.dims[dim], ...change }) }
+}
+
+export function setSize(form: Form, dim: number, size: number): Form {
+  const edited = editDim(form, dim, { size })
+  return tidy({ ...edited, sized: !isFileShape(edited) })
+}
+
+export function setStrides(form: Form, strides: number[]): Form {
+  return tidy({ ...form, strides, offset: form.offset ?? 0 })
+}
+
+export function setOffset(form: Form, offset: number): Form {
+  return tidy({ ...form, offset })
+}
+
+/** Drops strides and an offset that say nothing, so that an edit and its reverse leave the recipe as it was. */
+function tidy(form: Form): Form {
+  const sizes = sizesOf(form)
+  const known = sizes.map(Math.abs)
+  const packed = !sizes.includes(-1, 1) && sameItems(form.strides ?? null, rowMajorStrides(known))
+  const strides = packed ? undefined : form.strides
+  const [count, elements] = [elementCount(known), elementsOfForm(form)]
+  const usesAll = sizes.includes(-1) ? elements % count === 0 : count === elements
+  return { ...form, strides, offset: form.offset === 0 && (strides || usesAll) ? undefined : form.offset }
+}
+
+/** Gives a dimension the largest size with which the view stays inside the row; null if none does. */
+export function fill(form: Form, dim: number): Form | null {
+  const [one, elements] = [sizesOf(form).with(dim, 1), elementsOfForm(form)]
+  const reach = one.some((size) => size < 0) ? null : extent(makeView('uint8', one, form.strides, form.offset))
+  const step = form.strides?.[dim] ?? elementCount(one)
+  if (!reach || reach.first < 0 || reach.last >= elements || step === 0) return null
+  const room = step > 0 ? elements - 1 - reach.last : reach.first
+  return setSize({ ...form, offset: form.offset ?? 0 }, dim, 1 + Math.floor(room / Math.abs(step)))
+}
+
+/** A scrubbed size: `follower` takes up the difference, and a remainder is left out. */
+export function scrubSize(form: Form, dim: number, size: number, follower: number | null): Form {
+  const edited = setSize({ ...form, offset: form.offset ?? 0 }, dim, size)
+  if (form.strides) return shrinkToFit(edited, follower)
+  return (follower === null ? null : fill(edited, follower)) ?? edited
+}
+
+/** After a scrubbed stride or offset, `follower` gives way if the view no longer fits. */
+export function shrinkToFit(form: Form, follower: number | null): Form {
+  const filled = follower === null ? null : fill(form, follower)
+  return filled && filled.dims[follower!].size < form.dims[follower!].size ? filled : form
+}
+
+/** `dims` in place of the form's own, keeping the selections of those whose names stay. */
+function withDims(form: Form, dims: FormDim[], sized: boolean): Form {
+  const selected = dims.map((dim) => {
+    const { takes, flip } = form.dims.find(({ name }) => name !== '' && name === dim.name) ?? dim
+    return { ...dim, takes, flip }
+  })
+  const { layout, asDtype, cast } = form
+  return { layout, asDtype, cast, dims: selected, sized, keepLogical: false }
+}
+
+export function setShape(form: Form, as: NonNullable<Recipe['as']>): Form {
+  if (as.sizes) return withDims(form, dimsOf(sourceOf(form), as), true)
+  // Names alone rename the shape that is on the screen, which may not be the file's.
+  const shown = { ...sourceOf(form), shape: sizesOf(form).map(Math.abs), dimNames: form.dims.map(({ name }) => name) }
+  const rest = form.dims.findIndex(({ size }) => size === -1)
+  const dims = dimsOf(shown, as)
+  if (rest >= 0) (dims.find(({ name }) => name === form.dims[rest].name) ?? dims[rest]).size = -1
+  return { ...withDims(form, dims, form.sized), offset: form.offset }
+}
+
+/** A typed shape, or a shape and strides as PyTorch or numpy print them. */
+export function readShape(form: Form, text: string, shownUnit: StrideUnit): Form {
+  const printed = parsePrintedLayout(text)
+  if (!printed) return setShape(form, parseShape(text))
+  const [size, elements] = [itemSize(sourceOf(form).dtype), elementsOfForm(form)]
+  let { shape, strides } = typedLayout(printed.shape, printed.strides, 1)
+  const overruns = (): boolean => {
+    const reach = extent(makeView('uint8', shape, strides))
+    return reach !== null && reach.last - reach.first >= elements
+  }
+  const mayBeBytes = strides.every((stride) => stride % size === 0) && (shownUnit === 'bytes' || overruns())
+  if (printed.strides && (printed.unit ? printed.unit === 'bytes' : mayBeBytes))
+    strides = stridesFromBytes(strides, size)
+  // A loader prints whole batches, but a recipe describes one row.
+  if (overruns() && strides[0] === elements) [shape, strides] = [shape.slice(1), strides.slice(1)]
+  // Neither library prints the offset at which a reversed dimension starts.
+  const offset = Math.abs(extent(makeView('uint8', shape, strides))?.first ?? 0)
+  const shaped = setShape(form, { sizes: shape })
+  return printed.strides ? setStrides({ ...shaped, offset }, strides) : shaped
+}
+
+/** Another element type changes the count. The last dimension takes up the difference, as in numpy's `view`. */
+export function setDtype(form: Form, asDtype: Recipe['asDtype']): Form {
+  const same = asDtype?.dtype === form.layout.dtype && !asDtype.bigEndian
+  const retyped: Form = { ...form, asDtype: same ? undefined : asDtype }
+  const [source, last] = [sourceOf(retyped), form.dims.length - 1]
+  const ratio = itemSize(sourceOf(form).dtype) / itemSize(source.dtype)
+  const size = form.dims[last]?.size * ratio
+  if (ratio === 1 || sizesOf(form).includes(-1)) return { ...retyped, sized: form.sized && !isFileShape(retyped) }
+  if (Number.isInteger(size) && !form.strides && !form.offset) return setSize(retyped, last, size)
+  const flat = withDims(retyped, dimsOf(source, undefined), false)
+  return { ...flat, permutation: source.permutation ?? undefined }
+}
+
+function isFileShape(form: Form): boolean {
+  return sameItems(sizesOf(form), sourceOf(form).shape)
+}
+
+export function addDim(form: Form): Form {
+  const rank = form.dims.length
+  return {
+    ...form,
+    dims: [...form.dims, newDim(1)],
+    sized: true,
+    strides: form.strides && [...form.strides, 1],
+    permutation: form.permutation && [...form.permutation, rank],
+    to: form.to && [...form.to, rank],
+  }
+}
+
+/** Without strides a neighbour takes over its elements; with them, index 0 of the dimension remains. */
+export function removeDim(form: Form, dim: number): Form {
+  const renumber = (order?: number[]): number[] | undefined =>
+    order?.filter((other) => other !== dim).map((other) => (other > dim ? other - 1 : other))
+  const removed: Form = {
+    ...form,
+    dims: form.dims.toSpliced(dim, 1),
+    strides: form.strides?.toSpliced(dim, 1),
+    permutation: renumber(form.permutation),
+    to: renumber(form.to),
+  }
+  if (removed.dims.length === 0 || form.strides) return { ...removed, sized: true, offset: form.offset ?? 0 }
+  const heir = Math.max(0, dim - 1)
+  return setSize(removed, heir, Math.max(-1, removed.dims[heir].size * form.dims[dim].size))
+}
+
+export function setPermutation(form: Form, permutation: number[] | undefined): Form {
+  const rank = form.dims.length
+  if (permutation && !isPermutation(permutation, rank)) {
+    throw new UserError(`A permutation must hold each of ${identity(rank).join(', ')} once`)
+  }
+  return { ...form, permutation }
+}
+
+/** Moves the bytes into this order of the form's dimensions. */
+export function reorder(form: Form, order: number[]): Form {
+  const changesNothing = isIdentity(order) && isIdentity(form.permutation ?? []) && !form.keepLogical
+  return { ...form, to: changesNothing ? undefined : order }
+}
+
+export function setKeepLogical(form: Form, keepLogical: boolean): Form {
+  return reorder({ ...form, keepLogical }, form.to ?? identity(form.dims.length))
+}
