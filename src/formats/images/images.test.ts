@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { fixture } from '../../../test/paths.ts'
+import { UserError } from '../../core/errors.ts'
+import { byteLengthOf } from '../../core/tensor.ts'
+import { decodeImage, isImage } from './index.ts'
+import { encodePng } from './png.ts'
+import { encodeTiff } from './tiff-writer.ts'
+
+/** At an odd place in a larger buffer, as a cell is. */
+const read = (name) => Uint8Array.of(0, ...readFileSync(fixture(`images/${name}`)), 0).subarray(1, -1)
+const expected = JSON.parse(readFileSync(fixture('images/expected.json'), 'utf8'))
+const summary = ({ dtype, shape, bytes }) => ({
+  dtype,
+  shape,
+  sha256: createHash('sha256').update(bytes).digest('hex'),
+})
+
+describe.each(Object.keys(expected))('%s', (name) => {
+  test('has the values that Pillow reads', async () => {
+    expect(summary(await decodeImage(read(name)))).toEqual(expected[name])
+  })
+
+  test('is refused when cut short', async () => {
+    const bytes = read(name)
+    await expect(decodeImage(bytes.subarray(0, bytes.length * 0.8))).rejects.toThrow(UserError)
+  })
+
+  test('gives a whole tensor or a plain message when damaged', async () => {
+    const bytes = read(name)
+    const survives = (at, byte) =>
+      decodeImage(bytes.with(at, byte)).then(
+        (tensor) => tensor.bytes.length === byteLengthOf(tensor),
+        (error) => error instanceof UserError,
+      )
+    await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), survives), { numRuns: 15 })
+  })
+})
+
+test.each([
+  ['refused.gif', /GIF/],
+  ['refused.bmp', /BMP/],
+  ['refused.tif', /CCITT/],
+])('%s is refused by name', async (name, message) => {
+  expect(isImage(read(name))).toBe(true)
+  await expect(decodeImage(read(name))).rejects.toThrow(message)
+})
+
+test('other bytes are no picture', () => {
+  for (const text of ['', 'BM', 'BMW is a maker of cars', 'RIFF....WAVEfmt '])
+    expect(isImage(Buffer.from(text))).toBe(false)
+})
+
+test.each(['1.png', 'L.png', 'LA.png', 'RGB.png', 'RGBA.png', 'grey-16.png', 'rgb-16.png'])(
+  'encoding loses nothing of %s',
+  async (name) => {
+    expect(summary(await decodeImage(encodePng(await decodeImage(read(name)))))).toEqual(expected[name])
+  },
+)
+
+test('encoding says what a PNG cannot hold', () => {
+  expect(() => encodePng({ dtype: 'float32', shape: [1, 1], bytes: new Uint8Array(4) })).toThrow(/not float32/)
+  expect(() => encodePng({ dtype: 'uint8', shape: [1, 1, 5], bytes: new Uint8Array(5) })).toThrow(/not 1 × 1 × 5/)
+})
+
+test.each(['i4.tif', 'f4.tif'])('encoding loses nothing of %s', async (name) => {
+  expect(summary(await decodeImage(encodeTiff(await decodeImage(read(name)))))).toEqual(expected[name])
+})

@@ -1,0 +1,87 @@
+// Tags and their values are those of TIFF 6.0.
+import { addDecoder, BaseDecoder, fromArrayBuffer, type GeoTIFFImage } from 'geotiff'
+import { bytesOf, type DType } from '../../core/dtype.ts'
+import { UserError } from '../../core/errors.ts'
+import { byteLengthOf } from '../../core/tensor.ts'
+import { checkGeometry, damagedPicture, type Geometry, type Picture, stretchGrey } from './picture.ts'
+import { decodeLzw } from './tiff-lzw.ts'
+
+const LZW = 5
+/** None, LZW, Deflate under both its numbers, and PackBits. */
+const READ_COMPRESSIONS = [1, LZW, 8, 32946, 32773]
+const OTHER_COMPRESSIONS: Record<number, string> = {
+  2: 'CCITT',
+  3: 'CCITT',
+  4: 'CCITT',
+  6: 'JPEG',
+  7: 'JPEG',
+  34925: 'LZMA',
+  50000: 'zstd',
+  50001: 'WebP',
+}
+const [WHITE_IS_ZERO, BLACK_IS_ZERO, Y_CB_CR] = [0, 1, 6]
+
+/** By SampleFormat, then by the bytes of a sample. geotiff widens float16. */
+const DTYPES: Record<number, Record<number, DType>> = {
+  1: { 1: 'uint8', 2: 'uint16', 4: 'uint32' },
+  2: { 1: 'int8', 2: 'int16', 4: 'int32' },
+  3: { 2: 'float32', 4: 'float32', 8: 'float64' },
+}
+
+class LzwDecoder extends BaseDecoder {
+  override decodeBlock(buffer: ArrayBufferLike): ArrayBuffer {
+    const { tileWidth, tileHeight, bitsPerSample, planarConfiguration } = this.parameters
+    const bits = typeof bitsPerSample === 'number' ? [bitsPerSample] : Array.from(bitsPerSample)
+    const pixelBits = planarConfiguration === 2 ? bits[0] : bits.reduce((sum, count) => sum + count)
+    const capacity = Math.ceil((tileWidth * pixelBits) / 8) * tileHeight
+    // One code of 12 bits gives fewer than 4,096 bytes.
+    return decodeLzw(new Uint8Array(buffer), Math.min(capacity, buffer.byteLength * 4096)).buffer
+  }
+}
+addDecoder(LZW, async () => LzwDecoder)
+
+function unsupported(what: string): UserError {
+  return new UserError(`TIFF pictures with ${what} are not supported`)
+}
+
+/** Refuses what geotiff cannot read, or would misread. */
+async function checkFeatures(image: GeoTIFFImage, bits: number): Promise<void> {
+  const tags = image.getFileDirectory()
+  const compression = tags.getValue('Compression') ?? 1
+  if (!READ_COMPRESSIONS.includes(compression)) {
+    throw unsupported(`${OTHER_COMPRESSIONS[compression] ?? `type ${compression}`} compression`)
+  }
+  if (tags.getValue('PhotometricInterpretation') === Y_CB_CR) throw unsupported('YCbCr colour')
+  if ((await tags.loadValue('FillOrder')) === 2) throw unsupported('reversed bit order')
+  if (!image.littleEndian && bits > 8 && (((await tags.loadValue('Predictor')) ?? 1) > 1 || bits % 8 !== 0)) {
+    throw unsupported('big-endian samples that are predicted or packed')
+  }
+}
+
+/** The first page. */
+export async function decode(input: Uint8Array): Promise<Picture> {
+  const image = await (await fromArrayBuffer(new Uint8Array(input).buffer)).getImage()
+  const tags = image.getFileDirectory()
+  const bits = image.getBitsPerSample() || 1
+  await checkFeatures(image, bits)
+  const photometric = tags.getValue('PhotometricInterpretation')
+  const isGrey = photometric === WHITE_IS_ZERO || photometric === BLACK_IS_ZERO
+  const dtype = isGrey && bits === 1 ? 'bool' : DTYPES[image.getSampleFormat()]?.[Math.ceil(bits / 8)]
+  if (!dtype) throw unsupported(`${bits}-bit samples`)
+  const [height, width, channels] = [image.getHeight(), image.getWidth(), image.getSamplesPerPixel()]
+  const geometry: Geometry = { dtype, height, width, channels }
+  checkGeometry('TIFF', geometry)
+  // geotiff starts on every strip or tile at once, and each must have an entry in the file.
+  const pieces = Math.ceil(height / image.getTileHeight()) * Math.ceil(width / image.getTileWidth())
+  if (!(pieces <= input.length)) throw damagedPicture('TIFF')
+  // The default of one bit is left out by some writers, and geotiff does not know it.
+  if (!tags.hasTag('BitsPerSample')) tags.actualizedFields.set(258, [1])
+
+  const samples = bytesOf(await image.readRasters({ interleave: true }))
+  if (samples.length !== byteLengthOf({ dtype, shape: [height, width, channels] }))
+    throw unsupported('mixed sample types')
+  // Pillow makes 0 black, except in wider samples.
+  const levels = photometric === WHITE_IS_ZERO && bits <= 8 ? samples.map((sample) => 2 ** bits - 1 - sample) : samples
+  const bytes = isGrey ? stretchGrey(levels, bits) : levels
+  return { ...geometry, bytes, orientation: Number((await tags.loadValue('Orientation')) ?? 1) }
+}
