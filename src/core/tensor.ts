@@ -14,6 +14,8 @@ export interface Tensor extends Layout {
   bytes: Uint8Array
   /** One byte an element, 0 where the element is null; null where none is. */
   valid: Uint8Array | null
+  /** Set where frames of unequal shapes were padded with null elements to be shown. Such a tensor is not exported. */
+  padded?: true
 }
 
 /** Consecutive rows with one layout, back to back, so that small rows cost no object or call each. */
@@ -37,7 +39,15 @@ export function tensorAt(run: TensorRun, index: number): Tensor {
   const [elements, size] = [elementCount(shape), byteLengthOf(run)]
   const bytes = run.bytes.subarray(index * size, (index + 1) * size)
   const valid = run.valid?.subarray(index * elements, (index + 1) * elements)
-  return { dtype, shape, dimNames, permutation, bytes, valid: valid?.includes(0) ? valid : null }
+  return {
+    dtype,
+    shape,
+    dimNames,
+    permutation,
+    bytes,
+    valid: valid?.includes(0) ? valid : null,
+    ...(run.padded && { padded: true }),
+  }
 }
 
 export function sameItems<T>(a: readonly T[] | null, b: readonly T[] | null): boolean {

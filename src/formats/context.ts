@@ -3,7 +3,7 @@ export interface Progress {
   label: string
   done: number
   total: number
-  unit: 'bytes' | 'rows'
+  unit: 'bytes' | 'rows' | 'files'
 }
 
 /** Passed to all work that can take long. */

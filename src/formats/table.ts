@@ -19,6 +19,8 @@ export interface Table {
   codec: Codec
   /** Why a top-level field cannot be read, by its index. The other fields still can. */
   unreadable: ReadonlyMap<number, string>
+  /** Array files only: whether the first dimension is the rows or could be, and why some arrays are then left out. */
+  arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: { name: string; error: string }[] }
   /** Rows `start` to `end` of one field. A row in which a struct above the field is null comes as null. */
   read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
   /** For sizing reads: where the row group or batch that holds `row` ends, and the field's mean decoded size in it. */

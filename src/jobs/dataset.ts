@@ -1,14 +1,10 @@
+import type { OpenOptions } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { BadColumn, ColumnInfo, TensorColumn } from '../formats/encodings/column.ts'
 import type { Location } from '../formats/sources/source.ts'
 import type { Codec, Format, Table } from '../formats/table.ts'
 
-export interface OpenOptions {
-  /** 0 makes rows of an array file's first dimension; 'auto' does so where that is plainly a batch. */
-  rowsAxis?: 0 | 'auto'
-  /** Open the file as one row of bytes, whatever it holds. */
-  raw?: boolean
-}
+export type { OpenOptions }
 
 /** One file, with the tensor columns found in it. */
 export interface OpenFile {
@@ -21,7 +17,7 @@ export interface Shard {
   location: Location
   firstRow: number
   rows: number
-  /** Opens the file on first use; only the most recently used shards stay open. */
+  /** Opens the file on first use. Only the most recently used shards keep a handle; the others take one to read. */
   open(context: Context): Promise<OpenFile>
 }
 
@@ -35,7 +31,9 @@ export interface DatasetInfo {
   files: number
   /** Every top-level column, with the names of the tensor columns at or inside it. */
   fields: { name: string; type: string; tensors: string[] }[]
+  /** Of several shards, what holds for all: a row's own layout is the one to trust. */
   columns: ColumnInfo[]
+  /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */
   badColumns: BadColumn[]
   /** For array files: whether the first dimension is the rows, or could be. */
   rowsAxis: 'on' | 'available' | null

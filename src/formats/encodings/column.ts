@@ -17,6 +17,11 @@ export interface ColumnInfo {
   permutation: number[] | null
   /** The sizes that the type fixes for every row, where `shape` is null and the rank is known. */
   uniformShape: (number | null)[] | null
+  /**
+   * Set where each row is a list of tensors in this encoding: how many leading dimensions are such lists, usually 1.
+   * A null frame reads as null elements.
+   */
+  frameDims?: number
 }
 
 /** The tensors that an encoding finds in one field of one table. */
@@ -24,9 +29,11 @@ export interface TensorColumn extends ColumnInfo {
   path: FieldPath
   /** A column beside this one that only holds its shapes. */
   shapePath?: FieldPath
+  /** As `Table.weigh`, but of the decoded tensors, which for image cells are larger. */
+  weigh(row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
   /** Runs whose counts add up to `end - start`. */
   read(start: number, end: number, context: Context): Promise<Run[]>
-  /** Each row's physical shape, or null for a null or invalid row; cheaper than `read` where the encoding allows. */
+  /** Each row's physical shape, or null for a null row or a shape that is invalid. Reads no values where it can. */
   readShapes(start: number, end: number, context: Context): Promise<(number[] | null)[]>
 }
 

@@ -1,0 +1,85 @@
+import { Field, Null, Schema } from 'apache-arrow'
+import { messageOf, UserError } from '../../core/errors.ts'
+import { checkSize, LIMITS } from '../../core/limits.ts'
+import { elementCount } from '../../core/tensor.ts'
+import { formatBytes, formatShape, plural } from '../../core/text.ts'
+import { emptyArray } from '../arrow/take.ts'
+import type { OpenOptions } from '../containers.ts'
+import { checkRank } from '../encodings/shapes.ts'
+import type { Table } from '../table.ts'
+import { type ArrayColumn, numberColumn, tensorColumn, textColumn } from './column.ts'
+import { checkComplete } from './header.ts'
+import { chooseRows } from './rows-axis.ts'
+import { readRows, readWhole, type StoredArray } from './rows.ts'
+
+/** `leader` is set where rows are made of the first dimension. */
+function columnOf(array: StoredArray, leader: StoredArray | undefined): ArrayColumn {
+  const { name, element, fortran, source, offset } = array
+  if (element.kind === 'refused') throw new UserError(element.error)
+  checkRank(array.shape.length)
+  checkComplete(array, source.length - offset)
+  const row = { name, fortran, shape: leader ? array.shape.slice(1) : array.shape }
+  const bytes = elementCount(row.shape) * Math.max(1, element.size)
+  if (bytes > LIMITS.tensorBytes) {
+    const limit = `${formatBytes(bytes)}, above the limit of ${formatBytes(LIMITS.tensorBytes)} for one tensor`
+    const advice = leader ? '' : '. Make rows of its first dimension with --rows-axis 0'
+    throw new UserError(`${leader ? 'Each row of the' : 'The'} array takes ${limit}${advice}`)
+  }
+  if (element.kind === 'text') return textColumn(element, row)
+  return leader && array !== leader && row.shape.length === 0 ? numberColumn(element, row) : tensorColumn(element, row)
+}
+
+function leftOutError({ shape }: StoredArray, leader: StoredArray): string {
+  const rows = `${plural(leader.shape[0], 'row')} of "${leader.name}"`
+  return `Its shape (${formatShape(shape)}) does not begin with the ${rows}, so it shows only with each array as one row`
+}
+
+/** Arrays as a table of canonical tensors: all in one row, or with a row for each index of the first dimension. */
+export function arrayTable(
+  about: Pick<Table, 'format' | 'codec'>,
+  all: StoredArray[],
+  options: OpenOptions,
+  metadata?: Map<string, string>,
+): Table {
+  const choice = chooseRows(all, options)
+  const leader = choice.on ? choice.leader : undefined
+  const rows = leader?.shape[0] ?? 1
+  const fits = ({ shape, element }: StoredArray): boolean => !leader || shape[0] === rows || element.kind === 'refused'
+  const arrays = all.filter(fits)
+  const leftOut = all
+    .filter((array) => !fits(array))
+    .map((array) => ({ name: array.name, error: leftOutError(array, leader!) }))
+
+  const unreadable = new Map<number, string>()
+  const columns = arrays.map((array, index) => {
+    try {
+      return columnOf(array, leader)
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      unreadable.set(index, messageOf(error))
+      return null
+    }
+  })
+  const rowBytes = ({ shape, element }: StoredArray): number => elementCount(shape.slice(leader ? 1 : 0)) * element.size
+  return {
+    ...about,
+    schema: new Schema(
+      columns.map((column, index) => column?.field ?? new Field(arrays[index].name, new Null(), true)),
+      metadata,
+    ),
+    rows,
+    unreadable,
+    arrays: { rowsAxis: leader ? 'on' : choice.leader ? 'available' : null, leftOut },
+    async read([index], start, end, context) {
+      const [array, column] = [arrays[index], columns[index]]
+      if (!column) throw new UserError(unreadable.get(index))
+      if (start === end) return emptyArray(column.field.type)
+      checkSize('The range of rows', (end - start) * rowBytes(array), LIMITS.tensorBytes)
+      return column.cells(
+        await (leader ? readRows(array, start, end, context) : readWhole(array, context)),
+        end - start,
+      )
+    },
+    weigh: async ([index]) => ({ end: rows, bytesPerRow: rowBytes(arrays[index]) }),
+  }
+}

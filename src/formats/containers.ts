@@ -1,0 +1,70 @@
+import type { Context } from './context.ts'
+import { startsWith } from './magic.ts'
+import type { ByteSource } from './sources/source.ts'
+import type { Table } from './table.ts'
+import { explainUnknown } from './unknown-format.ts'
+
+export interface OpenOptions {
+  /** 0 makes rows of an array file's first dimension; 'auto' does so where that is plainly a batch. */
+  rowsAxis?: 0 | 'auto'
+  /** With `rowsAxis`, the array whose length is the number of rows; by default the largest. */
+  rowsOf?: string
+  /** Open the file as one row of bytes, whatever it holds. */
+  raw?: boolean
+}
+
+type Open = (source: ByteSource, context: Context, options: OpenOptions) => Promise<Table>
+
+interface Container {
+  /** Names mislead, so only the content decides. No file matches two containers. */
+  matches(head: Uint8Array, length: number): boolean
+  load(): Promise<Open>
+}
+
+const HEAD_BYTES = 512
+
+function uint32At(head: Uint8Array, offset: number): number {
+  return head.length < offset + 4 ? NaN : new DataView(head.buffer, head.byteOffset).getUint32(offset, true)
+}
+
+/** A stream has no magic: a marker (since Arrow 0.15), a padded length, then a flatbuffer's offset to its root. */
+function isIpcStream(head: Uint8Array, fileLength: number): boolean {
+  const start = startsWith(head, '\xff\xff\xff\xff') ? 4 : 0
+  const [length, root] = [uint32At(head, start), uint32At(head, start + 4)]
+  if (start > 0) return length > 0 && length < 2 ** 31 && !(root > 256)
+  return length % 8 === 4 && length < fileLength && root >= 12 && root <= 24 && uint32At(head, 4 + root) <= root
+}
+
+const CONTAINERS: Container[] = [
+  {
+    // "PARE" is Parquet with an encrypted footer, which its reader explains.
+    matches: (head) => startsWith(head, 'PAR1') || startsWith(head, 'PARE'),
+    load: async () => (await import('./parquet/open.ts')).openParquet,
+  },
+  {
+    matches: (head, length) => startsWith(head, 'ARROW1') || isIpcStream(head, length),
+    load: async () => (await import('./ipc/open.ts')).openIpc,
+  },
+  {
+    matches: (head) => startsWith(head, '\x93NUMPY'),
+    load: async () => (await import('./arrays/npy.ts')).openNpy,
+  },
+  {
+    matches: (head) => startsWith(head, 'PK\x03\x04') || startsWith(head, 'PK\x05\x06'),
+    load: async () => (await import('./arrays/npz.ts')).openNpz,
+  },
+  {
+    // The header's length as 64 bits, then the header, a JSON object.
+    matches: (head) => startsWith(head, '\0\0\0\0{', 4) && /["}\s]/.test(String.fromCharCode(head[9])),
+    load: async () => (await import('./arrays/safetensors.ts')).openSafetensors,
+  },
+]
+
+/** Throws an UnknownFormatError where the file could still be opened with `raw`. */
+export async function openTable(source: ByteSource, options: OpenOptions, context: Context): Promise<Table> {
+  if (options.raw && source.length > 0) return (await import('./arrays/raw.ts')).openRaw(source)
+  const head = await source.read(0, Math.min(HEAD_BYTES, source.length), context)
+  const container = CONTAINERS.find((candidate) => candidate.matches(head, source.length))
+  if (!container) throw explainUnknown(head)
+  return (await container.load())(source, context, options)
+}

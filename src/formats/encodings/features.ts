@@ -1,0 +1,30 @@
+import type { Schema } from 'apache-arrow'
+import { isRecord } from './json.ts'
+
+// The `huggingface` entry of a schema's metadata, as datasets' features/features.py writes it.
+
+/** The feature of the whole row, as a struct. The entry is only a hint, so a damaged one is no error. */
+export function rowFeature({ metadata }: Schema): unknown {
+  try {
+    return JSON.parse(metadata.get('huggingface') ?? '{}').info?.features
+  } catch {
+    return undefined
+  }
+}
+
+/** Lists are `[item]` or `{ feature: item }`. A Sequence of a dict is stored as a dict of lists, so they are skipped. */
+function withoutLists(feature: unknown): unknown {
+  if (Array.isArray(feature)) return withoutLists(feature[0])
+  return isRecord(feature) && typeof feature._type === 'string' && feature.feature
+    ? withoutLists(feature.feature)
+    : feature
+}
+
+export function childFeature(feature: unknown, name: string): unknown {
+  const struct = withoutLists(feature)
+  return isRecord(struct) && Object.hasOwn(struct, name) ? struct[name] : undefined
+}
+
+export function isImageFeature(feature: unknown): boolean {
+  return childFeature(feature, '_type') === 'Image'
+}

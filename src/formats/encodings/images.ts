@@ -1,0 +1,63 @@
+import { type ArrayData, isValid } from '../arrow/array.ts'
+import { UserError } from '../../core/errors.ts'
+import type { Tensor } from '../../core/tensor.ts'
+import { extensionName } from '../arrow/metadata.ts'
+import { rowBytes } from '../arrow/row.ts'
+import { isText } from '../arrow/types.ts'
+import { decodeImage, isImage } from '../images/index.ts'
+import { declare, type Decoder, type Site } from './encoding.ts'
+import { decodeEach, firstBytes } from './file-cells.ts'
+import { excerpt } from './json.ts'
+import { childIndex, isBinary } from './storage.ts'
+
+export const HUGGINGFACE_IMAGE = 'huggingface_image'
+export const IMAGE_BYTES = 'image_bytes'
+
+/** Null where the bytes are no picture, or only begin like one. */
+async function tryImage(bytes: Uint8Array): Promise<Tensor | null> {
+  try {
+    return isImage(bytes) ? await decodeImage(bytes) : null
+  } catch (error) {
+    if (error instanceof UserError) return null
+    throw error
+  }
+}
+
+function describe(encoding: string, first: Uint8Array, picture: Tensor | null): Omit<Decoder, 'decode'> {
+  const declared = declare({ encoding, dtype: picture?.dtype ?? 'uint8' })
+  return { declared, growth: picture ? Math.max(1, picture.bytes.length / first.length) : 1 }
+}
+
+/** `struct<bytes, path>`. A re-saved file has lost the feature that says so, and audio has the same storage. */
+export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
+  const { field } = site
+  const [bytes, path] = [childIndex(field, 'bytes'), childIndex(field, 'path')]
+  if (bytes < 0 || path < 0 || field.type.children.length !== 2 || !isBinary(field.type.children[bytes])) return null
+  const first = firstBytes((await site.firstCell())?.cell.children[bytes])
+  const picture = await tryImage(first)
+  if (!picture && !site.declaredImage) return null
+
+  const decodeRow = (files: ArrayData, paths: ArrayData, row: number): Promise<Tensor> | null => {
+    if (isValid(files, row)) return decodeImage(rowBytes(files, row))
+    if (!isText(paths.type) || !isValid(paths, row)) return null
+    const name = excerpt(new TextDecoder().decode(rowBytes(paths, row)))
+    throw new UserError(`The cell holds only the path "${name}", not the picture. Dataset.save_to_disk embeds pictures`)
+  }
+  return {
+    ...describe(HUGGINGFACE_IMAGE, first, picture),
+    decode: (cells, context) =>
+      decodeEach(cells, context, (row) => decodeRow(cells.children[bytes], cells.children[path], row)),
+  }
+}
+
+/** A binary column of PNG, JPEG or TIFF files. */
+export async function imageBytes(site: Site): Promise<Decoder | null> {
+  if (!isBinary(site.field) || extensionName(site.field)) return null
+  const first = firstBytes((await site.firstCell())?.cell)
+  const picture = await tryImage(first)
+  if (!picture) return null
+  return {
+    ...describe(IMAGE_BYTES, first, picture),
+    decode: (cells, context) => decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row))),
+  }
+}

@@ -1,0 +1,62 @@
+import { UserError } from '../core/errors.ts'
+import { startsWith } from './magic.ts'
+
+/** The file is in no format that holds tensors, so the user may be offered its raw bytes. */
+export class UnknownFormatError extends UserError {
+  override name = 'UnknownFormatError'
+}
+
+const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz and .safetensors files'
+const DECOMPRESS = 'Decompress it first'
+
+const SIGNATURES: [magic: string, offset: number, what: string, advice?: string][] = [
+  ['FEA1', 0, 'a Feather version 1 file', 'Save it again with pyarrow, which writes version 2'],
+  ['\x89HDF', 0, 'an HDF5 or NetCDF-4 file', 'Save the array with numpy.save'],
+  ['CDF', 0, 'a NetCDF file', 'Save the array with numpy.save'],
+  ['MATLAB', 0, 'a MATLAB file', 'Save the array with numpy.save'],
+  ['GGUF', 0, 'a GGUF model'],
+  ['ORC', 0, 'an ORC file'],
+  ['Obj\x01', 0, 'an Avro file'],
+  ['SQLite format', 0, 'a SQLite database'],
+  ['DUCK', 8, 'a DuckDB database', 'Copy the table to Parquet'],
+  ['DICM', 128, 'a DICOM file'],
+  ['%PDF', 0, 'a PDF document'],
+  ['\x89PNG', 0, 'a PNG picture'],
+  ['\xff\xd8\xff', 0, 'a JPEG picture'],
+  ['II*\0', 0, 'a TIFF picture'],
+  ['MM\0*', 0, 'a TIFF picture'],
+  ['ustar', 257, 'a tar archive', 'Unpack it first'],
+  ['\x1f\x8b', 0, 'compressed with gzip', DECOMPRESS],
+  ['\x28\xb5\x2f\xfd', 0, 'compressed with zstd', DECOMPRESS],
+  ['\xfd7zXZ', 0, 'compressed with xz', DECOMPRESS],
+  ['BZh', 0, 'compressed with bzip2', DECOMPRESS],
+  ...['\x02', '\x03', '\x04\x95', '\x05\x95'].map((protocol): [string, number, string, string] => [
+    `\x80${protocol}`,
+    0,
+    'a Python pickle, which is never loaded',
+    'Save the arrays with numpy or safetensors',
+  ]),
+]
+
+export function unknownFormat(what: string, advice = OPENS): UnknownFormatError {
+  return new UnknownFormatError(`The file is ${what}. ${advice}`)
+}
+
+/** Says what a file that no container took is, from its first bytes. */
+export function explainUnknown(head: Uint8Array): UserError {
+  if (head.length === 0) return new UserError('The file is empty')
+  const text = new TextDecoder().decode(head).trimStart()
+  if (text.startsWith('version https://git-lfs')) {
+    return new UserError('The file is a Git LFS pointer, not the data itself. Fetch that with "git lfs pull"')
+  }
+  if (text.startsWith('<') && /<(!doctype html|html|head|body)\b/i.test(text)) {
+    return new UserError('The file is an HTML page, perhaps an error or sign-in page that came in place of a download')
+  }
+  const known = SIGNATURES.find(([magic, offset]) => startsWith(head, magic, offset))
+  if (known) return unknownFormat(known[2], known[3])
+  if (head.length < 8) return unknownFormat('too short for any known format, and may be truncated')
+  // The last character may have been cut in two.
+  if (/[^\P{Cc}\s]|\ufffd(?!$)/u.test(text)) return unknownFormat('in no known format, or its first bytes are damaged')
+  if (text.startsWith('<')) return unknownFormat('XML text, perhaps an error that came in place of a download')
+  return unknownFormat(/^[[{]/.test(text) ? 'JSON text' : 'plain text')
+}

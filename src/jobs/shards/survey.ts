@@ -1,0 +1,71 @@
+import type { Field } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { typeName } from '../../formats/arrow/type-name.ts'
+import { openTable } from '../../formats/containers.ts'
+import { checkpoint, type Context } from '../../formats/context.ts'
+import { findColumns } from '../../formats/encodings/find-columns.ts'
+import type { Location } from '../../formats/sources/source.ts'
+import type { Table } from '../../formats/table.ts'
+import type { OpenFile, OpenOptions } from '../dataset.ts'
+import { type Description, describeFile } from './describe.ts'
+import type { SourcePool } from './source-pool.ts'
+
+/** What is kept of a file once it has been looked at: little, as there may be very many. */
+export interface Survey extends Pick<Table, 'format' | 'codec' | 'rows'> {
+  location: Location
+  bytes: number
+  description: Description
+}
+
+export interface Failure {
+  location: Location
+  error: UserError
+}
+
+const FILES_AT_ONCE = 8
+
+export function surveyOf(location: Location, bytes: number, table: Table, description: Description): Survey {
+  return { location, bytes, format: table.format, codec: table.codec, rows: table.rows, description }
+}
+
+function fieldKey(field: Field): unknown {
+  return [field.name, typeName(field.type), [...field.metadata], field.type.children?.map(fieldKey)]
+}
+
+function schemaKey({ format, schema, rows, unreadable, arrays }: Table): string {
+  return JSON.stringify([format, schema.fields.map(fieldKey), rows > 0, [...unreadable], arrays])
+}
+
+/** Reads each file's schema and row count. Cells are read only for the first file with each schema. */
+export async function surveyFiles(
+  locations: Location[],
+  options: OpenOptions,
+  pool: SourcePool,
+  context: Context,
+): Promise<(Survey | Failure)[]> {
+  const quiet = { signal: context.signal }
+  const descriptions = new Map<string, Promise<Description>>()
+  const describe = async (table: Table): Promise<Description> =>
+    describeFile({ table, ...(await findColumns(table, quiet)) } satisfies OpenFile)
+
+  const survey = async (location: Location): Promise<Survey | Failure> => {
+    try {
+      const source = await pool.open(location, quiet)
+      const table = await openTable(source, options, quiet)
+      const key = schemaKey(table)
+      if (!descriptions.has(key)) descriptions.set(key, describe(table))
+      return surveyOf(location, source.length, table, await descriptions.get(key)!)
+    } catch (error) {
+      if (error instanceof UserError) return { location, error }
+      throw error
+    }
+  }
+
+  const results: (Survey | Failure)[] = []
+  for (let start = 0; start < locations.length; start += FILES_AT_ONCE) {
+    await checkpoint(context)
+    context.onProgress?.({ label: 'Opening files', done: start, total: locations.length, unit: 'files' })
+    results.push(...(await Promise.all(locations.slice(start, start + FILES_AT_ONCE).map(survey))))
+  }
+  return results
+}
