@@ -2,7 +2,9 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { isAbort, messageOf } from '../core/errors.ts'
+import { addCheck } from './commands/check.ts'
 import { addExtract } from './commands/extract.ts'
+import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
 import { printError } from './terminal.ts'
 
@@ -12,7 +14,7 @@ const program = new Command('stridescope')
   .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
   .exitOverride()
 
-for (const add of [addExtract, addLayout]) add(program)
+for (const add of [addInspect, addExtract, addCheck, addLayout]) add(program)
 
 try {
   await program.parseAsync()

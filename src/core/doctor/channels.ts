@@ -1,0 +1,67 @@
+import { divisorsOf } from '../divisors.ts'
+import { excess, SMALLEST_SIDE } from './lines.ts'
+import type { Probe } from './probe.ts'
+
+const MOST_BANDS = 512
+const MOST_STEPS = 2
+const MOST_ALIKE_CHANNELS = 32
+
+/** Whether values repeat `step` apart, and less well a little nearer or further. */
+function repeatsAt(probe: Probe, step: number): boolean {
+  const half = Math.floor(step / 2)
+  if (probe.coarse.gap(step) > 1.25 * probe.coarse.gap(step - half)) return false
+  const gap = probe.gap(step)
+  return (
+    [step - half, step + half].every((lag) => gap < 0.95 * probe.gap(lag)) &&
+    [step - 1, step + 1].every((lag) => gap < probe.gap(lag)) &&
+    gap < 1.03 * probe.gap(2 * step)
+  )
+}
+
+/** The strokes of small print also repeat every few elements. Channels keep it up for long, or share their detail. */
+function actsAsChannels(probe: Probe, step: number): boolean {
+  const far = 7 * step
+  return (
+    probe.gap(far) < 0.9 * Math.min(probe.gap(far - 1), probe.gap(far + 1)) ||
+    probe.slopeGap(1, step) < 0.7 * probe.slopeGap(step, step)
+  )
+}
+
+/** The least few of `counts` at which values repeat as they do from pixel to pixel, with channels interleaved. */
+export function repeatingSteps(probe: Probe, counts: readonly number[]): number[] {
+  const steps: number[] = []
+  for (const step of counts) {
+    if (step < 2 || step > MOST_BANDS || steps.some((smaller) => step % smaller === 0)) continue
+    if (repeatsAt(probe, step) && (step >= SMALLEST_SIDE || actsAsChannels(probe, step))) steps.push(step)
+    if (steps.length === MOST_STEPS) break
+  }
+  return steps
+}
+
+/** How much more the values change after the last of a group than after any other; `change` is by place in it. */
+function grouping(size: number, change: (place: number) => number): number {
+  const across = change(size - 1)
+  let least = Infinity
+  for (let place = 0; place < size - 1 && least > 0.1; place++) least = Math.min(least, excess(across, change(place)))
+  return least
+}
+
+/** How plainly the lines come in groups of `size` equal ones, as in an enlarged picture. */
+export function lineGrouping(probe: Probe, line: number, size: number): number {
+  return grouping(size, (place) => probe.gapWithin(line, place * line, line, size * line))
+}
+
+/**
+ * The number of interleaved channels too alike to repeat, such as grey stored as RGB or stacked frames; 1 for none.
+ * An enlarged picture also has groups of equal values, but has them from line to line as well.
+ */
+export function alikeChannels(probe: Probe, line: number, used: number): number {
+  let best = { size: 1, along: 0 }
+  for (const size of divisorsOf(used)) {
+    if (size < 3 || size > Math.min(MOST_ALIKE_CHANNELS, used / SMALLEST_SIDE)) continue
+    // The last group is left out: the jump at the end of a line would pass for one of its own.
+    const along = grouping(size, (place) => probe.gapWithin(1, place, used / size - 1, line, size))
+    if (along > (size <= 4 ? 0.2 : 0.5) && along > best.along) best = { size, along }
+  }
+  return best.size > 1 && lineGrouping(probe, line, best.size) < Math.min(best.along / 2, 1) ? best.size : 1
+}

@@ -1,0 +1,96 @@
+import { inverse, permuted } from '../permutation.ts'
+import type { Recipe } from '../recipe/recipe.ts'
+import { elementCount, sameItems } from '../tensor.ts'
+import { formatShape, plural } from '../text.ts'
+import { rowMajorStrides } from '../view.ts'
+import type { Finding } from './finding.ts'
+import { describeMismatch, intendedPermutation } from './mismatch.ts'
+import { COLOUR_CHANNELS, type Picture, sizeOf } from './picture.ts'
+import { type Reading, recipeFor } from './reading.ts'
+import type { Survey } from './survey.ts'
+
+const NO_ONE_RECIPE = ' The rows differ in size, and no one recipe fits them all.'
+
+/** Where shapes vary, a fix can only say which of each row's declared sizes goes where. */
+function namesOnlyFix({ reading, order }: Survey): Recipe | null {
+  const { dimNames } = reading.declared
+  if (!order || !dimNames || new Set(dimNames).size < dimNames.length) return null
+  return { as: { names: permuted(dimNames, order) } }
+}
+
+function mismatch(survey: Survey, picture: Picture, shapesVary: boolean): Finding {
+  const { reading, row } = survey
+  const permutation = intendedPermutation(reading.declared, picture)
+  const recipe = recipeFor(reading, picture)
+  const reshape = shapesVary ? namesOnlyFix(survey) : recipe
+  const fix = reshape && { ...reshape, ...(permutation && { permutation }) }
+  const { title, message } = describeMismatch(reading.declared, picture)
+  const example = { row, recipe }
+  return { kind: 'layout-mismatch', title, message: message + (fix ? '' : NO_ONE_RECIPE), rows: null, fix, example }
+}
+
+function describeContents({ element }: Reading, picture: Picture): string {
+  const { shape, dimNames, strides, offset, fit } = picture
+  const unit = element ? 'value' : 'element'
+  const isPadded = !sameItems(strides, rowMajorStrides(shape))
+  const parts = [
+    element && `as ${element.bigEndian ? 'big-endian ' : ''}${element.dtype}`,
+    offset > 0 && `after a header of ${plural(offset, unit)}`,
+    isPadded && `with each line padded to ${plural(fit.line, unit)}`,
+  ]
+  return [formatShape(shape, dimNames), ...parts.filter(Boolean)].join(', ')
+}
+
+function missingShape({ reading, row }: Survey, picture: Picture, shapesVary: boolean): Finding {
+  const { shape, dtype } = reading.declared
+  const declared =
+    shape.length === 1 ? `a flat run of ${plural(elementCount(shape), `${dtype} value`)}` : formatShape(shape)
+  const recipe = recipeFor(reading, picture)
+  const seen = `is ${declared}, which ${shape.length === 1 ? 'line' : 'lines'} up as a picture of ${describeContents(reading, picture)}.`
+  return {
+    kind: 'shape-missing',
+    title: 'This column holds pictures',
+    message: shapesVary ? `Row ${row} ${seen}${NO_ONE_RECIPE}` : `Each row ${seen}`,
+    rows: null,
+    fix: shapesVary ? null : recipe,
+    example: { row, recipe },
+  }
+}
+
+function inversePermutation({ reading, row }: Survey, picture: Picture): Finding[] {
+  const { permutation } = reading.declared
+  const channels = sizeOf(picture, 'C')
+  if (!permutation || channels === 1 || channels > COLOUR_CHANNELS) return []
+  const meant = inverse(permutation)
+  const [given, wanted] = [permutation, meant].map((order) => permuted(picture.dimNames, order))
+  const endsInPicture = (names: string[]): boolean => /(HW|WH)C?$/.test(names.join(''))
+  if (endsInPicture(given) || !endsInPicture(wanted)) return []
+  const fix = { permutation: meant }
+  const message =
+    `The values are stored ${picture.dimNames.join(', ')}, so the permutation [${permutation.join(', ')}] gives ${given.join(', ')}, ` +
+    `which is no picture. Its inverse, [${meant.join(', ')}], gives ${wanted.join(', ')}. pyarrow’s from_numpy_ndarray writes this mistake.`
+  return [
+    {
+      kind: 'inverse-permutation',
+      title: 'Inverted permutation',
+      message,
+      rows: null,
+      fix,
+      example: { row, recipe: fix },
+    },
+  ]
+}
+
+/** What is wrong with the column as a whole, or worth knowing. */
+export function columnFindings(survey: Survey, shapesVary: boolean): Finding[] {
+  const { picture, relation } = survey.reading
+  if (!picture) return []
+  const findings = {
+    agrees: () => inversePermutation(survey, picture),
+    flattened: () => [missingShape(survey, picture, shapesVary)],
+    differs: () => [mismatch(survey, picture, shapesVary)],
+  }[relation]()
+  if (!survey.scaling) return findings
+  const title = 'Normalised values'
+  return [...findings, { kind: 'normalised', title, message: survey.scaling, rows: null, fix: null, example: null }]
+}

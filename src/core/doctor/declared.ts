@@ -1,0 +1,65 @@
+import { sameItems } from '../tensor.ts'
+import { rowMajorStrides } from '../view.ts'
+import { borderAt, fitLines, isPictureSized, isPossible, type LineFit } from './lines.ts'
+import { nameDimensions, type Picture } from './picture.ts'
+import type { Probe } from './probe.ts'
+
+/**
+ * How a declared shape stands to the picture in the values. A `flattened` shape is true as far as it goes, but has the
+ * height and width in one dimension.
+ */
+export type Relation = 'agrees' | 'flattened' | 'differs'
+
+export type Lines = Pick<LineFit, 'step' | 'line'>
+
+/** The strides above 1 that something steps by. They say all that a row-major shape does. */
+function boundaries(shape: readonly number[]): number[] {
+  return rowMajorStrides(shape).filter((stride, dim) => stride > 1 && shape[dim] > 1)
+}
+
+export function hasSameSizes(a: readonly number[], b: readonly number[]): boolean {
+  const sorted = (shape: readonly number[]): number[] => shape.filter((size) => size > 1).sort((x, y) => x - y)
+  return sameItems(sorted(a), sorted(b))
+}
+
+/** Whether other lines than those found explain the values about as well. */
+export function holdsItsOwn(probe: Probe, rival: Lines, found: LineFit): boolean {
+  const fit = fitLines(probe, rival.step, rival.line)
+  if (!isPossible(fit) || fit.match < 0.5 * found.match) return false
+  if (probe.gap(rival.line) <= probe.gap(found.line)) return true
+  // Where one line is a multiple of the other, only the borders that they do not share tell them apart.
+  if (rival.line % found.line === 0) return borderAt(probe, found.step, found.line, found.line, rival.line) < 0.25
+  const period = found.line % rival.line === 0 ? found.line : rival.line
+  return borderAt(probe, found.step, rival.line, rival.line, period) > 0.6 * Math.min(found.border, 1.5)
+}
+
+/** Each way in which two neighbouring dimensions of a shape could be a picture's height and width. */
+function declaredLines(shape: readonly number[], length: number): Lines[] {
+  const strides = [...boundaries(shape), 1]
+  return strides
+    .slice(1)
+    .map((step, index) => ({ step, line: strides[index] }))
+    .filter(({ step, line }) => isPictureSized(length, step, line))
+}
+
+export function relate(probe: Probe, shape: readonly number[], found: Picture): Relation {
+  const [declared, seen, { step, line }] = [boundaries(shape), boundaries(found.shape), found.fit]
+  if (seen.every((stride) => declared.includes(stride))) return 'agrees'
+  if (declared.includes(line)) {
+    // Planes and channels are less sure than lines: mosaics, dithering and wide pixels all resemble them.
+    const hidesColours = step === 3 && !declared.includes(step)
+    return hidesColours || hasSameSizes(shape, found.shape) ? 'differs' : 'agrees'
+  }
+  if (declared.every((stride) => seen.includes(stride))) return 'flattened'
+  const rivals = declaredLines(shape, probe.length).filter((rival) => !seen.includes(rival.line))
+  return rivals.some((rival) => holdsItsOwn(probe, rival, found.fit)) ? 'agrees' : 'differs'
+}
+
+/** The declared shape as a picture, if the values bear it out. They need only weakly: it was not picked from many. */
+export function declaredPicture(probe: Probe, shape: number[], found: Picture | undefined): Picture | null {
+  const strides = rowMajorStrides(shape)
+  const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
+  const isFound = ({ line }: Lines): boolean => line === found?.fit.line
+  const fit = fits.find(isFound) ?? fits.filter(isPossible).sort((a, b) => b.score - a.score)[0]
+  return fit ? { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset: 0, fit, evident: true } : null
+}

@@ -1,0 +1,106 @@
+import { itemSize } from '../dtype.ts'
+import { byteLengthOf, type Layout, type Run, sameItems, type TensorRun } from '../tensor.ts'
+import { formatShape } from '../text.ts'
+import type { ElementType } from './bytes.ts'
+import { columnFindings } from './column-findings.ts'
+import { type Diagnosis, isProblem } from './finding.ts'
+import { oddRowTest } from './odd-row.ts'
+import { COLOUR_CHANNELS, type Picture } from './picture.ts'
+import { layoutOf, recipeFor, signalOf } from './reading.ts'
+import { rowFindings, type RowTally } from './row-findings.ts'
+import { expectedShape, type Survey } from './survey.ts'
+import { isConstant, nonFiniteRows } from './values.ts'
+
+/** Holds rows to the standard that a survey set, as they stream by, and sums up. */
+export class Examination {
+  private readonly survey: Survey | null
+  private readonly tally: RowTally = { odd: [], nonFinite: [], constant: [], invalid: [] }
+  private shapesVary = false
+  private lastTest: { key: string; test: ReturnType<typeof oddRowTest> | null } | null = null
+
+  constructor(survey: Survey | null) {
+    this.survey = survey
+  }
+
+  /** Call in row order. */
+  add(run: Run, firstRow: number): void {
+    if (run.kind === 'null') return
+    if (run.kind === 'invalid') {
+      this.tally.invalid.push(firstRow)
+      this.tally.firstError ??= run.error
+      return
+    }
+    const isUsual = sameItems(run.shape, this.survey?.reading.declared.shape ?? run.shape)
+    this.shapesVary ||= !isUsual
+    const element = isUsual ? (this.survey?.reading.element ?? null) : null
+    const length = byteLengthOf(run) / itemSize((element ?? run).dtype)
+    const values = element && !element.bigEndian ? { ...run, dtype: element.dtype, shape: [length], valid: null } : run
+    for (const index of nonFiniteRows(values)) this.tally.nonFinite.push(firstRow + index)
+
+    const misfit = isUsual ? null : this.describeMisfit(run)
+    const test = misfit ? null : this.testFor(run, length, isUsual)
+    const read = test && signalOf(run, element).read
+    for (let index = 0; index < run.count; index++) {
+      const row = firstRow + index
+      if (misfit) this.addOdd(row, () => ({ seen: misfit, example: { row, recipe: {} } }))
+      if (isConstant(values, index)) this.tally.constant.push(row)
+      else if (test && read) this.testRow(row, run, test({ read, start: index * length }), element)
+    }
+  }
+
+  finish(): Diagnosis {
+    const { survey } = this
+    const findings = [...(survey ? columnFindings(survey, this.shapesVary) : []), ...rowFindings(this.tally)]
+    findings.sort((a, b) => Number(isProblem(b)) - Number(isProblem(a)))
+    if (!survey) return { layout: null, findings, candidates: [] }
+    const { reading, row } = survey
+    const candidates = (this.shapesVary ? [] : reading.candidates).map((picture) => ({
+      row,
+      layout: layoutOf(reading, picture),
+      recipe: recipeFor(reading, picture),
+    }))
+    return { layout: reading.picture && layoutOf(reading, reading.picture), findings, candidates }
+  }
+
+  private addOdd(row: number, describe: () => NonNullable<RowTally['firstOdd']>): void {
+    this.tally.odd.push(row)
+    this.tally.firstOdd ??= describe()
+  }
+
+  private testRow(row: number, declared: Layout, found: Picture | null, element: ElementType | null): void {
+    if (!found) return
+    const { reading } = this.survey!
+    const usual = reading.picture!.dimNames.join(', ')
+    this.addOdd(row, () => ({
+      seen: `holds ${formatShape(found.shape, found.dimNames)} where the rest hold ${this.shapesVary ? usual : formatShape(reading.picture!.shape, reading.picture!.dimNames)}, so it looks scrambled beside them`,
+      example: { row, recipe: recipeFor({ ...reading, declared, element }, found) },
+    }))
+  }
+
+  /** How a row's declared shape alone sets it apart from the rest, if it does. */
+  private describeMisfit({ shape }: Layout): string | null {
+    const { reading, order, isUniform } = this.survey!
+    const { declared, picture, relation } = reading
+    const has = `is ${formatShape(shape)} where the rest are like ${formatShape(declared.shape)}`
+    const isSameRank = shape.length === declared.shape.length
+    const channel = picture ? (order?.[picture.dimNames.indexOf('C')] ?? -1) : -1
+    const channels = declared.shape[channel]
+    const isGrey = channels === 3 && (isSameRank ? shape[channel] === 1 : shape.length === declared.shape.length - 1)
+    if (isGrey) return `${has}: a grey picture among colour ones`
+    if (!isSameRank) return `${has}: it has another rank`
+    if (shape.includes(0)) return null
+    if (channels <= COLOUR_CHANNELS && shape[channel] !== channels) return `${has}: its channels differ`
+    return picture && relation === 'flattened' && isUniform ? `${has}: it cannot hold the same picture` : null
+  }
+
+  private testFor(run: TensorRun, length: number, isUsual: boolean): ReturnType<typeof oddRowTest> | null {
+    const key = run.shape.join()
+    if (this.lastTest?.key !== key) {
+      const picture = this.survey?.reading.picture
+      const shape = picture && expectedShape(this.survey!, run.shape)
+      const expected = isUsual ? picture : shape && { shape, dimNames: picture.dimNames }
+      this.lastTest = { key, test: expected ? oddRowTest(expected, length) : null }
+    }
+    return this.lastTest.test
+  }
+}

@@ -1,0 +1,87 @@
+import type { Probe } from './probe.ts'
+
+/** Below this a side has too few pixels to show anything. */
+export const SMALLEST_SIDE = 8
+const MOST_OBLONG = 24
+
+/** How well the values fit lines of pixels. */
+export interface LineFit {
+  /** Elements from one pixel to the next. */
+  step: number
+  /** Elements from one line to the next. */
+  line: number
+  /** How much more alike a pixel is to the one below than to one half a line aside; 0 is not at all. */
+  match: number
+  /** How plainly lines end where they should: in a jump to the other side of the picture, or in a flat margin. */
+  border: number
+  /** How much less alike lines grow with distance. A repeating signal matches as well many periods away. */
+  drift: number
+  /** How much more alike neighbours in a line are than distant pixels. Features of an embedding are not. */
+  smooth: number
+  score: number
+}
+
+/** The logarithm of a ratio of gaps, kept finite where a gap is 0. */
+export function excess(larger: number, smaller: number): number {
+  const floor = 0.02 * Math.max(larger, smaller) + 1e-9
+  return Math.log((larger + floor) / (smaller + floor)) || 0
+}
+
+/** The gap at lags half a line to either side of `line`, with channels kept in step. */
+export function gapAside(probe: Probe, step: number, line: number): number {
+  const half = step * Math.floor(line / step / 2)
+  return (probe.gap(line - half) + probe.gap(line + half)) / 2
+}
+
+/** The `border` of lines, measured only at the boundaries `first`, `first + period` and so on. */
+export function borderAt(probe: Probe, step: number, line: number, first: number, period: number): number {
+  const jump = excess(probe.gapWithin(step, first - step, step, period), probe.gap(step))
+  if (jump >= 0) return jump
+  const calm = excess(probe.gap(line), probe.gapWithin(line, first - step, 2 * step, period))
+  return Math.max(0, Math.min(-jump, calm))
+}
+
+export function fitLines(probe: Probe, step: number, line: number): LineFit {
+  const down = probe.gap(line)
+  // Where a scene is mostly level bands, any pixel of the next line is as alike; only its few upright edges line up.
+  const edgesAside = probe.slopeGap(line + step * Math.floor(line / step / 3), step)
+  const match = Math.max(excess(gapAside(probe, step, line), down), excess(edgesAside, probe.slopeGap(line, step)))
+  const border = borderAt(probe, step, line, line, line)
+  const drift = excess(Math.min(probe.gap(2 * line), probe.gap(3 * line)), down)
+  const smooth = excess(probe.gap(step * Math.floor(line / step / 3)), probe.gap(step))
+  return { step, line, match, border, drift, smooth, score: match + Math.min(border, 1.5) }
+}
+
+/** Whether the fit could be a picture's. */
+export function isPossible({ match, drift, smooth }: LineFit): boolean {
+  return match > 0.08 && drift > 0.02 && smooth > 0.12
+}
+
+/** Whether the fit is hardly to be had from anything but a picture. */
+export function isEvident(fit: LineFit): boolean {
+  return isPossible(fit) && fit.match > 0.15 && fit.drift > 0.04 && fit.border > 0.35 && fit.score > 0.7
+}
+
+/** Whether lines of this length make a picture. There may be many more lines than columns: planes lie end to end. */
+export function isPictureSized(length: number, step: number, line: number): boolean {
+  const [width, lines] = [line / step, length / line]
+  return Math.min(width, lines) >= SMALLEST_SIDE && width <= lines * MOST_OBLONG
+}
+
+/** The possible fits among these line lengths, best first. */
+export function rankLines(probe: Probe, step: number, lines: readonly number[]): LineFit[] {
+  const fits = lines
+    .filter((line) => isPictureSized(probe.length, step, line))
+    .filter((line) => probe.coarse.gap(line) <= 1.25 * gapAside(probe.coarse, step, line))
+    .filter((line) => probe.gap(line) < gapAside(probe, step, line) && probe.gap(line) < probe.gap(2 * line))
+    .map((line) => fitLines(probe, step, line))
+    .filter(isPossible)
+    .sort((a, b) => Number(isEvident(b)) - Number(isEvident(a)) || b.score - a.score)
+  // Two lines, or a whole frame, also repeat and end at a border: the line is the shortest run that does.
+  const holds = (outer: LineFit, inner: LineFit): boolean =>
+    inner.line < outer.line &&
+    outer.line % inner.line === 0 &&
+    isEvident(inner) &&
+    borderAt(probe, step, inner.line, inner.line, outer.line) > 0.6 * Math.min(inner.border, 1.5)
+  return fits.filter((fit) => !fits.some((inner) => holds(fit, inner)))
+}

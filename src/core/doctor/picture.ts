@@ -1,0 +1,135 @@
+import { divisorsOf } from '../divisors.ts'
+import { rowMajorStrides } from '../view.ts'
+import { alikeChannels, repeatingSteps } from './channels.ts'
+import { type Framed, looseLines, skipHeader, unpaddedWidth } from './framing.ts'
+import { excess, isEvident, type LineFit, rankLines, SMALLEST_SIDE } from './lines.ts'
+import { findHeight, groupPlanes } from './planes.ts'
+import type { Probe } from './probe.ts'
+
+/** One way to read a row as a picture, or as a stack of them. */
+export interface Picture {
+  shape: number[]
+  dimNames: string[]
+  strides: number[]
+  offset: number
+  fit: LineFit
+  /** Whether the values leave little doubt. */
+  evident: boolean
+}
+
+const CANDIDATES = 3
+export const COLOUR_CHANNELS = 4
+/** A smaller or more oblong find is too easily made by chance, and is only ever a candidate. */
+const SMALLEST_EVIDENT_SIDE = 14
+const MOST_OBLONG_EVIDENT = 12
+const OTHER_NAMES = ['T', 'N', 'D']
+
+/** Names the dimensions that step by a line and by a pixel H and W, the likeliest other one C, and the rest T, N… */
+export function nameDimensions(shape: number[], strides: number[], { step, line }: LineFit): string[] {
+  const [h, w] = [line, step].map((stride) => strides.findIndex((own, dim) => own === stride && shape[dim] > 1))
+  const others = shape.map((_, dim) => dim).filter((dim) => dim !== h && dim !== w)
+  const c =
+    others.find((dim) => dim > w) ??
+    others.findLast((dim) => shape[dim] === 3) ??
+    others.findLast((dim) => shape[dim] <= COLOUR_CHANNELS) ??
+    others.at(-1)
+  const rest = others.filter((dim) => dim !== c).reverse()
+  return shape.map((_, dim) => {
+    if (dim === h || dim === w) return dim === h ? 'H' : 'W'
+    return dim === c ? 'C' : (OTHER_NAMES[rest.indexOf(dim)] ?? `D${dim}`)
+  })
+}
+
+function toPicture({ probe, offset, fit }: Framed, padded: boolean): Picture {
+  const { step, line } = fit
+  const [height, width] = [findHeight(probe, fit), padded ? unpaddedWidth(probe, fit) : line / step]
+  const planes = groupPlanes(probe, height * line, probe.length / line / height)
+  const channels = step > 1 ? [step] : []
+  const shape = [...planes, height, width, ...channels]
+  const strides = [...rowMajorStrides([...planes, height, line]).slice(0, -1), step, ...channels.map(() => 1)]
+  const [short, long] = [Math.min(height, width), Math.max(height, width)]
+  // Pictures that fade out or wrap round show no border; being square as well is no accident.
+  const isSquare = height === width && offset === 0 && fit.match > 0.4 && fit.drift > 0.15 && fit.smooth > 0.4
+  const evident = (isEvident(fit) || isSquare) && short >= SMALLEST_EVIDENT_SIDE && long <= short * MOST_OBLONG_EVIDENT
+  return { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset, fit, evident }
+}
+
+export function sizeOf({ shape, dimNames }: Pick<Picture, 'shape' | 'dimNames'>, name: string): number {
+  return shape[dimNames.indexOf(name)] ?? 1
+}
+
+/** The picture again with its groups of nearly equal values as channels, if it has them. */
+function withAlikeChannels(framed: Framed, padded: boolean): Picture {
+  const plain = toPicture(framed, padded)
+  const { probe, fit } = framed
+  const channels = fit.step === 1 ? alikeChannels(probe, fit.line, sizeOf(plain, 'W')) : 1
+  if (channels === 1) return plain
+  const [grouped] = rankLines(probe, channels, [fit.line])
+  const picture = grouped && toPicture({ ...framed, fit: grouped }, padded)
+  // Pixels that are merely wide, as on old consoles, would leave a sliver.
+  return picture && sizeOf(picture, 'H') <= 2.5 * sizeOf(picture, 'W') * (channels === 3 ? 3 : 1) ? picture : plain
+}
+
+/** Between readings of one stack, the picture's two dimensions are those that look most alike. */
+function lopsidedness(probe: Probe, picture: Picture): number {
+  const { step, line } = picture.fit
+  const oblong = Math.abs(Math.log(sizeOf(picture, 'H') / sizeOf(picture, 'W')))
+  return Math.abs(excess(probe.gap(step), probe.gap(line))) + oblong + (step > COLOUR_CHANNELS ? 0.2 : 0)
+}
+
+function search(probe: Probe, counts: number[], padded: boolean, frame: (step: number) => Framed[]): Picture[] {
+  const best: Picture[] = []
+  const rest: Picture[] = []
+  for (const step of [...repeatingSteps(probe, counts), 1]) {
+    const frames = frame(step)
+    const isClose = ({ fit }: Framed): boolean => fit.score > 0.7 * frames[0].fit.score
+    const [first, ...others] = frames
+      .filter(isClose)
+      .slice(0, CANDIDATES)
+      .map((framed) => withAlikeChannels(padded ? skipHeader(framed) : framed, padded))
+    if (!first) continue
+    best.push(first)
+    rest.push(...others)
+    if (first.evident && step < SMALLEST_SIDE) break
+  }
+  best.sort(
+    (a, b) =>
+      Number(b.evident) - Number(a.evident) ||
+      b.shape.length - a.shape.length ||
+      lopsidedness(probe, a) - lopsidedness(probe, b),
+  )
+  return [...best, ...rest]
+}
+
+/** The ways to read the rows as pictures that use every element, best first. */
+export function findPictures(probe: Probe, padded = false): Picture[] {
+  if (!probe.varies || probe.length < SMALLEST_SIDE ** 2) return []
+  const divisors = divisorsOf(probe.length)
+  // Padding need not be a whole number of pixels.
+  const steps = padded ? [...new Set([2, 3, 4, ...divisors])] : divisors
+  return search(probe, steps, padded, (step) => {
+    const lines = divisors.filter((line) => line % step === 0 || (padded && step === 3 && line % 4 === 0))
+    return rankLines(probe, step, lines).map((fit) => ({ probe, offset: 0, fit }))
+  })
+}
+
+/** As `findPictures`, for rows of no declared shape, which may also have a header and padded lines. */
+export function findFramedPictures(probe: Probe): Picture[] {
+  const whole = findPictures(probe, true)
+  const exact = whole.at(0)
+  if (
+    !probe.varies ||
+    probe.length < SMALLEST_EVIDENT_SIDE ** 2 ||
+    (exact?.evident && exact.fit.border > 0.8 && exact.fit.match > 1.2)
+  )
+    return whole
+  // Among thousands of line lengths one may fit by chance, so these must fit better.
+  const loose = search(probe, [2, 3, 4], true, (step) => looseLines(probe, step)).filter(
+    ({ evident, fit }) => evident && fit.border > 0.8 && fit.match > 0.3,
+  )
+  const framed = loose.at(0)
+  if (!framed || !exact?.evident) return framed ? [framed, ...whole] : whole
+  const isStack = exact.strides.includes(framed.fit.line) || framed.fit.line > 1.5 * exact.fit.line
+  const isBetter = framed.fit.score > exact.fit.score + 0.3 && !isStack && exact.fit.step <= COLOUR_CHANNELS
+  return isBetter ? [framed, ...whole] : whole
+}

@@ -1,0 +1,43 @@
+import { ListFilter } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Finding } from '../../core/doctor/finding.ts'
+import { plural } from '../../core/text.ts'
+import { showOnlyRows } from '../../state/row-order.ts'
+import { select } from '../../state/selection.ts'
+import { ApplyButton, Choice } from './Choice.tsx'
+import { FindingIcon } from './FindingIcon.tsx'
+import styles from './Findings.module.css'
+
+export function FindingCard({ column, finding }: { column: string; finding: Finding }): ReactNode {
+  const { title, message, example, fix, rows } = finding
+  const showRows = (found: number[]): void => {
+    showOnlyRows(title, found)
+    select({ row: found[0] })
+  }
+  return (
+    <li className={styles.card}>
+      <h3>
+        <FindingIcon finding={finding} />
+        {title}
+      </h3>
+      {example && (
+        <div className={styles.pictures}>
+          <Choice column={column} example={{ row: example.row, recipe: {} }} recipe={fix && {}}>
+            As declared
+          </Choice>
+          <Choice column={column} example={example} recipe={fix}>
+            As found
+          </Choice>
+        </div>
+      )}
+      {fix && <ApplyButton column={column} fix={fix} label="Apply the fix" />}
+      <p>{message}</p>
+      {rows && (
+        <button onClick={() => showRows(rows)}>
+          <ListFilter />
+          Show {rows.length === 1 ? `row ${rows[0]}` : `these ${plural(rows.length, 'row')}`}
+        </button>
+      )}
+    </li>
+  )
+}
