@@ -8,6 +8,10 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: `${process.env.STRIDESCOPE_DIST ?? 'dist'}/cli`,
-    rolldownOptions: { input: { stridescope: 'src/cli/main.ts' } },
+    rolldownOptions: {
+      input: { stridescope: 'src/cli/main.ts', 'pool-worker': 'src/cli/pool-worker.ts' },
+      // Side by side, so that any chunk finds the worker and the site by a relative path.
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 })

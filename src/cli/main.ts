@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { isAbort, messageOf } from '../core/errors.ts'
 import { addCheck } from './commands/check.ts'
+import { addConvert } from './commands/convert.ts'
 import { addExtract } from './commands/extract.ts'
 import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
@@ -14,7 +15,7 @@ const program = new Command('stridescope')
   .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
   .exitOverride()
 
-for (const add of [addInspect, addExtract, addCheck, addLayout]) add(program)
+for (const add of [addInspect, addExtract, addConvert, addCheck, addLayout]) add(program)
 
 try {
   await program.parseAsync()

@@ -40,14 +40,19 @@ export function openOptionsOf({ rowsAxis, raw }: OpenOptions): OpenOptions {
   return { rowsAxis, raw }
 }
 
-/** Adds the recipe's flags, and returns a function that gives the recipe once they are parsed. */
-export function addRecipeOptions(command: Command): () => Recipe {
-  const entries: [string, string][] = []
+/** Adds the recipe's flags, and reports each in the order in which it was typed. */
+export function onRecipeFlag(command: Command, listener: (name: string, text: string) => void): void {
   for (const [name, flag] of Object.entries(RECIPE_FLAGS)) {
     const option = command.createOption(`--${name}${'value' in flag ? ` <${flag.value}>` : ''}`, flag.help)
     command.addOption(option.helpGroup('Recipe, applied to each row in this order:'))
-    command.on(`option:${name}`, (text?: string) => entries.push([name, text ?? '']))
+    command.on(`option:${name}`, (text?: string) => listener(name, text ?? ''))
   }
+}
+
+/** Adds the recipe's flags, and returns a function that gives the recipe once they are parsed. */
+export function addRecipeOptions(command: Command): () => Recipe {
+  const entries: [string, string][] = []
+  onRecipeFlag(command, (name, text) => entries.push([name, text]))
   return () => recipeFromEntries(entries)
 }
 

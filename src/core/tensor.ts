@@ -14,8 +14,8 @@ export interface Tensor extends Layout {
   bytes: Uint8Array
   /** One byte an element, 0 where the element is null; null where none is. */
   valid: Uint8Array | null
-  /** Set where frames of unequal shapes were padded with null elements to be shown. Such a tensor is not exported. */
-  padded?: true
+  /** Where frames of unequal shapes were padded with null elements to be shown: the frames as they really are. */
+  padded?: Run[]
 }
 
 /** Consecutive rows with one layout, back to back, so that small rows cost no object or call each. */
@@ -46,7 +46,7 @@ export function tensorAt(run: TensorRun, index: number): Tensor {
     permutation,
     bytes,
     valid: valid?.includes(0) ? valid : null,
-    ...(run.padded && { padded: true }),
+    ...(run.padded && { padded: run.padded }),
   }
 }
 

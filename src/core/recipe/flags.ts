@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts'
 import { parseCast, parseDtype } from './parse-dtype.ts'
 import { parseDim, parseInteger, parseIntegers, parseOrder, parseShape, parseTake } from './parse.ts'
-import type { DimRef, Recipe, Take } from './recipe.ts'
+import type { DimRef, Recipe, Slice } from './recipe.ts'
 
 interface Flag {
   /** The placeholder in help; a switch has none. */
@@ -112,7 +112,7 @@ export function isEmptyRecipe(recipe: Recipe): boolean {
   return recipeToEntries(recipe).length === 0
 }
 
-export function selectionText(take: Take): string {
+export function selectionText(take: Take | { indices: number[] } | { slice: Slice }): string {
   if ('indices' in take) return take.indices.join(',')
   return take.slice
     .map((part) => part ?? '')

@@ -66,6 +66,15 @@ export function planRecipe(layout: Layout, recipe: Recipe): Plan {
   }
 }
 
+/** The same logical result, stored under another permutation; with none, in logical order. */
+export function storedWith(plan: Plan, permutation: number[] | null): Plan {
+  const order = permutation && inverse(permutation)
+  const physical = transpose(plan.logical, order)
+  const dimNames = plan.logicalNames && permuted(plan.logicalNames, order)
+  const sizedBy = permuted(permuted(plan.sizedBy, plan.output.permutation), order)
+  return { ...plan, physical, sizedBy, output: { ...plan.output, shape: physical.shape, dimNames, permutation } }
+}
+
 /** The index of a dimension of the logical view. */
 export function resolveDim(dim: DimRef, shape: number[], names: string[] | null): number {
   const rank = shape.length
@@ -103,7 +112,10 @@ function select(view: View, dim: number, selection: Take): View {
 }
 
 /** Python's rules: negative bounds count from the end, and bounds beyond either end are clamped. */
-function sliceBounds([start, stop, typedStep]: Slice, size: number): [start: number, step: number, count: number] {
+export function sliceBounds(
+  [start, stop, typedStep]: Slice,
+  size: number,
+): [start: number, step: number, count: number] {
   const step = typedStep ?? 1
   if (step === 0) throw new UserError("A slice's step cannot be 0")
   const [low, high] = step > 0 ? [0, size] : [-1, size - 1]

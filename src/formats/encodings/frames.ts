@@ -86,7 +86,7 @@ function stack(frames: Run[], item: Declared): Run {
     ...layout,
     bytes,
     valid: valid.includes(0) ? valid : null,
-    ...(padded && { padded }),
+    ...(padded && { padded: frames }),
   }
 }
 

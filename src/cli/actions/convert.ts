@@ -1,0 +1,102 @@
+import { readFile } from 'node:fs/promises'
+import { UserError } from '../../core/errors.ts'
+import { formatBytes, plural } from '../../core/text.ts'
+import type { Codec } from '../../formats/table.ts'
+import { type Target, TARGET_NAMES, targetLike, targetOfName, TARGETS } from '../../formats/writers/targets.ts'
+import type { OpenOptions } from '../../jobs/dataset.ts'
+import { describeColumn } from '../../jobs/export/describe.ts'
+import { type ExportPlan, planExport } from '../../jobs/export/plan.ts'
+import type { Conversion } from '../../jobs/export/plan-folder.ts'
+import type { ColumnEdit, RowChoice } from '../../jobs/export/request.ts'
+import { writeExport } from '../../jobs/export/write.ts'
+import { findColumn } from '../../jobs/rows.ts'
+import type { TypedEdit } from '../edit-options.ts'
+import { cannotRead } from '../file-error.ts'
+import { isWebAddress } from '../../formats/sources/address.ts'
+import { isFolder } from '../locations.ts'
+import { alreadyExists, exists, writeOutput } from '../output-file.ts'
+import { withHost } from '../pool.ts'
+import { withDataset } from '../run.ts'
+import { printNote } from '../terminal.ts'
+
+export interface ConvertOptions extends OpenOptions {
+  recipe?: string
+  saveRecipe?: string
+  rows?: RowChoice
+  drop?: string[]
+  compression?: Codec
+  format?: Target
+  emit?: 'python'
+  force?: boolean
+}
+
+export async function convert(
+  input: string,
+  output: string,
+  typed: TypedEdit[],
+  options: ConvertOptions,
+): Promise<void> {
+  const { saveRecipe, force = false } = options
+  if (options.recipe !== undefined && typed.length > 0)
+    throw new UserError('Give a recipe with --recipe or with flags, not both')
+  const edits: TypedEdit[] = options.recipe === undefined ? typed : await loadRecipe(options.recipe)
+  if (saveRecipe !== undefined && !force && (await exists(saveRecipe))) throw alreadyExists(saveRecipe)
+
+  const fromFolder = !isWebAddress(input) && (await isFolder(input))
+  const ontoFolder = (await exists(output)) && (await isFolder(output))
+  const toFolder = fromFolder && (ontoFolder || !targetOfName(output))
+  if (ontoFolder && !toFolder) throw new UserError(`${output} is a folder; give the name of the file to write`)
+  const target = options.format ?? (toFolder ? undefined : fileTarget(output))
+
+  let resolved: ColumnEdit[] = []
+  const conversion: Conversion = {
+    requestFor(info) {
+      resolved = edits.map((edit) => ({ ...edit, column: findColumn(info, edit.column).name }))
+      const { compression: codec, rows, drop } = options
+      return { edits: resolved, target: target ?? targetLike(info.format), codec, rows, drop }
+    },
+    appliesTo: ({ columns, badColumns }) =>
+      edits.length === 0 ||
+      edits.some(({ column }) => [...columns, ...badColumns].some(({ name }) => name === (column ?? name))),
+  }
+  if (toFolder) await (await import('./convert-folder.ts')).convertFolder(input, output, conversion, options)
+  else await convertFile(input, output, conversion, options)
+
+  if (saveRecipe === undefined) return
+  const { recipeFileText } = await import('../../jobs/export/recipe-file.ts')
+  await writeOutput(saveRecipe, force, (sink) => sink([new TextEncoder().encode(recipeFileText(resolved))]))
+}
+
+async function loadRecipe(path: string): Promise<ColumnEdit[]> {
+  const { parseRecipeFile } = await import('../../jobs/export/recipe-file.ts')
+  return parseRecipeFile(await readFile(path).catch(cannotRead(path)), path)
+}
+
+function fileTarget(output: string): Target {
+  const target = targetOfName(output)
+  if (target) return target
+  const suffixes = TARGET_NAMES.flatMap((name) => TARGETS[name].suffixes).join(', ')
+  throw new UserError(`The suffix of ${output} names no container; use one of ${suffixes}`)
+}
+
+async function convertFile(
+  input: string,
+  output: string,
+  { requestFor }: Conversion,
+  options: ConvertOptions,
+): Promise<void> {
+  await withDataset(input, options, async (dataset, context) => {
+    const plan = await planExport(dataset, requestFor(dataset.info), context)
+    const { bytes, warnings } = await withHost(({ executor }) =>
+      writeOutput(output, options.force ?? false, (sink) => writeExport(dataset, plan, sink, executor, context)),
+    )
+    report([plan], warnings, `Wrote ${plural(plan.rows.count, 'row')} to ${output} (${formatBytes(bytes)})`)
+  })
+}
+
+export function report(plans: ExportPlan[], warnings: string[], summary: string): void {
+  for (const line of new Set(plans.flatMap(({ spec }) => spec.columns.map(describeColumn)))) printNote(line)
+  for (const warning of new Set([...plans.flatMap((plan) => plan.warnings), ...warnings]))
+    printNote(`Warning: ${warning}`)
+  printNote(summary)
+}

@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander'
+import { parseSelection } from '../../core/recipe/parse.ts'
+import { TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
+import { addEditOptions } from '../edit-options.ts'
+import { addExamples, addOpenOptions, parsedBy } from '../options.ts'
+import { UserError } from '../../core/errors.ts'
+import type { Codec } from '../../formats/table.ts'
+
+function parseCodec(text: string): Codec {
+  const name = text
+    .trim()
+    .toLowerCase()
+    .replace('uncompressed', 'none')
+    .replace(/^lz4[_-](raw|frame)$/, 'lz4')
+  const codec = TARGETS.parquet.codecs.find((known) => known === name)
+  if (!codec) throw new UserError(`Use one of ${TARGETS.parquet.codecs.join(', ')}`)
+  return codec
+}
+
+export function addConvert(program: Command): void {
+  const command = program
+    .command('convert')
+    .summary('write a file or folder with columns in a new layout')
+    .argument('<in>', 'a file, folder or URL')
+    .argument('<out>', 'a .parquet, .arrow, .feather, .arrows or .npy file; or, for a folder, a folder')
+  const edits = addEditOptions(command)
+  command
+    .option('--recipe <file>', 'take the columns and their recipes from a saved recipe')
+    .option('--save-recipe <file>', 'also save the columns and their recipes')
+    .option(
+      '--rows <selection>',
+      'only these rows: a slice such as 100:200, or a list such as 1,5,7',
+      parsedBy(parseSelection),
+    )
+    .option('--drop <name>', 'leave out a column (repeatable)', (name: string, names: string[] = []) => [
+      ...names,
+      name,
+    ])
+    .option(
+      '--compression <codec>',
+      `${TARGETS.parquet.codecs.join(', ')} (default: the input's)`,
+      parsedBy(parseCodec),
+    )
+    .addOption(
+      new Option('--format <container>', "for a folder: each shard's container (default: its own)").choices(
+        TARGET_NAMES,
+      ),
+    )
+    .addOption(
+      new Option('--emit <language>', 'print a script that does the same, and write nothing').choices(['python']),
+    )
+    .option('--force', 'replace files that exist')
+  addOpenOptions(command)
+  addExamples(command, [
+    'convert in.parquet out.parquet --to CHW                  move the bytes: a transpose',
+    'convert in.parquet out.parquet --as HWC                  correct a wrong declaration: a reshape',
+    'convert in.parquet out.arrow --as H=224,W=224,C=3        give a flat list its shape',
+    'convert in/ out/ --column image --column mask --flip 1   one recipe for two columns, shard by shard',
+  ])
+  command.action(async (input: string, output: string) => {
+    const { convert } = await import('../actions/convert.ts')
+    await convert(input, output, edits(), command.opts())
+  })
+}

@@ -1,0 +1,104 @@
+import { Field, Schema, Struct } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { sameItems } from '../../core/tensor.ts'
+import { extensionName } from '../../formats/arrow/metadata.ts'
+import { fieldAt } from '../../formats/arrow/types.ts'
+import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodings/canonical.ts'
+import type { TensorColumn } from '../../formats/encodings/column.ts'
+import { extensionEntries, outputField } from '../../formats/outputs/index.ts'
+import type { Changes, ColumnChange } from '../../formats/sidecars/change.ts'
+import { updatedSchemaMetadata } from '../../formats/sidecars/schema-metadata.ts'
+import type { FieldPath } from '../../formats/table.ts'
+import type { OpenFile } from '../dataset.ts'
+import type { ColumnPlan } from './column-plan.ts'
+import type { ExportSpec } from './plan.ts'
+
+/** Where one field of the output comes from: copied, converted, or a struct with a change inside. */
+export interface Origin {
+  field: Field
+  path: FieldPath
+  converted?: { column: TensorColumn; plan: ColumnPlan }
+  children?: Origin[]
+}
+
+export interface Arrangement {
+  schema: Schema
+  origins: Origin[]
+  changes: Changes
+}
+
+/** The output's fields for one input file. */
+export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrangement {
+  const conversions = spec.columns.map((plan) => {
+    const column = columns.find(({ name }) => name === plan.name)
+    if (!column) throw new UserError(`Column "${plan.name}" holds no tensors in this file`)
+    return { column, plan }
+  })
+  const dropped: FieldPath[] = [
+    ...conversions.flatMap(({ column }) => (column.shapePath ? [column.shapePath] : [])),
+    ...table.schema.fields.flatMap(({ name }, index) => (spec.drop.includes(name) ? [[index]] : [])),
+  ]
+
+  const originsOf = (field: Field, path: FieldPath): Origin[] => {
+    if (dropped.some((other) => sameItems(other, path))) return []
+    const converted = conversions.find(({ column }) => sameItems(column.path, path))
+    // A null struct makes its children null when they are read alone.
+    if (converted)
+      return [
+        {
+          field: outputField(path.length > 1 ? field.clone({ nullable: true }) : field, converted.plan),
+          path,
+          converted,
+        },
+      ]
+    const column = columns.find((other) => sameItems(other.path, path))
+    if (column) return [{ field: inSpecifiedForm(field, column), path }]
+    if (!columns.some((other) => sameItems(other.path.slice(0, path.length), path))) return [{ field, path }]
+    const children = field.type.children.flatMap((child: Field, index: number) => originsOf(child, [...path, index]))
+    const unchanged = sameItems(
+      children.map((child: Origin) => child.field),
+      field.type.children,
+    )
+    return [
+      unchanged
+        ? { field, path }
+        : { field: field.clone({ type: new Struct(children.map((child: Origin) => child.field)) }), path, children },
+    ]
+  }
+  const origins =
+    spec.target === 'npy'
+      ? conversions.flatMap(({ column }) => originsOf(fieldAt(table.schema, column.path), column.path))
+      : table.schema.fields.flatMap((field, index) => originsOf(field, [index]))
+  if (origins.length === 0) throw new UserError('No column is left to export')
+  for (const { path, field } of origins) {
+    const reason = table.unreadable.get(path[0])
+    if (reason)
+      throw new UserError(`Column "${field.name}" cannot be read, so it has to be left out (--drop): ${reason}`)
+  }
+
+  const change = (path: FieldPath, written: ColumnChange['written']): ColumnChange => ({
+    names: path.map((_, depth) => fieldAt(table.schema, path.slice(0, depth + 1)).name),
+    written,
+  })
+  const changed = [
+    ...conversions.map(({ column, plan }) => change(column.path, plan)),
+    ...dropped.map((path) => change(path, null)),
+  ]
+  const changes = { columns: changed, identity: spec.identity }
+  const fields = origins.map(({ field }) => field)
+  return {
+    schema: new Schema(fields, updatedSchemaMetadata(table.schema.metadata, changes), new Map()),
+    origins,
+    changes,
+  }
+}
+
+/** Other spellings of the canonical metadata, such as arrow-rs's, are refused or misread by pyarrow. */
+function inSpecifiedForm(field: Field, column: TensorColumn): Field {
+  const name = extensionName(field)
+  const shape = column.shape ?? column.uniformShape ?? (column.permutation ?? column.dimNames)?.map(() => null) ?? []
+  if (name !== FIXED_SHAPE_TENSOR && name !== VARIABLE_SHAPE_TENSOR) return field
+  const entries = extensionEntries(name === FIXED_SHAPE_TENSOR ? 'fixed' : 'variable', { ...column, shape })
+  if (entries.every(([key, value]) => field.metadata.get(key) === value)) return field
+  return field.clone({ metadata: new Map([...field.metadata, ...entries]) })
+}

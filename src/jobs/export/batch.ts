@@ -1,0 +1,81 @@
+import { Type } from 'apache-arrow'
+import type { ArrayData } from '../../formats/arrow/array.ts'
+import { concatArrays } from '../../formats/arrow/concat.ts'
+import { takeRows } from '../../formats/arrow/take.ts'
+import { fieldAt, isText } from '../../formats/arrow/types.ts'
+import { HUGGINGFACE_IMAGE } from '../../formats/encodings/images.ts'
+import { childIndex } from '../../formats/encodings/storage.ts'
+import type { Context } from '../../formats/context.ts'
+import type { Table } from '../../formats/table.ts'
+import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
+import type { OpenFile } from '../dataset.ts'
+import { arrange, type Origin } from './arrange.ts'
+import { convertColumn } from './convert-column.ts'
+import type { Piece } from './pieces.ts'
+import type { ExportSpec } from './plan.ts'
+
+export interface BatchResult {
+  encoded: EncodedBatch
+  /** The columns that hold null fixed-size lists. */
+  nullFixedLists: string[]
+}
+
+/** Reads, converts and encodes one batch. The same code runs in a pool worker and beside the open file. */
+export async function encodeBatch(
+  pieces: Piece[],
+  spec: ExportSpec,
+  writer: Writer,
+  open: (piece: Piece) => Promise<OpenFile>,
+  context: Context,
+): Promise<BatchResult> {
+  const parts: ArrayData[][] = []
+  let origins: Origin[] = []
+  let file: OpenFile | undefined
+  for (const [index, piece] of pieces.entries()) {
+    if (!file || piece.shard !== pieces[index - 1].shard) origins = arrange((file = await open(piece)), spec).origins
+    const arrays: ArrayData[] = []
+    for (const origin of origins) arrays.push(await readOrigin(file.table, origin, piece, spec, context))
+    parts.push(arrays)
+  }
+  const columns = origins.map((_, index) => concatArrays(parts.map((arrays) => arrays[index])))
+  const nullFixedLists = origins
+    .filter((_, index) => hasNullFixedLists(columns[index], false))
+    .map(({ field }) => field.name)
+  return { encoded: await writer.encode(columns, context), nullFixedLists }
+}
+
+async function readOrigin(
+  table: Table,
+  origin: Origin,
+  piece: Piece,
+  spec: ExportSpec,
+  context: Context,
+  read?: ArrayData,
+): Promise<ArrayData> {
+  const readAt = async (path: Origin['path']): Promise<ArrayData> => {
+    const array = await table.read(path, piece.start, piece.end, context)
+    return piece.picks ? takeRows(array, piece.picks) : array
+  }
+  if (origin.converted) {
+    const array = await convertColumn(origin, piece, spec.target === 'npy', context)
+    const { column, plan } = origin.converted
+    if (plan.type !== 'image' || plan.frames || column.encoding !== HUGGINGFACE_IMAGE) return array
+    // An image's file name is often all that identifies it.
+    const names = await readAt([...origin.path, childIndex(fieldAt(table.schema, origin.path), 'path')])
+    return isText(names.type)
+      ? { ...array, children: array.children.with(1, { ...names, type: array.children[1].type }) }
+      : array
+  }
+  const array = read ?? (await readAt(origin.path))
+  if (!origin.children) return array
+  const children: ArrayData[] = []
+  for (const child of origin.children)
+    children.push(await readOrigin(table, child, piece, spec, context, array.children[child.path.at(-1)!]))
+  return { ...array, type: origin.field.type, children }
+}
+
+function hasNullFixedLists(array: ArrayData, underNull: boolean): boolean {
+  const nulls = underNull || array.validity !== null
+  if (array.type.typeId === Type.FixedSizeList && nulls) return true
+  return array.children.some((child) => hasNullFixedLists(child, nulls && array.type.typeId === Type.Struct))
+}

@@ -1,0 +1,122 @@
+import { UserError } from '../../core/errors.ts'
+import { applyPlan } from '../../core/recipe/apply.ts'
+import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
+import { type Layout, type Run, tensorAt, type TensorRun } from '../../core/tensor.ts'
+import { formatShape } from '../../core/text.ts'
+import type { ArrayData } from '../../formats/arrow/array.ts'
+import { checkpoint, type Context } from '../../formats/context.ts'
+import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/frames.ts'
+import { OUTPUTS } from '../../formats/outputs/index.ts'
+import type { OutputRun } from '../../formats/outputs/output.ts'
+import type { Origin } from './arrange.ts'
+import type { ColumnPlan } from './column-plan.ts'
+import type { Piece } from './pieces.ts'
+
+/** One piece of a converted column, with the recipe applied. An error names the row. */
+export async function convertColumn(
+  { field, converted }: Origin,
+  piece: Piece,
+  forNpy: boolean,
+  context: Context,
+): Promise<ArrayData> {
+  const { column, plan } = converted!
+  const [rows, cells]: OutputRun[][] = [[], []]
+  for (const [run, at] of picked(await column.read(piece.start, piece.end, context), piece.picks)) {
+    await checkpoint(context)
+    eachRowOnError(run, piece.firstRow + at, plan.name, (part) => {
+      if (part.kind === 'invalid') throw new UserError(part.error)
+      if (forNpy && (part.kind === 'null' || part.valid?.includes(0)))
+        throw new UserError('A .npy file cannot hold null rows or elements')
+      if (part.kind === 'null') return void rows.push(part)
+      if (part.padded) {
+        cells.push(...convertUnequalFrames(part, plan))
+        return void rows.push(part)
+      }
+      const result = convertRun(part, plan)
+      rows.push(result)
+      if (plan.frames) cells.push(...splitFrames(result))
+    })
+  }
+  const output = OUTPUTS[plan.type]
+  if (!plan.frames) return output.encode(rows, plan.layout)
+  return framesArray(rows, await output.encode(cells, frameLayout(plan.layout)), field)
+}
+
+/** A run that fails is tried again row by row, only to learn which row to name. */
+function eachRowOnError(run: Run, firstRow: number, column: string, convert: (run: Run) => void): void {
+  try {
+    convert(run)
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error
+    for (let index = 0; run.count > 1 && index < run.count; index++)
+      eachRowOnError(rowOf(run, index), firstRow + index, column, convert)
+    throw new UserError(`Column "${column}", row ${firstRow}: ${error.message}`)
+  }
+}
+
+function rowOf(run: Run, index: number): Run {
+  if (run.count === 1) return run
+  return run.kind === 'tensors' ? { ...tensorAt(run, index), kind: 'tensors', count: 1 } : { kind: 'null', count: 1 }
+}
+
+function* picked(runs: Run[], picks: Int32Array | null): Generator<[run: Run, firstRow: number]> {
+  let [row, pick] = [0, 0]
+  for (const run of runs) {
+    if (!picks) yield [run, row]
+    else for (; picks[pick] < row + run.count; pick++) yield [rowOf(run, picks[pick] - row), picks[pick]]
+    row += run.count
+  }
+}
+
+function planFor(layout: Layout, { recipe, layout: { permutation } }: ColumnPlan): Plan {
+  const plan = planRecipe(layout, recipe)
+  // A row of another rank is refused by `checkFit`.
+  return storedWith(plan, permutation?.length === plan.axes.length ? permutation : null)
+}
+
+function convertRun(run: TensorRun, column: ColumnPlan): TensorRun {
+  const plan = planFor(run, column)
+  checkFit(plan.output, column)
+  return applyPlan(run, plan, 'physical')
+}
+
+/** The padding that lets such a row be shown is not data, so each frame is converted from its own elements. */
+function convertUnequalFrames(row: TensorRun, column: ColumnPlan): OutputRun[] {
+  const { logical, stored } = planFor(row, column)
+  const keepsAll =
+    logical.shape[0] === row.shape[0] && logical.strides[0] === stored.view.strides[0] && !logical.picks[0]
+  if (!column.frames || !keepsAll) {
+    throw new UserError(
+      'The frames differ in shape, so they can be exported only as a list, with no change to the frame dimension',
+    )
+  }
+  const { dimNames, permutation } = row
+  return row.padded!.flatMap((frames) =>
+    frames.kind === 'tensors'
+      ? splitFrames(
+          convertRun(
+            { ...frames, shape: [1, ...frames.shape], dimNames, permutation },
+            { ...column, layout: { ...column.layout, shape: column.layout.shape.with(0, null) } },
+          ),
+        )
+      : [{ kind: 'null', count: frames.count }],
+  )
+}
+
+function checkFit(result: Layout, { type, layout, frames }: ColumnPlan): void {
+  if (type === 'image') {
+    const refusal = OUTPUTS.image.refusal(frames ? frameLayout(result) : result)
+    if (refusal) throw new UserError(`It cannot be an image: ${refusal}`)
+    return
+  }
+  if (result.dtype !== layout.dtype)
+    throw new UserError(`It is ${result.dtype}, but the column is ${layout.dtype}; add --cast`)
+  const rankFits = result.shape.length === layout.shape.length
+  if (rankFits && layout.shape.every((size, dim) => size === null || size === result.shape[dim])) return
+  const advice = rankFits
+    ? 'only the types variable and list hold rows of any shape'
+    : 'all rows need the same number of dimensions'
+  throw new UserError(
+    `Its shape is ${formatShape(result.shape)}, but the column's is ${formatShape(layout.shape)}; ${advice}`,
+  )
+}

@@ -1,0 +1,37 @@
+import type { Context } from '../../formats/context.ts'
+import { createWriter } from '../../formats/writers/create.ts'
+import type { Dataset } from '../dataset.ts'
+import { arrange } from './arrange.ts'
+import { encodeBatch } from './batch.ts'
+import { batchesOf } from './pieces.ts'
+import type { ExportPlan } from './plan.ts'
+import { nullRowsWarning } from './warnings.ts'
+import type { Written } from './write.ts'
+
+const SAMPLE_BYTES = 2 * 2 ** 20
+
+/** Converts the first rows for real, and scales their size to all. It fails as the export would on those rows. */
+export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPlan, context: Context): Promise<Written> {
+  const size = (chunks: Uint8Array[]): number => chunks.reduce((bytes, chunk) => bytes + chunk.length, 0)
+  const writer = await createWriter(
+    spec.target,
+    arrange(await dataset.shards[0].open(context), spec).schema,
+    spec.codec,
+    [],
+  )
+  const estimate: Written = { bytes: size(writer.begin()), warnings: [] }
+  const { value: batch } = await batchesOf(dataset, spec, rows, context, SAMPLE_BYTES).next()
+  if (batch) {
+    const { encoded, nullFixedLists } = await encodeBatch(
+      batch.pieces,
+      spec,
+      writer,
+      ({ shard }) => dataset.shards[shard].open(context),
+      context,
+    )
+    estimate.bytes += Math.round((size(writer.append(encoded)) * rows.count) / batch.rows)
+    if (spec.target === 'parquet') estimate.warnings = nullFixedLists.map(nullRowsWarning)
+  }
+  estimate.bytes += size(await writer.finish())
+  return estimate
+}

@@ -1,0 +1,82 @@
+import { UserError } from '../../core/errors.ts'
+import { canCompress } from '../../formats/codecs/index.ts'
+import type { Context } from '../../formats/context.ts'
+import type { Codec } from '../../formats/table.ts'
+import { createWriter } from '../../formats/writers/create.ts'
+import { type Target, TARGETS } from '../../formats/writers/targets.ts'
+import type { Dataset, DatasetInfo, OpenFile } from '../dataset.ts'
+import { findColumn } from '../rows.ts'
+import { arrange } from './arrange.ts'
+import { changesNothing, type ColumnPlan, planColumn } from './column-plan.ts'
+import type { ColumnEdit, ExportRequest } from './request.ts'
+import { type Selection, selectRows } from './rows.ts'
+import { warningsFor } from './warnings.ts'
+
+/** Everything that decides the bytes of an export, as plain JSON. */
+export interface ExportSpec {
+  target: Target
+  codec: Codec
+  columns: ColumnPlan[]
+  drop: string[]
+  /** Differs whenever the exported values do. */
+  identity: string
+}
+
+export interface ExportPlan {
+  spec: ExportSpec
+  rows: Selection
+  /** What the user should know about a result that is nonetheless correct. */
+  warnings: string[]
+}
+
+/** Works out the result, and refuses whatever can be known to fail before a byte is written. */
+export async function planExport(dataset: Dataset, request: ExportRequest, context: Context): Promise<ExportPlan> {
+  const { info } = dataset
+  const { target, drop = [] } = request
+  const rows = selectRows(info, request.rows)
+  const file = await dataset.shards[0].open(context)
+
+  const columns: ColumnPlan[] = []
+  for (const edit of completeEdits(info, file, request)) {
+    const column = await planColumn(dataset, edit, rows, context)
+    if (!changesNothing(column)) columns.push(column)
+  }
+  const unknown = drop.find((name) => !info.fields.some((field) => field.name === name))
+  if (unknown !== undefined) throw new UserError(`There is no column "${unknown}" to leave out`)
+
+  const identity = JSON.stringify([columns, drop, rows.count, rows.count && rows.at(0)])
+  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, identity }
+  await createWriter(target, arrange(file, spec).schema, spec.codec, [])
+  return { spec, rows, warnings: warningsFor(info, file, spec, request) }
+}
+
+function completeEdits(
+  info: DatasetInfo,
+  file: OpenFile,
+  { edits, target, folder }: ExportRequest,
+): (ColumnEdit & { logical?: boolean })[] {
+  const named = edits.map(({ column }) => findColumn(info, column).name)
+  const twice = named.find((name, index) => named.indexOf(name) !== index)
+  if (twice !== undefined) throw new UserError(`Column "${twice}" has two recipes`)
+  if (target === 'npy') {
+    if (edits.length > 1) throw new UserError('A .npy file holds one column')
+    const edit = edits[0] ?? { column: findColumn(info).name, recipe: {} }
+    if (edit.type) throw new UserError('A .npy file holds a plain array, so --type does not apply')
+    if (edit.recipe.keepLogical)
+      throw new UserError('A .npy file stores logical order, so it cannot honour --keep-logical')
+    return [{ ...edit, type: 'fixed', logical: true }]
+  }
+  // Shards that each fix another shape can share one file only as a variable-shape column.
+  const differs = ({ name, shape }: OpenFile['columns'][number]): boolean =>
+    shape !== null && info.columns.some((column) => column.name === name && column.shape === null)
+  const merged = folder ? [] : file.columns.filter((column) => differs(column) && !named.includes(column.name))
+  return [...edits, ...merged.map(({ name }) => ({ column: name, recipe: {} }))]
+}
+
+function chooseCodec(input: Codec, { target, codec }: ExportRequest): Codec {
+  const allowed = (TARGETS[target].codecs as Codec[]).filter((name) => name === 'none' || canCompress(name))
+  if (codec && !allowed.includes(codec)) {
+    throw new UserError(`${TARGETS[target].label} cannot be written with ${codec}; use ${allowed.join(', ')}`)
+  }
+  return codec ?? [input, 'zstd' as const].find((name) => allowed.includes(name)) ?? 'none'
+}

@@ -1,0 +1,86 @@
+import { checkpoint, type Context } from '../../formats/context.ts'
+import { createWriter } from '../../formats/writers/create.ts'
+import type { Dataset, Shard } from '../dataset.ts'
+import type { Executor } from '../executor.ts'
+import { arrange } from './arrange.ts'
+import { type BatchResult, encodeBatch } from './batch.ts'
+import { type Batch, BATCH_BYTES, batchesOf } from './pieces.ts'
+import type { ExportPlan } from './plan.ts'
+import { nullRowsWarning } from './warnings.ts'
+
+/** Takes the output's next bytes. It is not called again until it has finished. */
+export type Sink = (chunks: Uint8Array[]) => Promise<void>
+
+export interface Written {
+  bytes: number
+  warnings: string[]
+}
+
+/** Below this, starting workers takes longer than the work. */
+const POOL_BYTES = 8 * 2 ** 20
+
+/**
+ * Writes the planned rows as one file, with a bounded number of batches in flight.
+ * `shard` is given where the file mirrors that one shard, whose own metadata it then keeps.
+ */
+export async function writeExport(
+  dataset: Dataset,
+  { spec, rows }: ExportPlan,
+  sink: Sink,
+  executor: Executor,
+  outer: Context,
+  shard?: Shard,
+): Promise<Written> {
+  const failure = new AbortController()
+  const context = { signal: AbortSignal.any([failure.signal, ...(outer.signal ? [outer.signal] : [])]) }
+  const model = shard ?? dataset.shards[0]
+  // A folder of arrays with one sample each stays one.
+  const rowAxis = shard && dataset.info.format === 'npy' && dataset.info.rowsAxis !== 'on' ? [] : [rows.count]
+  const npyShape = spec.target === 'npy' ? [...rowAxis, ...(spec.columns[0].layout.shape as number[])] : []
+  const writer = await createWriter(spec.target, arrange(await model.open(context), spec).schema, spec.codec, npyShape)
+
+  // Each worker would fetch a remote file's pages and index for itself.
+  const pooled = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
+  const job = { id: Math.random(), spec, options: dataset.options, model: model.location }
+  let previous: Promise<unknown> = Promise.resolve()
+  const encode = ({ pieces, rows: count, bytes }: Batch): Promise<BatchResult> => {
+    const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
+    if (pooled && worthWorkers) return executor.run('exportBatch', { job, pieces }, context)
+    const result = previous.then(() =>
+      encodeBatch(pieces, spec, writer, (piece) => dataset.shards[piece.shard].open(context), context),
+    )
+    return (previous = result)
+  }
+
+  const inFlight: Promise<BatchResult>[] = []
+  const warnings = new Set<string>()
+  let [done, bytes] = [0, 0]
+  const write = async (chunks: Uint8Array[]): Promise<void> => {
+    for (const chunk of chunks) bytes += chunk.length
+    await sink(chunks)
+    await checkpoint(context)
+    outer.onProgress?.({ label: 'Writing', done, total: rows.count, unit: 'rows' })
+  }
+  const writeOldest = async (): Promise<void> => {
+    const { encoded, nullFixedLists } = await inFlight.shift()!
+    if (spec.target === 'parquet') for (const name of nullFixedLists) warnings.add(nullRowsWarning(name))
+    done += encoded.rows
+    await write(writer.append(encoded))
+  }
+
+  try {
+    await write(writer.begin())
+    for await (const batch of batchesOf(dataset, spec, rows, context)) {
+      const result = encode(batch)
+      // Its failure is met in order, in `writeOldest`.
+      result.catch(() => {})
+      if (inFlight.push(result) > (pooled ? executor.width : 1)) await writeOldest()
+    }
+    while (inFlight.length > 0) await writeOldest()
+    await write(await writer.finish())
+    return { bytes, warnings: [...warnings] }
+  } finally {
+    failure.abort()
+    await Promise.allSettled(inFlight)
+  }
+}

@@ -1,0 +1,37 @@
+import { makeZip } from 'client-zip'
+import type { Context } from '../../formats/context.ts'
+import type { FolderFile } from './folder.ts'
+import type { Sink, Written } from './write.ts'
+
+/** A page can save only one file in every browser, so a folder is streamed into an uncompressed zip. */
+export async function writeZip(files: FolderFile[], sink: Sink, context: Context): Promise<Written> {
+  const total = files.reduce((rows, file) => rows + file.rows, 0)
+  const warnings = new Set<string>()
+  const entries = function* (): Generator<{ name: string; input: ReadableStream<Uint8Array> }> {
+    let before = 0
+    for (const file of files) {
+      const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>()
+      const [writer, start] = [writable.getWriter(), before]
+      const fill = async (): Promise<void> => {
+        const written = await file.write(
+          async (chunks) => {
+            for (const chunk of chunks) await writer.write(chunk.slice())
+          },
+          {
+            ...context,
+            onProgress: (progress) => context.onProgress?.({ ...progress, done: start + progress.done, total }),
+          },
+        )
+        for (const warning of written.warnings) warnings.add(warning)
+        await writer.close()
+      }
+      fill().catch((error: unknown) => writer.abort(error))
+      yield { name: file.name, input: readable }
+      before += file.rows
+    }
+  }
+
+  let bytes = 0
+  await makeZip(entries()).pipeTo(new WritableStream({ write: (chunk) => ((bytes += chunk.length), sink([chunk])) }))
+  return { bytes, warnings: [...warnings] }
+}

@@ -1,0 +1,93 @@
+import { ArrowRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { permuted } from '../../core/permutation.ts'
+import { formatShape } from '../../core/text.ts'
+import type { ColumnInfo } from '../../formats/encodings/column.ts'
+import type { OutputLayout } from '../../formats/outputs/output.ts'
+import { OUTPUT_TYPE_NAMES, OUTPUT_TYPES } from '../../formats/outputs/types.ts'
+import type { ColumnPlan } from '../../jobs/export/column-plan.ts'
+import { setType, useExportOptions } from '../../state/export-options.ts'
+import { encodingLabel } from '../columns/encoding-label.ts'
+import styles from './Export.module.css'
+
+function LayoutLines({ layout: { dtype, shape, dimNames, permutation } }: { layout: OutputLayout }): ReactNode {
+  return (
+    <>
+      <p className="mono">{`${dtype} ${formatShape(shape, dimNames)}`}</p>
+      {permutation && (
+        <p className="mono muted">{`read as ${formatShape(permuted(shape, permutation), dimNames && permuted(dimNames, permutation))}`}</p>
+      )}
+    </>
+  )
+}
+
+/** One column before and after. Without a plan, it is copied as it is. */
+export function ColumnChange({
+  column,
+  plan,
+  failed,
+}: {
+  column: ColumnInfo
+  plan?: ColumnPlan
+  failed: boolean
+}): ReactNode {
+  const type = useExportOptions(({ types }) => types.get(column.name))
+  const isNpy = useExportOptions(({ target }) => target === 'npy')
+  const shape = column.shape ?? column.uniformShape
+  const before = plan?.before ?? (shape && { ...column, shape })
+  const effect = !plan ? 'unchanged' : plan.moves ? 'moves' : 'metadata'
+  const automatic = type ? 'Automatic' : plan ? OUTPUT_TYPES[plan.type] : 'As it is'
+
+  return (
+    <section className={styles.column} aria-label={column.name}>
+      <div className={styles.columnHead}>
+        <h3>{column.name}</h3>
+        {!failed && (
+          <span className={styles.effect} data-effect={effect}>
+            {{ unchanged: 'Copied unchanged', moves: 'Bytes move', metadata: 'Only the metadata changes' }[effect]}
+          </span>
+        )}
+      </div>
+      <div className={styles.change}>
+        <div>
+          <h4>Before</h4>
+          {before ? <LayoutLines layout={before} /> : <p className="mono">{column.dtype}, shape by row</p>}
+          <p className={styles.stored}>{encodingLabel(column.encoding)}</p>
+        </div>
+        <ArrowRight />
+        <div>
+          <h4>After</h4>
+          {plan && !failed ? (
+            <LayoutLines layout={plan.layout} />
+          ) : (
+            <p className="muted">{failed ? '–' : 'The same'}</p>
+          )}
+          {isNpy ? (
+            <p className={styles.stored}>Rows stacked in one array</p>
+          ) : (
+            <select
+              aria-label={`Store ${column.name} as`}
+              value={type ?? ''}
+              onChange={({ target }) =>
+                setType(
+                  column.name,
+                  OUTPUT_TYPE_NAMES.find((name) => name === target.value),
+                )
+              }
+            >
+              <option value="">
+                {automatic}
+                {!type && plan ? ' (automatic)' : ''}
+              </option>
+              {OUTPUT_TYPE_NAMES.map((name) => (
+                <option key={name} value={name}>
+                  {OUTPUT_TYPES[name]}
+                </option>
+              ))}
+            </select>
+          )}
+        </div>
+      </div>
+    </section>
+  )
+}

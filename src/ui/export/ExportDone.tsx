@@ -1,0 +1,51 @@
+import { CircleCheck } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { formatBytes } from '../../core/text.ts'
+import type { ExportRun } from '../../state/export-run.ts'
+import { openFiles } from '../../state/opening.ts'
+import { Dialog } from '../common/Dialog.tsx'
+import { Notice } from '../common/Notice.tsx'
+import styles from './Export.module.css'
+
+export function ExportDone({
+  run,
+  onClose,
+}: {
+  run: Extract<ExportRun, { stage: 'done' }>
+  onClose: () => void
+}): ReactNode {
+  const { name, file, warnings, isZip } = run
+  const open = (): void => {
+    onClose()
+    openFiles(async () => [{ kind: 'blob', name, blob: file }])
+  }
+  const footer = (
+    <>
+      <button onClick={onClose}>Close</button>
+      {!isZip && (
+        <button className="primary" data-autofocus onClick={open}>
+          Open the result
+        </button>
+      )}
+    </>
+  )
+  return (
+    <Dialog title="Exported" width={480} onClose={onClose} footer={footer}>
+      <div className={styles.done}>
+        <CircleCheck />
+        <p className={styles.summary}>
+          <strong>{name}</strong>
+          <span className="muted">
+            {formatBytes(file.size)}
+            {isZip && ' · unzip it to load or open the folder'}
+          </span>
+        </p>
+      </div>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+    </Dialog>
+  )
+}

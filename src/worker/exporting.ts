@@ -1,0 +1,52 @@
+import type { Context } from '../formats/context.ts'
+import { openWebSource } from '../formats/sources/open.ts'
+import type { Codec } from '../formats/table.ts'
+import type { ColumnPlan } from '../jobs/export/column-plan.ts'
+import { estimateExport } from '../jobs/export/estimate.ts'
+import { changesOf, shardFiles, sideFile } from '../jobs/export/folder.ts'
+import { planExport } from '../jobs/export/plan.ts'
+import type { ExportRequest } from '../jobs/export/request.ts'
+import { writeExport, type Written } from '../jobs/export/write.ts'
+import { writeZip } from '../jobs/export/zip.ts'
+import { createPool, type PoolWorker } from '../jobs/pool.ts'
+import { connectWorker } from './connect.ts'
+import { type Destination, writeTo } from './destination.ts'
+import { currentDataset } from './session.ts'
+
+export interface ExportPreview extends Written {
+  columns: ColumnPlan[]
+  codec: Codec
+  rows: number
+}
+
+export async function preview(request: ExportRequest, context: Context): Promise<ExportPreview> {
+  const dataset = currentDataset()
+  const plan = await planExport(dataset, request, context)
+  const { columns, codec } = plan.spec
+  const { bytes, warnings } = await estimateExport(dataset, plan, context)
+  return { columns, codec, rows: plan.rows.count, bytes, warnings: [...plan.warnings, ...warnings] }
+}
+
+function startWorker(): PoolWorker {
+  const worker = new Worker(new URL('./pool-main.ts', import.meta.url), { type: 'module' })
+  return { call: connectWorker(worker), stop: () => worker.terminate() }
+}
+
+export async function run(
+  request: ExportRequest,
+  destination: Destination,
+  context: Context,
+): Promise<Written & { file: Blob }> {
+  const [dataset, executor] = [currentDataset(), createPool(navigator.hardwareConcurrency, startWorker)]
+  try {
+    return await writeTo(destination, async (sink) => {
+      const plan = await planExport(dataset, request, context)
+      if (!request.folder) return writeExport(dataset, plan, sink, executor, context)
+      const changes = await changesOf(dataset, plan, context)
+      const sides = dataset.sideFiles.map((location) => sideFile(location, changes, openWebSource))
+      return writeZip([...shardFiles(dataset, request, plan, executor), ...sides], sink, context)
+    })
+  } finally {
+    executor.close()
+  }
+}
