@@ -1,0 +1,130 @@
+import { checkpoint } from '../../context.ts'
+import { lastWhere } from '../search.ts'
+import { SharedWork } from './cache.ts'
+import type { Column } from './column.ts'
+import type { ChunkInfo } from './footer.ts'
+import type { DataPage } from './page.ts'
+import { isDataPage, type PageHeader, readPageHeader } from './page-header.ts'
+import { asNumber, asStruct, damaged, parseThrift } from './thrift.ts'
+import type { Window } from './window.ts'
+
+/** A page, or the end of the pages found so far. */
+interface Place {
+  offset: number
+  /** The rows that start before it. */
+  rows: number
+  entries: number
+}
+
+/** Pages below this are found sooner by reading through them than by stepping over them. */
+const SMALL_PAGE = 2 ** 14
+
+/** Where the rows of one chunk are, learnt only as far as rows are asked for. */
+export class PageIndex {
+  private places: Place[]
+  private isListed = false
+  private readonly steps = new SharedWork<void>()
+  private readonly info: ChunkInfo
+  private readonly isFlat: boolean
+  /** Set where every row is known to have this many entries. */
+  private readonly rowEntries: number | null
+  private readonly trusting: boolean
+
+  /** Unless `trusting`, it believes only what the levels say. */
+  constructor(column: Column, info: ChunkInfo, rows: number, trusting: boolean) {
+    this.info = info
+    this.trusting = trusting
+    this.isFlat = column.leaf.repetition === 0
+    this.places = [{ offset: info.start, rows: 0, entries: 0 }]
+    // A null row has one entry, or from DuckDB a full row of them. It never has more, so a full total means full rows.
+    const size = column.valuesPerRow
+    this.rowEntries = this.isFlat || (trusting && size && info.entries === rows * size) ? size : null
+  }
+
+  /** Takes the places from the file's offset index, if that is sound. */
+  list(offsetIndex: Uint8Array, rows: number): void {
+    const locations = parseThrift(offsetIndex)?.value.field_1
+    if (!Array.isArray(locations)) return
+    const places = locations.map(asStruct).map((location) => ({
+      offset: asNumber(location?.field_1) ?? NaN,
+      rows: asNumber(location?.field_3) ?? NaN,
+      entries: 0,
+    }))
+    places.push({ offset: Infinity, rows, entries: this.info.entries })
+    const follows = (place: Place, index: number): boolean =>
+      index === 0
+        ? place.rows === 0 && place.offset >= this.info.start
+        : place.rows > places[index - 1].rows && place.offset > places[index - 1].offset
+    if (!places.every(follows)) return
+    this.places = places
+    this.isListed = true
+  }
+
+  place(page: number): Place {
+    return this.places[page]
+  }
+
+  isEnd(page: number): boolean {
+    return this.places[page].entries >= this.info.entries
+  }
+
+  /** Whether the page is known to start a row, without a look at it. */
+  startsRow(page: number): boolean {
+    return this.isListed || (!!this.rowEntries && this.places[page].entries % this.rowEntries === 0)
+  }
+
+  /** The page in which `row` starts. `countRows` finds how many rows start in a page from its levels. */
+  async find(
+    row: number,
+    window: Window,
+    countRows: (header: PageHeader, offset: number) => Promise<number>,
+    onScan: (bytes: number) => void,
+  ): Promise<number> {
+    for (let page = this.places.length - 1; this.places[page].rows <= row; page = this.places.length - 1) {
+      if (this.isEnd(page)) throw damaged('a column has fewer rows than its row group')
+      await checkpoint(window.context)
+      const step = async (): Promise<void> => {
+        if (page < this.places.length - 1) return
+        const { offset } = this.places[page]
+        const header = await readDataHeader(window, offset)
+        if (header.end - offset < SMALL_PAGE) window.horizon = Math.max(window.horizon, offset + 16 * SMALL_PAGE)
+        this.learn(page, header, this.rowsByHeader(page, header) ?? (await countRows(header, offset)))
+        onScan(header.end - this.info.start)
+      }
+      await this.steps.run(page, step, window.context)
+    }
+    return lastWhere(0, this.places.length - 1, (page) => this.places[page].rows <= row)
+  }
+
+  /** Records a page that was decoded. False if it shows that the index was misled. */
+  confirm(page: number, { header, rows, lead }: DataPage): boolean {
+    const here = this.places[page]
+    this.learn(page, header, this.rowsByHeader(page, header) ?? rows)
+    const size = this.rowEntries
+    const expectedLead = this.isListed ? 0 : size ? Math.min(here.rows * size - here.entries, header.entries) : lead
+    if (this.places[page + 1].rows - here.rows === rows && lead === expectedLead && (page > 0 || lead === 0))
+      return true
+    if (this.trusting) return false
+    throw damaged("a page's levels do not fit its column")
+  }
+
+  private learn(page: number, header: PageHeader, rows: number): void {
+    if (page < this.places.length - 1) return
+    const here = this.places[page]
+    this.places.push({ offset: header.end, rows: here.rows + rows, entries: here.entries + header.entries })
+  }
+
+  private rowsByHeader(page: number, { entries, v2 }: PageHeader): number | null {
+    const here = this.places[page]
+    if (this.rowEntries) return Math.ceil((here.entries + entries) / this.rowEntries) - here.rows
+    // Early versions of Arrow put the number of values in place of the number of rows.
+    return this.trusting && v2 && v2.rows < entries ? v2.rows : null
+  }
+}
+
+/** The first data page at or after `offset`. */
+export async function readDataHeader(window: Window, offset: number): Promise<PageHeader> {
+  let header = await readPageHeader(window, offset)
+  while (!isDataPage(header)) header = await readPageHeader(window, header.end)
+  return header
+}

@@ -1,0 +1,40 @@
+import type { Context } from '../../context.ts'
+import { type ByteSource, checkRange } from '../../sources/source.ts'
+
+/** One pass through a column's pages. It keeps the last block that it read, so that small pages share a read. */
+export class Window {
+  /** How far the pass is expected to go. Reads take in what lies before it, up to a block. */
+  horizon = 0
+  readonly context: Context
+  private readonly source: ByteSource
+  private start = 0
+  private bytes: Uint8Array = new Uint8Array()
+
+  constructor(source: ByteSource, context: Context) {
+    this.source = source
+    this.context = context
+  }
+
+  holds(offset: number, length = 1): boolean {
+    return offset >= this.start && offset + length <= this.start + this.bytes.length
+  }
+
+  /** `extra` bytes more are likely to be wanted next. */
+  async read(offset: number, length: number, extra = 0): Promise<Uint8Array> {
+    if (!this.holds(offset, length)) {
+      checkRange(this.source.length, offset, length)
+      const block = this.source.remote ? 2 ** 23 : 2 ** 20
+      // A page that straddles the block's end is read twice, so only small ones read ahead.
+      const ahead = length <= block / 4 ? Math.min(block, this.horizon - offset) : 0
+      const wanted = Math.min(Math.max(length + extra, Math.ceil(ahead)), this.source.length - offset)
+      this.bytes = await this.source.read(offset, wanted, this.context)
+      this.start = offset
+    }
+    return this.bytes.subarray(offset - this.start, offset - this.start + length)
+  }
+
+  /** Fewer bytes where the file ends first. */
+  readUpTo(offset: number, length: number): Promise<Uint8Array> {
+    return this.read(offset, Math.max(Math.min(length, this.source.length - offset), 0))
+  }
+}
