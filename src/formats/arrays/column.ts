@@ -27,7 +27,7 @@ export interface RowForm {
 
 export function tensorColumn(element: NumberElement, { name, shape, fortran }: RowForm): ArrayColumn {
   const layout = storedLayout(element.dtype, shape, fortran)
-  const field = outputField(new Field(name, fixed.storage(layout), false), 'fixed', layout)
+  const field = outputField(new Field(name, fixed.storage(layout), false), { type: 'fixed', layout, frames: false })
   return {
     field,
     cells(stored, count) {

@@ -1,0 +1,102 @@
+import { isIdentity, permuted } from '../core/permutation.ts'
+import { formatBytes, formatShape, plural } from '../core/text.ts'
+import type { ColumnInfo } from '../formats/encodings/column.ts'
+import { uniqueNames } from '../formats/encodings/find-columns.ts'
+import type { Format } from '../formats/table.ts'
+import type { DatasetInfo } from '../jobs/dataset.ts'
+import type { Inspection } from '../jobs/inspect.ts'
+import { printable } from './terminal.ts'
+
+const FORMAT_NAMES: Record<Format, string> = {
+  parquet: 'Parquet',
+  arrow: 'Arrow IPC file',
+  arrows: 'Arrow IPC stream',
+  npy: 'NumPy array',
+  npz: 'NumPy archive',
+  safetensors: 'safetensors',
+  raw: 'raw bytes',
+}
+
+const WIDEST_CELL = 40
+
+function oneLine(text: string): string {
+  return printable(text).replaceAll('\n', '\\n')
+}
+
+/** In terminal cells, where East Asian characters and emoji take two and combining marks none. */
+function widthOf(text: string): number {
+  return text.replace(/\p{M}/gu, '').replace(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{EPres}]/gu, '  ').length
+}
+
+function section(title: string, rows: string[][]): string[] {
+  if (rows.length === 0) return []
+  const cells = rows.map((row) => row.map(oneLine))
+  const widths = cells[0].map((_, index) => cells.reduce((width, row) => Math.max(width, widthOf(row[index])), 0))
+  const pad = (text: string, index: number): string => text + ' '.repeat(widths[index] - widthOf(text))
+  return ['', title, ...cells.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd())]
+}
+
+function shapeText({ shape, uniformShape, dimNames, permutation }: ColumnInfo): string {
+  const sizes = shape ?? uniformShape
+  const stored = sizes ? formatShape(sizes, dimNames) : 'in each row'
+  if (!permutation || isIdentity(permutation)) return stored
+  const logical = sizes
+    ? `, so logically ${formatShape(permuted(sizes, permutation), dimNames && permuted(dimNames, permutation))}`
+    : ''
+  return `${stored}; permutation ${permutation.join(',')}${logical}`
+}
+
+function shortened(text: string): string {
+  return text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1).toWellFormed()}…` : text
+}
+
+function headLines({ fields, head = [] }: Inspection): string[] {
+  const names = uniqueNames(fields)
+  const rows = head.map((cells, row) => [String(row), ...names.map((name) => shortened(cells[name]))])
+  return rows.length > 0 ? section(`First ${plural(rows.length, 'row')}`, [['row', ...names], ...rows]) : []
+}
+
+function digestLines({ columns }: Inspection): string[] {
+  return columns.flatMap(({ name, rows = [] }) =>
+    section(
+      `SHA-256 of each row of ${oneLine(name)}, in stored order`,
+      rows.map((digest, row) => [String(row), digest ? formatShape(digest.shape) : 'null', digest?.sha256 ?? '']),
+    ),
+  )
+}
+
+/** What `stridescope inspect` prints for a person. */
+export function inspectionLines(info: DatasetInfo, inspection: Inspection): string[] {
+  const bad = new Set(inspection.badColumns.map(({ name }) => name))
+  const tensors = info.columns
+    .filter(({ name }) => !bad.has(name))
+    .map((column) => [column.name, column.dtype, shapeText(column), column.encoding])
+  const others = info.fields.filter(({ name, tensors }) => !tensors.includes(name) && !bad.has(name))
+  const codec = info.codec !== 'none' && (info.format === 'npz' ? 'deflate' : info.codec)
+  const facts = [
+    FORMAT_NAMES[info.format],
+    codec,
+    info.files > 1 && plural(info.files, 'file'),
+    plural(info.rows, 'row'),
+    formatBytes(info.bytes),
+  ]
+  return [
+    `${oneLine(info.name)}: ${facts.filter(Boolean).join(', ')}`,
+    ...(tensors.length > 0
+      ? section('Tensor columns', [['name', 'dtype', 'stored shape', 'encoding'], ...tensors])
+      : ['', 'No tensor column was found.']),
+    ...section(
+      'Other columns',
+      others.map(({ name, type }) => [name, type]),
+    ),
+    ...section(
+      'Columns that cannot be read',
+      inspection.badColumns.map(({ name, error }) => [name, error]),
+    ),
+    ...headLines(inspection),
+    ...digestLines(inspection),
+    ...(info.rowsAxis === 'available'
+      ? ['', 'Each array is one row. With --rows-axis 0, its first dimension is the rows.']
+      : []),
+  ]
+}

@@ -1,0 +1,28 @@
+import { zipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { blobAt, using } from '../../test/datasets.ts'
+import { readTensor } from '../jobs/rows.ts'
+import { UnknownFormatError } from './unknown-format.ts'
+
+const latin1 = (text: string) => Buffer.from(text, 'latin1')
+
+test.each([
+  ['HDF5', latin1('\x89HDF\r\n\x1a\n\0\0')],
+  ['gzip', latin1('\x1f\x8b\x08\0\0\0\0\0')],
+  ['Feather version 1', latin1('FEA1\0\0\0\0')],
+  ['pickle', latin1('\x80\x04\x95\x10\0\0\0\0')],
+  ['PyTorch', zipSync({ 'model/data.pkl': new Uint8Array(1) })],
+  ['no .npy', zipSync({ 'notes.txt': new Uint8Array(1) })],
+  ['JSON', latin1('{"error": "gated"}')],
+  ['XML', latin1('<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>')],
+  ['plain text', latin1('id,label\n1,cat\n')],
+  ['no known format', new Uint8Array(100)],
+  ['no known format', new Uint8Array(100).fill(255)],
+])('a file that is told by "%s" is named, and opens as raw bytes', async (term, bytes) => {
+  const locations = [blobAt('data.parquet', bytes)]
+  const opening = using(locations, {}, () => {})
+  await expect(opening).rejects.toThrow(UnknownFormatError)
+  await expect(opening).rejects.toThrow(term)
+  const tensor = await using(locations, { raw: true }, (dataset) => readTensor(dataset, 'bytes', 0, {}))
+  expect([tensor.shape, [...tensor.bytes]]).toEqual([[bytes.length], [...bytes]])
+})
