@@ -13,6 +13,8 @@ export function restoreSchema(fields: Field[], fileMetadata: ReadonlyMap<string,
   const stored = decodeStored(fileMetadata.get(STORED_SCHEMA))
   const metadata = new Map([...(stored?.metadata ?? []), ...fileMetadata])
   metadata.delete(STORED_SCHEMA)
+  // Hugging Face's note of how this file's pages were cut is no part of the schema, and would be false of an export.
+  if (!stored?.metadata.has('content_defined_chunking')) metadata.delete('content_defined_chunking')
   // Spark's timestamps are microseconds, and often lie outside the years that nanoseconds reach.
   const int96Unit = [...metadata.keys()].some((key) => key.startsWith('org.apache.spark.'))
     ? TimeUnit.MICROSECOND

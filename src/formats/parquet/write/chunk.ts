@@ -1,0 +1,136 @@
+import { UserError } from '../../../core/errors.ts'
+import { LIMITS } from '../../../core/limits.ts'
+import { formatBytes } from '../../../core/text.ts'
+import type { ArrayData } from '../../arrow/array.ts'
+import { bitmapBytes } from '../../arrow/bitmap.ts'
+import { decodeDictionary } from '../../arrow/dictionary.ts'
+import { sliceArray } from '../../arrow/slice.ts'
+import { addRange, type Ranges, takeRanges } from '../../arrow/take.ts'
+import { layoutOf } from '../../arrow/types.ts'
+import type { Compress } from '../../codecs/index.ts'
+import { checkpoint, type Context } from '../../context.ts'
+import { Encoding, physicalWidth, type Storage, type Thrift } from '../format.ts'
+import { Growing } from '../growing.ts'
+import { lastWhere } from '../search.ts'
+import { type Dictionary, dictionaryOf } from './dictionary.ts'
+import { putCodes } from './hybrid.ts'
+import { type Page, PageEncoder } from './page.ts'
+import { plainBytes } from './plain.ts'
+import type { ColumnPlan } from './schema.ts'
+import { leafSlot, shred, type Step } from './shred.ts'
+import { statisticsOf } from './statistics.ts'
+
+/** What the footer needs to know of a chunk. Offsets count from its start. */
+export interface ChunkNote {
+  pages: { offset: number; size: number; firstRow: number }[]
+  encodings: number[]
+  entries: number
+  storedBytes: number
+  plainBytes: number
+  byteArrayBytes?: number
+  statistics?: Thrift
+}
+
+const PAGE_BYTES = 2 ** 20
+/** Leaves room for the levels, and for what a codec can add. */
+const ROW_BYTES = Math.floor(LIMITS.pageBytes * 0.8)
+
+/** One column of a row group, in pages that end on rows. `field` is the data of the top-level field above it. */
+export async function encodeChunk(
+  plan: ColumnPlan,
+  field: ArrayData,
+  compress: Compress | null,
+  context: Context,
+): Promise<{ parts: Uint8Array[]; note: ChunkNote }> {
+  const { storage } = plan
+  const steps = stepsOf(plan, field)
+  const leaf = steps.at(-1)!
+  const present: Ranges = []
+  const cuts = cutPages(steps).map(([start, end]) => {
+    const levels = shred(steps, start, end)
+    let count = 0
+    for (let index = 0; index < levels.present.length; index += 2) {
+      addRange(present, levels.present[index], levels.present[index + 1])
+      count += levels.present[index + 1]
+    }
+    return { ...levels, start, rows: end - start, count }
+  })
+  const slots = { ...leaf.array, validity: null }
+  const values = present[1] === slots.length ? slots : takeRanges(slots, present)
+  const dictionary = dictionaryOf(values, physicalWidth(storage))
+  const encoding = dictionary ? Encoding.rleDictionary : Encoding.plain
+
+  const parts: Uint8Array[] = []
+  const encodings = [...new Set([Encoding.plain, Encoding.rle, encoding])]
+  const note: ChunkNote = { pages: [], encodings, entries: 0, storedBytes: 0, plainBytes: 0 }
+  const add = (page: Page): void => {
+    parts.push(...page.parts)
+    note.storedBytes += page.storedBytes
+    note.plainBytes += page.plainBytes
+  }
+  const encoder = new PageEncoder(compress)
+  if (dictionary) add(encoder.dictionary(plainBytes(dictionary.entries, storage), dictionary.entries.length))
+  let from = 0
+  for (const cut of cuts) {
+    await checkpoint(context)
+    const bytes = pageValues(values, dictionary, storage, from, (from += cut.count))
+    const page = encoder.data({ ...cut, nulls: cut.entries - cut.count, encoding, values: bytes })
+    note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: cut.start })
+    note.entries += cut.entries
+    add(page)
+  }
+  if (values.offsets) note.byteArrayBytes = values.offsets[values.length]
+  if (leaf.node.repetition === 0) note.statistics = statisticsOf(values, note.entries - values.length, storage)
+  return { parts, note }
+}
+
+function stepsOf({ nodes, route }: ColumnPlan, field: ArrayData): Step[] {
+  const steps: Step[] = []
+  for (const [depth, node] of nodes.entries()) {
+    let array = depth === 0 ? field : steps[depth - 1].array.children[route[depth]]
+    // Readers restore only dictionaries of strings and binaries, and a dictionary page cannot hold a null.
+    const entries = array.dictionary
+    if (entries && (entries.validity || !entries.offsets || entries.length === 0)) array = decodeDictionary(array)
+    if (layoutOf(array.type).kind === 'null') array = { ...array, validity: new Uint8Array(bitmapBytes(array.length)) }
+    steps.push({ node, array })
+  }
+  return steps
+}
+
+/** The first and end row of each page. */
+function cutPages(steps: Step[]): [number, number][] {
+  const rows = steps[0].array.length
+  const { array } = steps.at(-1)!
+  const layout = layoutOf(array.type)
+  const bytesBefore = (row: number): number => {
+    const slot = leafSlot(steps, row)
+    return layout.kind === 'bytes' ? array.offsets![slot] + 4 * slot : slot * ('width' in layout ? layout.width : 1 / 8)
+  }
+  const cuts: [number, number][] = []
+  for (let start = 0; start < rows;) {
+    const base = bytesBefore(start)
+    const end = lastWhere(start + 1, rows, (row) => bytesBefore(row) - base + (row - start) <= PAGE_BYTES)
+    const size = bytesBefore(end) - base
+    if (size > ROW_BYTES) {
+      const limit = `above the limit of ${formatBytes(ROW_BYTES)} for a Parquet page`
+      throw new UserError(`A row takes ${formatBytes(size)}, ${limit}; write an Arrow file instead`)
+    }
+    cuts.push([start, (start = end)])
+  }
+  return cuts
+}
+
+function pageValues(
+  values: ArrayData,
+  dictionary: Dictionary | null,
+  storage: Storage,
+  from: number,
+  to: number,
+): Uint8Array {
+  if (!dictionary) return plainBytes(sliceArray(values, from, to), storage)
+  const { codes, bitWidth } = dictionary
+  const output = new Growing<Uint8Array>(Uint8Array, Math.ceil(((to - from) * bitWidth) / 8) + 1024)
+  output.push(bitWidth)
+  putCodes(output, bitWidth, codes.subarray(from, to))
+  return output.finish()
+}

@@ -1,0 +1,94 @@
+import { UserError } from '../../../core/errors.ts'
+import { type ArrayData, bitAt } from '../../arrow/array.ts'
+import { addRange, type Ranges } from '../../arrow/take.ts'
+import { bitWidthOf } from '../format.ts'
+import { Growing } from '../growing.ts'
+import { isList, type Node } from '../node.ts'
+import { LevelEncoder } from './hybrid.ts'
+
+/** A field on the way down to a column, with its data. */
+export interface Step {
+  node: Node
+  array: ArrayData
+}
+
+/** The levels of one page, encoded, and the leaf's slots that hold its values. */
+export interface Shredded {
+  repetitions: Uint8Array
+  definitions: Uint8Array
+  entries: number
+  present: Ranges
+}
+
+/** Where the elements of a list's slot begin. A struct's are in the same place as the slot. */
+function childSlot({ node: { layout }, array }: Step, slot: number): number {
+  return layout.kind === 'fixedList' ? slot * layout.size : layout.kind === 'list' ? array.offsets![slot] : slot
+}
+
+export function leafSlot(steps: Step[], row: number): number {
+  return steps.reduce((slot, step) => childSlot(step, slot), row)
+}
+
+/** Parquet's record shredding, over whole stretches of slots at a time. */
+export function shred(steps: Step[], start: number, end: number): Shredded {
+  const leaf = steps.at(-1)!.node
+  const outputs = [new Growing<Uint8Array>(Uint8Array), new Growing<Uint8Array>(Uint8Array)]
+  const repetitions = new LevelEncoder(outputs[0], bitWidthOf(leaf.repetition))
+  const definitions = new LevelEncoder(outputs[1], bitWidthOf(leaf.defined))
+  const present: Ranges = []
+  let entries = 0
+
+  const emit = (first: number, rest: number, definition: number, count: number): void => {
+    repetitions.add(first, 1)
+    repetitions.add(rest, count - 1)
+    definitions.add(definition, count)
+    entries += count
+  }
+
+  /** `first` is the repetition level of the slot `from`. Those after it repeat at the field's own level. */
+  const visit = (depth: number, from: number, to: number, first: number): void => {
+    const { node, array } = steps[depth]
+    if (!array.validity) return visitValid(depth, from, to, first)
+    for (let next; from < to; from = next, first = node.repetition) {
+      next = stretchEnd(array.validity, from, to)
+      if (bitAt(array.validity, from)) visitValid(depth, from, next, first)
+      else if (node.field.nullable) emit(first, node.repetition, node.defined - 1, next - from)
+      else throw new UserError(`It has a null in "${node.field.name}", which its type does not allow`)
+    }
+  }
+
+  const visitValid = (depth: number, from: number, to: number, first: number): void => {
+    const step = steps[depth]
+    const { node } = step
+    if (node === leaf) {
+      emit(first, node.repetition, node.defined, to - from)
+      addRange(present, from, to - from)
+    } else if (!isList(node.layout)) visit(depth + 1, from, to, first)
+    else {
+      for (let slot = from; slot < to; slot++, first = node.repetition) {
+        const begin = childSlot(step, slot)
+        const stop = childSlot(step, slot + 1)
+        if (begin === stop) emit(first, first, node.defined, 1)
+        else visit(depth + 1, begin, stop, first)
+      }
+    }
+  }
+
+  visit(0, start, end, 0)
+  if (leaf.repetition > 0) repetitions.finish()
+  if (leaf.defined > 0) definitions.finish()
+  return { repetitions: outputs[0].finish(), definitions: outputs[1].finish(), entries, present }
+}
+
+/** The first slot after `from` whose bit differs, or `to`. */
+function stretchEnd(bitmap: Uint8Array, from: number, to: number): number {
+  const bit = bitAt(bitmap, from)
+  const whole = bit ? 255 : 0
+  let at = from + 1
+  while (at < to) {
+    if ((at & 7) === 0 && bitmap[at >>> 3] === whole) at += 8
+    else if (bitAt(bitmap, at) === bit) at++
+    else return at
+  }
+  return to
+}

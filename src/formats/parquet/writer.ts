@@ -1,0 +1,41 @@
+import { UserError } from '../../core/errors.ts'
+import { metadataBytes } from '../arrow/metadata.ts'
+import { loadCompressor } from '../codecs/index.ts'
+import type { CreateWriter, Writer } from '../writers/writer.ts'
+import { CODECS, MAGIC } from './format.ts'
+import { type ChunkNote, encodeChunk } from './write/chunk.ts'
+import { encodeTail, type PlacedGroup } from './write/footer.ts'
+import { planSchema } from './write/schema.ts'
+
+/** Each batch becomes one row group. */
+export const createParquetWriter: CreateWriter = async (schema, codec) => {
+  const plan = { ...planSchema(schema), schema, codec: CODECS.lastIndexOf(codec) }
+  const compress = codec === 'none' ? null : await loadCompressor(codec)
+  const groups: PlacedGroup[] = []
+  let offset = MAGIC.length
+
+  const writer: Writer<ChunkNote[]> = {
+    sequential: false,
+    async encode(fields, context) {
+      const rows = fields[0]?.length ?? 0
+      const encoded = []
+      for (const column of rows > 0 ? plan.columns : []) {
+        try {
+          encoded.push(await encodeChunk(column, fields[column.route[0]], compress, context))
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error
+          throw new UserError(`The column "${column.names[0]}" cannot be written as Parquet. ${error.message}`)
+        }
+      }
+      return { rows, chunks: encoded.flatMap(({ parts }) => parts), note: encoded.map(({ note }) => note) }
+    },
+    begin: () => [metadataBytes(MAGIC)],
+    append({ rows, chunks, note }) {
+      if (rows > 0) groups.push({ offset, rows, chunks: note })
+      offset += note.reduce((sum, chunk) => sum + chunk.storedBytes, 0)
+      return chunks
+    },
+    finish: async () => encodeTail(plan, groups, offset),
+  }
+  return writer
+}
