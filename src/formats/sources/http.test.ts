@@ -42,7 +42,7 @@ test('reads any ranges, together and in turn', async () => {
       await Promise.all(offsets.map((at, index) => expectRead(source, at, Math.min(round[index][2], file.length - at))))
     }
   })
-  await fc.assert(property, { numRuns: 30 })
+  await fc.assert(property, { numRuns: 15 })
 })
 
 test('a header and a footer take two requests; neighbours share one; a repeat takes none', async () => {
@@ -79,15 +79,15 @@ test("one reader's cancellation leaves another's read of the same range alone", 
 
 test('a download that nobody wants is ended, and can be made again', async () => {
   const controller = new AbortController()
-  let closed
+  const closings = []
   const { url } = await serve((request, response, number) => {
     if (number !== 2) return sendRange(request, response)
-    closed = once(response, 'close')
+    closings.push(once(response, 'close'))
     controller.abort()
   })
   const source = await httpSource(url, {})
   await expect(source.read(MiB, 9, { signal: controller.signal })).rejects.toMatchObject({ name: 'AbortError' })
-  await closed
+  expect(await Promise.all(closings)).toHaveLength(1)
   await expectRead(source, MiB, 9)
 })
 

@@ -1,0 +1,73 @@
+import { realpath } from 'node:fs/promises'
+import { basename, resolve } from 'node:path'
+import { downloadUrl, isWebAddress, urlLocation } from '../../formats/sources/address.ts'
+import { fileSource } from '../file-source.ts'
+import { isFolder, listFolder } from '../locations.ts'
+import { locate } from './folder.ts'
+import { relay } from './relay.ts'
+import { type Exchange, notFound, sendFile } from './respond.ts'
+
+export const DATA_PATH = '/data/'
+
+/** What the user named, as the server offers it below DATA_PATH. */
+export interface Share {
+  /** The query that opens it in the page. */
+  query: string
+  /** A folder's links that are not served, because they lead out of it. */
+  withheld: string[]
+  /** `name` is the rest of the request's path, decoded. It is only ever compared with names, never opened. */
+  answer(exchange: Exchange, name: string): Promise<void>
+}
+
+export async function shareOf(target: string): Promise<Share> {
+  if (isWebAddress(target))
+    return shareOne(urlLocation(target).name, (exchange) => relay(exchange, downloadUrl(target)))
+  if (await isFolder(target)) return shareFolder(target)
+  // A file that cannot be read is reported in the terminal, at once.
+  await (await fileSource(target)).close?.()
+  return shareOne(basename(target), (exchange) => sendFile(exchange, resolve(target)))
+}
+
+function encodePath(name: string): string {
+  return name.split('/').map(encodeURIComponent).join('/')
+}
+
+function queryOf(key: 'url' | 'folder', name: string): string {
+  return `?${key}=${encodePath(DATA_PATH + encodePath(name))}`
+}
+
+function shareOne(fileName: string, sendIt: (exchange: Exchange) => void | Promise<void>): Share {
+  return {
+    query: queryOf('url', fileName),
+    withheld: [],
+    answer: async (exchange, name) => (name === fileName ? sendIt(exchange) : notFound(exchange)),
+  }
+}
+
+async function shareFolder(target: string): Promise<Share> {
+  const folder = await realpath(target)
+  let paths = new Map<string, string>()
+
+  async function list(): Promise<{ withheld: string[] }> {
+    const files = await listFolder(folder)
+    const places = await Promise.all(files.map(({ path }) => locate(folder, path)))
+    paths = new Map(files.filter((_, index) => places[index] !== 'outside').map(({ name, path }) => [name, path]))
+    return { withheld: files.filter(({ name }) => !paths.has(name)).map(({ name }) => name) }
+  }
+
+  async function answer(exchange: Exchange, name: string): Promise<void> {
+    if (name === '') {
+      // Listed afresh, so that reloading the page shows new files.
+      await list()
+      // "./" keeps a name with a colon from reading as a scheme.
+      const files = [...paths.keys()].map((file) => ({ name: file, url: `./${encodePath(file)}` }))
+      exchange.response.writeHead(200, { 'content-type': 'application/json' })
+      return void exchange.response.end(JSON.stringify({ name: basename(resolve(target)), files }))
+    }
+    // Checked on each request: a file may have become a link since it was listed.
+    const place = paths.has(name) ? await locate(folder, paths.get(name)!) : null
+    return place && place !== 'outside' ? sendFile(exchange, place.real) : notFound(exchange)
+  }
+
+  return { query: queryOf('folder', ''), ...(await list()), answer }
+}
