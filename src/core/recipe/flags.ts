@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts'
 import { parseCast, parseDtype } from './parse-dtype.ts'
 import { parseDim, parseInteger, parseIntegers, parseOrder, parseShape, parseTake } from './parse.ts'
-import type { DimRef, Recipe, Slice } from './recipe.ts'
+import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
 
 interface Flag {
   /** The placeholder in help; a switch has none. */

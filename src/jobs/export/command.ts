@@ -18,7 +18,10 @@ export function convertArguments(
     .sort((a, b) => Number(a.length === 2) - Number(b.length === 2))
   const { rows } = request
   return [
-    ...['stridescope', 'convert', path(input), path(output)],
+    'stridescope',
+    'convert',
+    path(input),
+    path(output),
     ...(options.raw ? ['--raw'] : info.rowsAxis === 'on' ? ['--rows-axis', '0'] : []),
     ...edits.flat(),
     ...flag('rows', rows && selectionText('slice' in rows ? rows : { indices: Array.from(rows.indices) })),

@@ -35,7 +35,9 @@ export async function planFolder(
   context: Context,
 ): Promise<FolderPlan> {
   const opened: Dataset[] = []
-  const close = async (): Promise<void> => void (await Promise.all(opened.map((dataset) => dataset.close())))
+  const close = async (): Promise<void> => {
+    for (const dataset of opened) await dataset.close()
+  }
   const folder: FolderPlan = { datasets: [], plans: [], files: [], warnings: [], close }
   const sides = new Map<Location, Changes | null>(
     locations.filter(({ name }) => isPlainlyNotData(name)).map((location) => [location, null]),
