@@ -4,12 +4,14 @@ import { UserError } from '../core/errors.ts'
 import { isWebAddress, urlLocation } from '../formats/sources/address.ts'
 import type { Location } from '../formats/sources/source.ts'
 import { cannotRead } from './file-error.ts'
+import { isPattern, matchPattern } from './pattern.ts'
 
 export type PathLocation = Extract<Location, { kind: 'path' }>
 
 /** The file or address itself, or the files at any depth in a folder. */
 export async function listLocations(target: string): Promise<Location[]> {
   if (isWebAddress(target)) return [urlLocation(target)]
+  if (isPattern(target)) return matchPattern(target, listFolder)
   if (!(await isFolder(target))) return [{ kind: 'path', path: target, name: basename(target) }]
   const files = await listFolder(target)
   if (files.length === 0) throw new UserError(`The folder ${target} holds no files`)
@@ -17,7 +19,7 @@ export async function listLocations(target: string): Promise<Location[]> {
 }
 
 export async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(cannotRead(path))).isDirectory()
+  return !isPattern(path) && (await stat(path).catch(cannotRead(path))).isDirectory()
 }
 
 /** Leaves out hidden entries such as `.git`. Links to files count; links to folders, which can loop, do not. */

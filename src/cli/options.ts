@@ -36,8 +36,8 @@ export function addOpenOptions(command: Command): Command {
     .option('--raw', 'open the file as one row of bytes, whatever it holds')
 }
 
-export function openOptionsOf({ rowsAxis, raw }: OpenOptions): OpenOptions {
-  return { rowsAxis, raw }
+export function openOptionsOf({ rowsAxis, raw, column }: OpenOptions & { column?: unknown }): OpenOptions {
+  return { rowsAxis, raw, rowsOf: [column].flat().find((name) => typeof name === 'string') }
 }
 
 /** Adds the recipe's flags, and reports each in the order in which it was typed. */

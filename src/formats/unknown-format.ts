@@ -1,8 +1,11 @@
 import { UserError } from '../core/errors.ts'
 import { startsWith } from './magic.ts'
 
-/** The file is in no format that holds tensors, so the user may be offered its raw bytes. */
-export class UnknownFormatError extends UserError {
+/** The file is in no container that we read, as opposed to being a damaged one. */
+export class NoContainerError extends UserError {}
+
+/** The file does hold something, so the user may be offered its raw bytes. */
+export class UnknownFormatError extends NoContainerError {
   override name = 'UnknownFormatError'
 }
 
@@ -43,14 +46,16 @@ export function unknownFormat(what: string, advice = OPENS): UnknownFormatError 
 }
 
 /** Says what a file that no container took is, from its first bytes. */
-export function explainUnknown(head: Uint8Array): UserError {
-  if (head.length === 0) return new UserError('The file is empty')
+export function explainUnknown(head: Uint8Array): NoContainerError {
+  if (head.length === 0) return new NoContainerError('The file is empty')
   const text = new TextDecoder().decode(head).trimStart()
   if (text.startsWith('version https://git-lfs')) {
-    return new UserError('The file is a Git LFS pointer, not the data itself. Fetch that with "git lfs pull"')
+    return new NoContainerError('The file is a Git LFS pointer, not the data itself. Fetch that with "git lfs pull"')
   }
   if (text.startsWith('<') && /<(!doctype html|html|head|body)\b/i.test(text)) {
-    return new UserError('The file is an HTML page, perhaps an error or sign-in page that came in place of a download')
+    return new NoContainerError(
+      'The file is an HTML page, perhaps an error or sign-in page that came in place of a download',
+    )
   }
   const known = SIGNATURES.find(([magic, offset]) => startsWith(head, magic, offset))
   if (known) return unknownFormat(known[2], known[3])

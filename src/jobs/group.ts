@@ -2,7 +2,7 @@ import { UserError } from '../core/errors.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
 import type { Format } from '../formats/table.ts'
-import { UnknownFormatError } from '../formats/unknown-format.ts'
+import { NoContainerError, UnknownFormatError } from '../formats/unknown-format.ts'
 import type { OpenOptions } from './dataset.ts'
 import type { Host } from './executor.ts'
 import {
@@ -51,7 +51,6 @@ function signatureOf({ format, description: { fields, columns } }: Survey): unkn
     const sniffed = type.includes('binary') && column.dtype !== 'bfloat16'
     return sniffed ? [name, 'binary'] : [name, column.dtype, column.dimNames, column.permutation]
   })
-  // Nothing orders the arrays in an archive, but shards are read by field index.
   return [format, keys]
 }
 
@@ -82,7 +81,7 @@ function partition(files: (Survey | Failure)[]): (Survey | Failure)[][] {
   const groups = new Map<string, (Survey | Failure)[]>()
   for (const file of files) {
     const sibling = keyOfKin.get(kinOf(file))
-    if (!isSurvey(file) && !sibling && !isNamedAsData(file.location.name) && isForeign(file)) continue
+    if (!isSurvey(file) && !sibling && isSideFile(file)) continue
     const key = isSurvey(file) ? keys.get(file)! : (sibling ?? kinOf(file))
     if (groups.has(key)) groups.get(key)!.push(file)
     else groups.set(key, [file])
@@ -91,8 +90,8 @@ function partition(files: (Survey | Failure)[]): (Survey | Failure)[][] {
 }
 
 /** An empty marker such as _SUCCESS, or a file of another kind. */
-function isForeign({ error }: Failure): boolean {
-  return error instanceof UnknownFormatError || /\b(empty|HTML|LFS)\b/.test(error.message)
+function isSideFile({ location, error }: Failure): boolean {
+  return error instanceof NoContainerError && !isNamedAsData(location.name)
 }
 
 function groupOf(files: (Survey | Failure)[], sideFiles: Location[]): SurveyedGroup {

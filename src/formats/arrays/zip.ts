@@ -1,4 +1,4 @@
-import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-reader.js'
+import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js'
 import { isAbort, messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { inflatedSource } from '../codecs/stream.ts'
