@@ -2,12 +2,13 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { isAbort, messageOf } from '../core/errors.ts'
+import { UnknownFormatError } from '../formats/unknown-format.ts'
 import { addCheck } from './commands/check.ts'
 import { addConvert } from './commands/convert.ts'
 import { addExtract } from './commands/extract.ts'
 import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
-import { printError } from './terminal.ts'
+import { printError, printNote } from './terminal.ts'
 
 const program = new Command('stridescope')
   .description('See, diagnose and repair the layout of tensors in Arrow and Parquet files.')
@@ -23,6 +24,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
   else {
     printError(isAbort(error) ? 'Interrupted' : messageOf(error))
+    if (error instanceof UnknownFormatError) printNote('To open it as plain bytes, add --raw.')
     if (process.env.STRIDESCOPE_DEBUG) console.error(error)
     process.exitCode = 2
   }
