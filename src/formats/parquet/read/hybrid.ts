@@ -37,7 +37,7 @@ export function visitRuns(bytes: Uint8Array, bitWidth: number, from: number, to:
 
 const block = new Int32Array(2 ** 12)
 
-/** Unpacks a bit-packed run a cache-sized block at a time. `visit` gets the block, and how much of it is filled. */
+/** Unpacks levels or booleans a cache-sized block at a time. `visit` gets the block, and how much of it is filled. */
 export function unpackBlocks(
   bytes: Uint8Array,
   bitWidth: number,
@@ -47,13 +47,12 @@ export function unpackBlocks(
   for (let done = 0; done < count; done += block.length) {
     const size = Math.min(block.length, count - done)
     const bit = (skip + done) * bitWidth
-    const unpack = bitWidth <= 24 ? unpackNarrow : unpackWide
     unpack(bytes, offset + Math.floor(bit / 8), bit % 8, bitWidth, size)
     visit(block, size)
   }
 }
 
-function unpackNarrow(bytes: Uint8Array, offset: number, shift: number, bitWidth: number, count: number): void {
+function unpack(bytes: Uint8Array, offset: number, shift: number, bitWidth: number, count: number): void {
   const mask = (1 << bitWidth) - 1
   let held = shift ? 8 - shift : 0
   let bits = shift ? bytes[offset++] >>> shift : 0
@@ -62,14 +61,5 @@ function unpackNarrow(bytes: Uint8Array, offset: number, shift: number, bitWidth
     block[index] = bits & mask
     bits >>>= bitWidth
     held -= bitWidth
-  }
-}
-
-function unpackWide(bytes: Uint8Array, offset: number, shift: number, bitWidth: number, count: number): void {
-  for (let index = 0, bit = shift; index < count; index++, bit += bitWidth) {
-    const [first, last] = [offset + (bit >>> 3), offset + ((bit + bitWidth - 1) >>> 3)]
-    let bits = 0
-    for (let byte = last; byte >= first; byte--) bits = bits * 256 + bytes[byte]
-    block[index] = Math.floor(bits / (1 << (bit & 7))) % 2 ** bitWidth
   }
 }

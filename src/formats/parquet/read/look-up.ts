@@ -1,34 +1,24 @@
-import { elementsOf } from '../../../core/dtype.ts'
+import { bytesOf } from '../../../core/dtype.ts'
+import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { copyBytes } from '../bytes.ts'
-import { unpackBlocks, visitRuns } from './hybrid.ts'
+import { withHybrid } from '../kernel.ts'
+import { visitRuns } from './hybrid.ts'
 import type { DictionaryPage, Indices } from './page.ts'
-import { damaged, viewOf } from './thrift.ts'
+import { damaged } from './thrift.ts'
 
-const WORDS = { 1: 'uint8', 2: 'uint16', 4: 'uint32' } as const
-
-function checkIndex(index: number, dictionary: DictionaryPage): void {
-  if (index >>> 0 >= dictionary.count) throw damaged('a value is not in its dictionary')
-}
+/** Bounds the kernel's memory, however large a page is. */
+const PIECE_VALUES = 2 ** 21
 
 /** Indices `from` to `to` of a page, each within the dictionary. */
 export function decodeIndices(indices: Indices, dictionary: DictionaryPage, from: number, to: number): Int32Array {
-  const { encoded, bitWidth } = indices
+  checkSize('A range of rows', 4 * (to - from), LIMITS.tensorBytes)
   const result = new Int32Array(to - from)
-  let at = 0
-  const copy = (block: Int32Array, count: number): void => {
-    for (let index = 0; index < count; index++) checkIndex((result[at++] = block[index]), dictionary)
-  }
-  visitRuns(encoded, bitWidth, from, to, {
-    repeated(index, count) {
-      checkIndex(index, dictionary)
-      result.fill(index, at, (at += count))
-    },
-    packed: (...run) => unpackBlocks(encoded, bitWidth, run, copy),
-  })
+  dictionary.identity ??= bytesOf(new Int32Array(dictionary.count).map((_, index) => index))
+  lookUpWords(indices, dictionary.identity, 4, from, bytesOf(result))
   return result
 }
 
-/** Fills `target`, which is aligned, with the `width`-byte values of a page from its value `from` on. */
+/** Fills `target` with the `width`-byte values of a page from its value `from` on. */
 export function lookUp(
   indices: Indices,
   dictionary: DictionaryPage,
@@ -36,62 +26,60 @@ export function lookUp(
   from: number,
   target: Uint8Array,
 ): void {
-  const to = from + target.length / width
-  if (width !== 1 && width !== 2 && width !== 4) {
-    const places = decodeIndices(indices, dictionary, from, to)
-    if (width === 8) return lookUpPairs(places, elementsOf('int32', dictionary.bytes), elementsOf('int32', target))
-    for (let at = 0; at < places.length; at++)
-      copyBytes(dictionary.bytes, places[at] * width, target, at * width, width)
-    return
+  if ([1, 2, 4, 8].includes(width)) return lookUpWords(indices, dictionary.bytes, width, from, target)
+  const places = decodeIndices(indices, dictionary, from, from + target.length / width)
+  for (let at = 0; at < places.length; at++) copyBytes(dictionary.bytes, places[at] * width, target, at * width, width)
+}
+
+function lookUpWords(
+  { encoded, bitWidth }: Indices,
+  table: Uint8Array,
+  width: number,
+  from: number,
+  target: Uint8Array,
+): void {
+  const entries = table.length / width
+  /** Each is a count, then the offset and skip of packed indices, or -1 and a repeated index. */
+  let runs: number[] = []
+  let [first, last, pending, done] = [0, 0, 0, 0]
+
+  const flush = (): void => {
+    withHybrid([encoded.subarray(first, last), table], pending * width, (kernel, heap, [source, tableAt, output]) => {
+      for (let run = 0, to = output; run < runs.length; to += runs[run] * width, run += 3) {
+        const count = runs[run]
+        const offset = runs[run + 1]
+        const detail = runs[run + 2]
+        if (offset < 0 && detail < entries) kernel.repeat(tableAt + detail * width, count, width, to)
+        else if (
+          offset < 0 ||
+          !kernel.lookUp(source + offset - first, detail, bitWidth, count, tableAt, entries, width, to)
+        )
+          throw damaged('a value is not in its dictionary')
+      }
+      target.set(heap.subarray(output, output + pending * width), done * width)
+    })
+    done += pending
+    runs = []
+    first = last = pending = 0
   }
-  // Floats move as integers, which keeps the payloads of NaNs.
-  const [entries, output] = [elementsOf(WORDS[width], dictionary.bytes), elementsOf(WORDS[width], target)]
-  const { encoded, bitWidth } = indices
-  const [source, sink] = [viewOf(encoded), viewOf(target)]
-  const isBytewise = bitWidth === 8 && width === 1 && dictionary.count === 256
-  let at = 0
-  const copy = (block: Int32Array, count: number): void => {
-    const first = at
-    for (let index = 0; index < count; index++) {
-      checkIndex(block[index], dictionary)
-      output[first + index] = entries[block[index]]
-    }
-    at += count
+  const add = (count: number, offset: number, detail: number): void => {
+    runs.push(count, offset, detail)
+    if ((pending += count) >= PIECE_VALUES) flush()
   }
-  visitRuns(encoded, bitWidth, from, to, {
+
+  visitRuns(encoded, bitWidth, from, from + target.length / width, {
     repeated(index, count) {
-      checkIndex(index, dictionary)
-      output.fill(entries[index], at, (at += count))
+      for (; count > 0; count -= PIECE_VALUES) add(Math.min(count, PIECE_VALUES), -1, index)
     },
     packed(offset, skip, count) {
-      if (!isBytewise) return unpackBlocks(encoded, bitWidth, [offset, skip, count], copy)
-      translate(source, offset + skip, dictionary.bytes, sink, at, count)
-      at += count
+      for (const end = skip + count; skip < end; skip += PIECE_VALUES) {
+        const size = Math.min(end - skip, PIECE_VALUES)
+        const group = offset + Math.floor(skip / 8) * bitWidth
+        first ||= group
+        last = offset + Math.ceil(((skip + size) * bitWidth) / 8)
+        add(size, group, skip % 8)
+      }
     },
   })
-}
-
-function lookUpPairs(places: Int32Array, entries: Int32Array, output: Int32Array): void {
-  for (let at = 0; at < places.length; at++) {
-    output[2 * at] = entries[2 * places[at]]
-    output[2 * at + 1] = entries[2 * places[at] + 1]
-  }
-}
-
-/** Photos, where each byte stands for a byte. Four at a time spares most loads and stores. */
-function translate(
-  source: DataView,
-  from: number,
-  table: Uint8Array,
-  target: DataView,
-  to: number,
-  count: number,
-): void {
-  let index = 0
-  for (; index + 4 <= count; index += 4) {
-    const word = source.getInt32(from + index, true)
-    const low = table[word & 255] | (table[(word >>> 8) & 255] << 8)
-    target.setInt32(to + index, low | (table[(word >>> 16) & 255] << 16) | (table[word >>> 24] << 24), true)
-  }
-  for (; index < count; index++) target.setUint8(to + index, table[source.getUint8(from + index)])
+  if (pending > 0) flush()
 }

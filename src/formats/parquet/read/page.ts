@@ -27,6 +27,8 @@ export interface DataPage {
 
 export interface DictionaryPage extends Values {
   count: number
+  /** The numbers from 0 to `count`, made on first use: a dictionary in which an index stands for itself. */
+  identity?: Uint8Array
   memory: number
 }
 

@@ -9,11 +9,10 @@ import { addRange, type Ranges, takeRanges } from '../../arrow/take.ts'
 import { layoutOf } from '../../arrow/types.ts'
 import type { Compress } from '../../codecs/index.ts'
 import { checkpoint, type Context } from '../../context.ts'
-import { Encoding, physicalWidth, type Storage, type Thrift } from '../format.ts'
-import { Growing } from '../growing.ts'
+import { Encoding, physicalWidth, type Thrift } from '../format.ts'
 import { lastWhere } from '../search.ts'
-import { type Dictionary, dictionaryOf } from './dictionary.ts'
-import { putCodes } from './hybrid.ts'
+import { encodeCodes } from './codes.ts'
+import { dictionaryOf } from './dictionary.ts'
 import { type Page, PageEncoder } from './page.ts'
 import { plainBytes } from './plain.ts'
 import type { ColumnPlan } from './schema.ts'
@@ -73,7 +72,9 @@ export async function encodeChunk(
   let from = 0
   for (const cut of cuts) {
     await checkpoint(context)
-    const bytes = pageValues(values, dictionary, storage, from, (from += cut.count))
+    const to = from + cut.count
+    const bytes = dictionary ? encodeCodes(dictionary, from, to) : plainBytes(sliceArray(values, from, to), storage)
+    from = to
     const page = encoder.data({ ...cut, nulls: cut.entries - cut.count, encoding, values: bytes })
     note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: cut.start })
     note.entries += cut.entries
@@ -118,19 +119,4 @@ function cutPages(steps: Step[]): [number, number][] {
     cuts.push([start, (start = end)])
   }
   return cuts
-}
-
-function pageValues(
-  values: ArrayData,
-  dictionary: Dictionary | null,
-  storage: Storage,
-  from: number,
-  to: number,
-): Uint8Array {
-  if (!dictionary) return plainBytes(sliceArray(values, from, to), storage)
-  const { codes, bitWidth } = dictionary
-  const output = new Growing<Uint8Array>(Uint8Array, Math.ceil(((to - from) * bitWidth) / 8) + 1024)
-  output.push(bitWidth)
-  putCodes(output, bitWidth, codes.subarray(from, to))
-  return output.finish()
 }

@@ -1,33 +1,14 @@
 // Each function numbers the distinct values in order of appearance, or gives null once there are too many to gain by it.
-import type { Codes } from './hybrid.ts'
 
 export interface Distinct {
   /** Where each first appears. */
   firsts: number[]
-  codes: Codes
+  codes: Int32Array
 }
 
 /** pyarrow's limit too. */
 const DICTIONARY_BYTES = 2 ** 20
 const MULTIPLIER = 0x9e3779b1
-
-/** Of 8-bit or 16-bit values. With more than half of them in use, codes would be no narrower. */
-export function distinctSmall(items: Uint8Array | Uint16Array): Distinct | null {
-  const codeOf = new Int32Array(256 ** items.BYTES_PER_ELEMENT).fill(-1)
-  const firsts: number[] = []
-  let isIdentity = true
-  for (let index = 0; index < items.length; index++) {
-    const item = items[index]
-    if (codeOf[item] >= 0) continue
-    if (firsts.length === codeOf.length / 2) return null
-    isIdentity &&= item === firsts.length
-    codeOf[item] = firsts.push(index) - 1
-  }
-  if (isIdentity) return { firsts, codes: items }
-  const codes = items.BYTES_PER_ELEMENT === 1 ? new Uint8Array(items.length) : new Uint16Array(items.length)
-  for (let index = 0; index < items.length; index++) codes[index] = codeOf[items[index]]
-  return { firsts, codes }
-}
 
 /** After this many floats with hardly a repeat, a dictionary within the limit is out of the question. */
 const FLOAT_TRIAL = 2 ** 14

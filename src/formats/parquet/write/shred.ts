@@ -4,7 +4,7 @@ import { addRange, type Ranges } from '../../arrow/take.ts'
 import { bitWidthOf } from '../format.ts'
 import { Growing } from '../growing.ts'
 import { isList, type Node } from '../node.ts'
-import { LevelEncoder } from './hybrid.ts'
+import { LevelEncoder } from './levels.ts'
 
 /** A field on the way down to a column, with its data. */
 export interface Step {
