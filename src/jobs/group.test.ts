@@ -107,7 +107,7 @@ test('arrays stay apart by folder, and labels from pictures', async () => {
     'images/labels.npy': npy([2]),
     'masks/1.npy': npy([2, 2]),
   })
-  expect(Object.keys(groups)).toEqual(['images/*.npy', 'images/labels.npy', 'masks/1.npy'])
+  expect(Object.keys(groups)).toEqual(['images/1.npy and 1 more', 'images/labels.npy', 'masks/1.npy'])
 })
 
 test('among many files, only long batches become rows unasked', async () => {

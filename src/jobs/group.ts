@@ -1,4 +1,5 @@
 import { UserError } from '../core/errors.ts'
+import { formatCount } from '../core/text.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
 import type { Format } from '../formats/table.ts'
@@ -45,11 +46,13 @@ function signatureOf({ format, description: { fields, columns } }: Survey): unkn
   const byName = new Map(columns.map((column) => [column.name, column]))
   const keys = fields.map(({ name, type, tensors }) => {
     const column = tensors.length === 1 ? byName.get(name) : undefined
-    if (!column) return [name, type.replace(/large_|_view|\[\d+\]/g, ''), tensors]
+    const storage = type.replace(/large_|_view/g, '')
+    if (!column) return [name, tensors.length > 0 ? storage.replace(/>\[\d+\]/g, '>') : storage, tensors]
     // numpy picks C or Fortran order for each file, and a grey picture may lie among colour ones; labels stay apart.
     if (ARRAY_FORMATS.includes(format)) return [name, column.dtype, (column.shape?.length ?? 0) > 1]
-    const sniffed = type.includes('binary') && column.dtype !== 'bfloat16'
-    return sniffed ? [name, 'binary'] : [name, column.dtype, column.dimNames, column.permutation]
+    // What binary cells hold is only a guess from the first of them.
+    const sniffed = storage.includes('binary') && column.dtype !== 'bfloat16'
+    return sniffed ? [name, storage] : [name, column.dtype, column.dimNames, column.permutation]
   })
   return [format, keys]
 }
@@ -94,13 +97,24 @@ function isSideFile({ location, error }: Failure): boolean {
   return error instanceof NoContainerError && !isNamedAsData(location.name)
 }
 
-function groupOf(files: (Survey | Failure)[], sideFiles: Location[]): SurveyedGroup {
+function nameOf(names: string[], sideFiles: Location[], everyShard: string[]): string {
+  const folder = folderOf(names[0])
+  if (folder && sideFiles.some(({ name }) => name === `${folder}state.json`)) return folder.slice(0, -1)
+  if (names.length === 1) return names[0]
+  const pattern = numberedSet(names[0]) ?? patternOf(names)
+  const [prefix, suffix] = pattern.split('*')
+  const matches = everyShard.filter((name) => name.startsWith(prefix) && name.endsWith(suffix))
+  return matches.length > names.length ? `${names[0]} and ${formatCount(names.length - 1)} more` : pattern
+}
+
+function groupOf(files: (Survey | Failure)[], sideFiles: Location[], everyShard: string[]): SurveyedGroup {
   const [surveys, failure] = [files.filter(isSurvey), files.find((file) => 'error' in file)]
-  const names = files.map(({ location }) => location.name)
-  const savedFolder =
-    sideFiles.some(({ name }) => name === `${folderOf(names[0])}state.json`) && folderOf(names[0]).slice(0, -1)
   return {
-    name: savedFolder || (names.length > 1 && numberedSet(names[0])) || patternOf(names),
+    name: nameOf(
+      files.map(({ location }) => location.name),
+      sideFiles,
+      everyShard,
+    ),
     shards: files.map(({ location }) => location),
     sideFiles,
     format: surveys[0]?.format ?? null,
@@ -128,7 +142,8 @@ export async function surveyGroups(
   // Among several data sets, each has the side files of its own folder and of those above it.
   const sideFilesOf = ([{ location }]: (Survey | Failure)[]): Location[] =>
     parts.length === 1 ? others : others.filter(({ name }) => location.name.startsWith(folderOf(name)))
-  return parts.map((files) => groupOf(files, sideFilesOf(files)))
+  const everyShard = Array.from(shards, ({ name }) => name)
+  return parts.map((files) => groupOf(files, sideFilesOf(files), everyShard))
 }
 
 /** The data sets among some files, for the user to choose from. There is at least one. */

@@ -22,7 +22,7 @@ export type Declared = Omit<ColumnInfo, 'name'>
 /** Turns cells into tensors, and knows nothing of the container that they came from. */
 export interface Decoder {
   declared: Declared
-  decode(cells: ArrayData, context: Context): Run[] | Promise<Run[]>
+  decode: (cells: ArrayData, context: Context) => Run[] | Promise<Run[]>
   /** For a struct: the child that holds each row's shape. */
   shapeChild?: number
   /** Set where `decode` takes a struct of the field's cells and those of its site's `shapes`. */

@@ -76,6 +76,8 @@ export function tableColumn(
       return { end, bytesPerRow: Math.max(least, bytesPerRow * growth) }
     },
     async readShapes(start, end, context) {
+      // An array file has no null or invalid rows.
+      if (table.arrays) return Array<number[] | null>(end - start).fill(declared.shape)
       if (shapeChild === undefined) return shapesOfRuns(await read(start, end, context))
       return shapesOfLists(await table.read([...path, shapeChild], start, end, context))
     },

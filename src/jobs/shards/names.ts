@@ -59,7 +59,6 @@ export function familyOf(path: string): string {
 
 /** "data/train-*.parquet": what the paths share at either end. */
 export function patternOf(paths: string[]): string {
-  if (paths.length === 1) return paths[0]
   let [prefix, suffix] = [paths[0], paths[0]]
   for (const path of paths) {
     while (!path.startsWith(prefix)) prefix = prefix.slice(0, -1)
