@@ -55,3 +55,10 @@ export function typedLayout(shape: number[], strides: number[] | null, itemSize:
   }
   return { shape, strides: stridesFromBytes(strides, itemSize) }
 }
+
+/** With no dtype to go by: byte strides are all multiples of the smallest, which is then one element. */
+export function guessItemSize({ strides, unit }: PrintedLayout): number {
+  if (unit === 'elements' || !strides) return 1
+  const steps = strides.map(Math.abs)
+  return [8, 4, 2].find((size) => steps.includes(size) && steps.every((step) => step % size === 0)) ?? 1
+}

@@ -67,9 +67,8 @@ function flatten(code: Snippet, plan: Plan, layout: Layout): void {
   if (!plan.recipe.asDtype) return
   const { dtype, bigEndian } = plan.recipe.asDtype
   code.dropPartialElement(plan, layout)
-  // A bool must be 0 or 1, and ml_dtypes cannot swap bytes.
+  // A bool must be 0 or 1.
   if (dtype === 'bool') code.value += '.view(np.uint8).astype(bool)'
-  else if (dtype === 'bfloat16' && bigEndian) code.value += `.view(np.uint16).byteswap().view(${dtypeName(dtype)})`
   else code.value += `.view(${dtypeName(dtype)})${bigEndian ? '.byteswap()' : ''}`
 }
 

@@ -1,0 +1,104 @@
+import { FlipHorizontal2, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { stridesFromBytes } from '../../core/printed-layout.ts'
+import { editDim, removeDim, scrubSize, setSize, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
+import type { Form } from '../../core/recipe/form.ts'
+import { followerOf } from '../../core/recipe/presets.ts'
+import { rowMajorStrides } from '../../core/view.ts'
+import { type Role, ROLE_LABELS, setRole, useRoles } from '../../state/display.ts'
+import { dimLabel } from './dim-label.ts'
+import { ScrubField } from './ScrubField.tsx'
+import { TextField } from './TextField.tsx'
+import type { Editor } from './use-editor.ts'
+
+interface DimRowProps {
+  editor: Editor
+  dim: number
+  /** What a stride of one element is shown as. */
+  unit: number
+  onSize: () => void
+}
+
+export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
+  const { form, sizes, plan, apply } = editor
+  const { roles } = useRoles()
+  const [{ name, size, flip }, label] = [form.dims[dim], dimLabel(form, dim)]
+  const logical = plan?.axes.length === form.dims.length ? plan.axes.indexOf(dim) : -1
+  const strides = form.strides ?? rowMajorStrides(sizes)
+  const withStride = (start: Form, stride: number): Form =>
+    setStrides(start, strides.with(dim, stridesFromBytes([stride], unit)[0]))
+
+  return (
+    <tr>
+      <td>
+        <TextField
+          editor={editor}
+          label={`Name of dimension ${dim}`}
+          value={name}
+          placeholder={`d${dim}`}
+          title={name}
+          edit={(start, text) => editDim(start, dim, { name: text.trim() })}
+        />
+      </td>
+      <td>
+        <ScrubField
+          editor={editor}
+          label={`Size of ${label}`}
+          value={sizes[dim]}
+          least={1}
+          derived={size === -1}
+          type={(start, value) => setSize(start, dim, value)}
+          scrub={(start, value) => scrubSize(start, dim, value, followerOf(start, dim))}
+          onTouch={onSize}
+        />
+      </td>
+      <td>
+        <ScrubField
+          editor={editor}
+          label={`Stride of ${label}`}
+          value={(strides[dim] ?? 0) * unit}
+          step={unit}
+          derived={!form.strides}
+          type={withStride}
+          scrub={(start, value) => shrinkToFit(withStride(start, value), followerOf(start, null))}
+        />
+      </td>
+      <td>
+        <select
+          aria-label={`Role of ${label}`}
+          value={roles[logical] ?? ''}
+          disabled={!roles[logical] || roles.length < 2}
+          onChange={(event) => setRole(logical, event.target.value as Role)}
+        >
+          {!roles[logical] && <option />}
+          {Object.entries(ROLE_LABELS).map(([role, text]) => (
+            <option key={role} value={role}>
+              {text}
+            </option>
+          ))}
+        </select>
+      </td>
+      <td>
+        <button
+          className="quiet icon"
+          aria-label={`Flip ${label}`}
+          title={`Reverse ${label}`}
+          aria-pressed={flip}
+          onClick={() => apply((start) => editDim(start, dim, { flip: !flip }))}
+        >
+          <FlipHorizontal2 />
+        </button>
+      </td>
+      <td>
+        <button
+          className="quiet icon"
+          aria-label={`Remove ${label}`}
+          title={form.strides ? `Remove ${label}` : `Merge ${label} into its neighbour`}
+          onClick={() => apply((start) => removeDim(start, dim))}
+        >
+          <X />
+        </button>
+      </td>
+    </tr>
+  )
+}

@@ -1,0 +1,74 @@
+import { ChevronDown } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { sizesOf } from '../../core/recipe/form.ts'
+import type { Layout } from '../../core/tensor.ts'
+import { useDataset } from '../../state/dataset.ts'
+import { useRecipes } from '../../state/recipes.ts'
+import { Notice } from '../common/Notice.tsx'
+import styles from './editor.module.css'
+import { MoreEdits } from './MoreEdits.tsx'
+import { Orders } from './Orders.tsx'
+import { PlanVerdicts } from './PlanVerdicts.tsx'
+import { RecipeCode } from './RecipeCode.tsx'
+import { Reinterpret } from './Reinterpret.tsx'
+import { Reorder } from './Reorder.tsx'
+import { useEditor } from './use-editor.ts'
+
+export function LayoutEditor({ column, layout }: { column: string; layout: Layout }): ReactNode {
+  const editor = useEditor(column, layout)
+  const { form, plan } = editor
+  const [open, setOpen] = useState<string | null>(null)
+  const previewing = useRecipes((state) => state.preview?.column === column)
+  const varies = useDataset(({ info }) =>
+    info?.columns.some(({ name, shape, uniformShape }) => name === column && !shape && (uniformShape?.length ?? 0) > 1),
+  )
+
+  const folds = [
+    {
+      name: 'Crop and type',
+      inUse: Boolean(form.asDtype ?? form.cast) || form.dims.some(({ takes }) => takes.length > 0),
+      content: <MoreEdits editor={editor} />,
+    },
+    {
+      name: 'PyTorch',
+      content: plan ? <PlanVerdicts plan={plan} /> : <p className="muted">The layout does not fit this row.</p>,
+    },
+    { name: 'Code', content: <RecipeCode column={column} /> },
+  ]
+
+  return (
+    <>
+      {plan && <Orders plan={plan} layout={layout} />}
+      <Reinterpret editor={editor} />
+      <Reorder editor={editor} />
+      {previewing && <Notice tone="info">This is a preview of a fix. Editing it also applies it.</Notice>}
+      {varies && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
+        <Notice tone="info">
+          These sizes apply to every row, and this column's shapes may vary. A size of -1 takes whatever is left.
+        </Notice>
+      )}
+      <div className={styles.folds}>
+        {folds.map(({ name, inUse }) => (
+          <button
+            key={name}
+            className="quiet"
+            aria-expanded={name === open}
+            data-in-use={inUse || undefined}
+            onClick={() => setOpen(name === open ? null : name)}
+          >
+            {name} <ChevronDown />
+          </button>
+        ))}
+      </div>
+      {open && (
+        <div key={open} className={styles.fold} role="group" aria-label={open} ref={reveal}>
+          {folds.find(({ name }) => name === open)!.content}
+        </div>
+      )}
+    </>
+  )
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}

@@ -1,0 +1,45 @@
+import { Redo2, RotateCcw, Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { isEmptyRecipe } from '../../core/recipe/flags.ts'
+import { redo, setRecipe, shownRecipe, undo, useRecipes } from '../../state/recipes.ts'
+import { useSelection } from '../../state/selection.ts'
+import { useShortcut } from '../../state/shortcuts.ts'
+import { Section } from '../common/Section.tsx'
+import { LayoutEditor } from './LayoutEditor.tsx'
+
+export function LayoutPanel(): ReactNode {
+  const { column, loaded } = useSelection()
+  const canUndo = useRecipes((state) => state.past.length > 0)
+  const canRedo = useRecipes((state) => state.future.length > 0)
+  const edited = useRecipes((state) => !isEmptyRecipe(shownRecipe(state, column)))
+  const reset = (): void => {
+    if (edited) setRecipe(column!, {})
+  }
+  useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
+  useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
+  useShortcut({ keys: ['Shift+R'], label: "Reset to the file's layout", group: 'Layout' }, reset)
+
+  const actions = [
+    { label: 'Undo', Icon: Undo2, enabled: canUndo, run: undo },
+    { label: 'Redo', Icon: Redo2, enabled: canRedo, run: redo },
+    { label: 'Reset the layout', Icon: RotateCcw, enabled: edited, run: reset },
+  ].map(({ label, Icon, enabled, run }) => (
+    <button key={label} className="quiet icon" aria-label={label} title={label} disabled={!enabled} onClick={run}>
+      <Icon />
+    </button>
+  ))
+
+  let absence = 'Select a tensor column to see its layout.'
+  if (loaded) absence = `Row ${loaded.row} ${loaded.error ? 'cannot be read' : 'is null'}, so it has no layout.`
+  else if (column !== null) absence = 'There is no row to show yet.'
+
+  return (
+    <Section title="Layout" actions={actions}>
+      {loaded?.layout ? (
+        <LayoutEditor key={loaded.column} column={loaded.column} layout={loaded.layout} />
+      ) : (
+        <p className="muted">{absence}</p>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,70 @@
+import { Fragment, type ReactNode } from 'react'
+import { type DType, DTYPE_NAMES, itemSize } from '../../core/dtype.ts'
+import { identity } from '../../core/permutation.ts'
+import { editDim, setDtype, setPermutation } from '../../core/recipe/edit.ts'
+import { RECIPE_FLAGS, selectionText } from '../../core/recipe/flags.ts'
+import { parseDtype } from '../../core/recipe/parse-dtype.ts'
+import { parseIntegers, parseSelection } from '../../core/recipe/parse.ts'
+import { pictureDims } from '../../core/recipe/presets.ts'
+import { dimLabel } from './dim-label.ts'
+import styles from './editor.module.css'
+import { TextField } from './TextField.tsx'
+import type { Editor } from './use-editor.ts'
+
+/** The rarer parts of a recipe: selections, the permutation and element types. */
+export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
+  const { form, apply } = editor
+  const channels = pictureDims(form).C
+  const typeOptions = DTYPE_NAMES.map((dtype) => <option key={dtype}>{dtype}</option>)
+
+  return (
+    <div className={styles.fields}>
+      {form.dims.map(({ takes }, dim) => (
+        <Fragment key={dim}>
+          <span>Take from {dimLabel(form, dim)}</span>
+          <TextField
+            editor={editor}
+            label={`Take from ${dimLabel(form, dim)}`}
+            placeholder={dim === channels ? 'all, or pick as 2,1,0' : 'all, or crop as 2:30:2'}
+            value={takes.map((take) => selectionText({ dim, ...take })).join('; ')}
+            edit={(start, text) => {
+              const parts = text.split(';').filter((part) => part.trim() !== '')
+              return editDim(start, dim, { takes: parts.map(parseSelection) })
+            }}
+          />
+        </Fragment>
+      ))}
+      <span data-kind="reinterpret">Permutation</span>
+      <TextField
+        editor={editor}
+        label="Permutation"
+        title="Logical dimension i is physical dimension permutation[i]. The bytes stay"
+        placeholder={`none, or as ${identity(form.dims.length).reverse().join(',')}`}
+        value={form.permutation?.join(',') ?? ''}
+        edit={(start, text) => setPermutation(start, text.trim() ? parseIntegers(text) : undefined)}
+      />
+      <span data-kind="reinterpret">Read bytes as</span>
+      <select
+        aria-label="Read bytes as"
+        value={RECIPE_FLAGS['as-dtype'].write(form)[0] ?? form.layout.dtype}
+        onChange={({ target: { value } }) => apply((start) => setDtype(start, parseDtype(value)))}
+      >
+        {typeOptions}
+        {DTYPE_NAMES.filter((dtype) => itemSize(dtype) > 1).map((dtype) => (
+          <option key={dtype} value={`>${dtype}`}>
+            {dtype}, big-endian
+          </option>
+        ))}
+      </select>
+      <span data-kind="reorder">Cast values to</span>
+      <select
+        aria-label="Cast values to"
+        value={form.cast ?? ''}
+        onChange={({ target: { value } }) => apply((start) => ({ ...start, cast: (value as DType) || undefined }))}
+      >
+        <option value="">no cast</option>
+        {typeOptions}
+      </select>
+    </div>
+  )
+}

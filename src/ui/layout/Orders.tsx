@@ -1,0 +1,53 @@
+import { ArrowRight, Equal } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { identity, inverse, isIdentity, permuted } from '../../core/permutation.ts'
+import { isEmptyRecipe } from '../../core/recipe/flags.ts'
+import type { Plan } from '../../core/recipe/plan.ts'
+import type { Layout } from '../../core/tensor.ts'
+import { formatShape, formatTuple } from '../../core/text.ts'
+import { shortLabel } from './dim-label.ts'
+import styles from './Orders.module.css'
+
+/** The result's physical and logical order, side by side, above what the file declares. */
+export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactNode {
+  const { shape, permutation, dtype } = plan.output
+  const storedDims = permuted(plan.axes, permutation && inverse(permutation))
+  const chips = (order: number[]): ReactNode => (
+    <dd>
+      {order.map((dim) => (
+        <span key={dim}>
+          <b>{shortLabel(plan.stored.dimNames, storedDims[dim])}</b> {shape[dim]}
+        </span>
+      ))}
+      {order.length === 0 && <span>scalar</span>}
+    </dd>
+  )
+  const declared = `${layout.dtype} ${formatShape(layout.shape, layout.dimNames)}`
+  const permutes = permutation !== null && !isIdentity(permutation)
+  const caption = isEmptyRecipe(plan.recipe)
+    ? `${dtype}, ${permutes ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
+    : `Edited. The file has ${declared}`
+
+  return (
+    <div>
+      <div className={styles.orders}>
+        <dl title="The order in which the elements lie in memory, slowest first">
+          <dt>
+            Physical <i>as stored</i>
+          </dt>
+          {chips(identity(shape.length))}
+        </dl>
+        {permutes ? <ArrowRight /> : <Equal />}
+        <dl title="The order in which a program indexes the tensor: physical.transpose(permutation)">
+          <dt>
+            Logical <i>as indexed</i>
+          </dt>
+          {chips(permutation ?? identity(shape.length))}
+        </dl>
+      </div>
+      <p className={styles.caption} title={caption}>
+        {caption}
+      </p>
+    </div>
+  )
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from 'react'
+import { EXPRESSIONS, type Library } from '../../core/codegen/expressions.ts'
+import { shellCommand } from '../../core/codegen/shell.ts'
+import { recipeToFlags } from '../../core/recipe/flags.ts'
+import type { Recipe } from '../../core/recipe/recipe.ts'
+import type { Layout } from '../../core/tensor.ts'
+import { useDataset } from '../../state/dataset.ts'
+import { tryPlan } from '../../state/plan.ts'
+import { shownRecipe, useRecipes } from '../../state/recipes.ts'
+import { useSelection } from '../../state/selection.ts'
+import { useCall } from '../../state/use-call.ts'
+import { CopyButton } from '../common/CopyButton.tsx'
+import styles from './RecipeCode.module.css'
+
+const LABELS: Record<Library | 'command', string> = {
+  command: 'Command',
+  numpy: 'numpy',
+  torch: 'PyTorch',
+  einops: 'einops',
+}
+
+type Kind = keyof typeof LABELS
+
+/** A column's recipe as something to take away. `command` replaces the plain `convert` command's arguments. */
+export function RecipeCode({ column, command }: { column: string; command?: string[] }): ReactNode {
+  const [kind, setKind] = useState<Kind>('command')
+  const recipe = useRecipes((state) => shownRecipe(state, column))
+  const layout = useRowLayout(column)
+  const planned = layout && tryPlan(layout, recipe)
+  const code =
+    kind === 'command'
+      ? shellCommand(command ?? convertCommand(column, recipe))
+      : planned?.plan && EXPRESSIONS[kind](planned.plan, layout!)
+
+  return (
+    <div className={styles.code}>
+      <div className={styles.kinds} role="group" aria-label="Kind of code">
+        {(Object.keys(LABELS) as Kind[]).map((name) => (
+          <button key={name} type="button" className="quiet" aria-pressed={name === kind} onClick={() => setKind(name)}>
+            {LABELS[name]}
+          </button>
+        ))}
+        {code && <CopyButton text={code} label="Copy the code" />}
+      </div>
+      {code ? (
+        <pre aria-label="Code" role="group">
+          {code}
+        </pre>
+      ) : (
+        <p className="muted">{planned?.error ?? 'Select a row that holds a tensor.'}</p>
+      )}
+    </div>
+  )
+}
+
+/** The selected row's layout in this column, or else what the column declares. */
+function useRowLayout(column: string): Layout | null {
+  const { loaded, row } = useSelection()
+  const declared = useDataset((state) => state.info?.columns.find(({ name }) => name === column))
+  const asked = useCall('layout', loaded?.column === column || declared?.shape ? null : { column, row })
+  if (loaded?.column === column && loaded.layout) return loaded.layout
+  if (declared?.shape) return { ...declared, shape: declared.shape }
+  return asked.pending || loaded?.column === column ? null : asked.answer
+}
+
+function convertCommand(column: string, recipe: Recipe): string[] {
+  const { info, source } = useDataset.getState()
+  const { name, format, files, columns, rowsAxis } = info!
+  const path = name.startsWith('-') ? `./${name}` : name
+  const suffix = format === 'arrow' || format === 'arrows' ? format : 'parquet'
+  return [
+    'stridescope',
+    'convert',
+    source?.link?.[0] === 'url' ? new URL(source.link[1], location.href).href : path,
+    files > 1 ? `${path}-converted` : `${path.replace(/(?<=[^./])\.\w+$/, '')}-converted.${suffix}`,
+    ...(columns.length > 1 ? [`--column=${column}`] : []),
+    ...(rowsAxis === 'on' ? ['--rows-axis', '0'] : []),
+    ...(source?.options.raw ? ['--raw'] : []),
+    ...recipeToFlags(recipe),
+  ]
+}

@@ -1,0 +1,109 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
+import { itemSize } from '../../core/dtype.ts'
+import { isIdentity } from '../../core/permutation.ts'
+import { type StrideUnit, stridesFromBytes } from '../../core/printed-layout.ts'
+import { addDim, readShape, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
+import { type Form, namesOf, sourceOf } from '../../core/recipe/form.ts'
+import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
+import { DimRow } from './DimRow.tsx'
+import { Divisors } from './Divisors.tsx'
+import { EditCard } from './EditCard.tsx'
+import styles from './editor.module.css'
+import { Problem } from './Problem.tsx'
+import { ScrubField } from './ScrubField.tsx'
+import { TextField } from './TextField.tsx'
+import type { Editor } from './use-editor.ts'
+
+const HINTS: Record<Preset, string> = {
+  HWC: "Read the bytes as interleaved: each pixel's channels together. Like reshape, it changes the picture",
+  CHW: 'Read the bytes as planar: one whole channel after another. Like reshape, it changes the picture',
+}
+
+const useStrideUnit = create<StrideUnit>(() => 'elements')
+
+export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
+  const { form, apply } = editor
+  const strideUnit = useStrideUnit()
+  const [sizedDim, setSizedDim] = useState(Infinity)
+  const unit = strideUnit === 'bytes' ? itemSize(sourceOf(form).dtype) : 1
+  const withOffset = (start: Form, offset: number): Form => setOffset(start, stridesFromBytes([offset], unit)[0])
+
+  return (
+    <EditCard
+      kind="reinterpret"
+      preset={(preset) => ({
+        pressed: namesOf(form) !== null && isIdentity(presetOrder(form, preset) ?? [-1]),
+        title: HINTS[preset],
+        onClick: () => apply((start) => reinterpretAs(start, preset)),
+      })}
+    >
+      <table className={styles.dims} aria-label="Dimensions in stored order">
+        <thead>
+          <tr>
+            <th>Name</th>
+            <th>Size</th>
+            <th>Stride</th>
+            <th>Role</th>
+            <th>Flip</th>
+            <td>
+              <button
+                className="quiet icon"
+                aria-label="Add a dimension"
+                title="Add a dimension"
+                onClick={() => apply(addDim)}
+              >
+                <Plus />
+              </button>
+            </td>
+          </tr>
+        </thead>
+        <tbody>
+          {form.dims.map((_, dim) => (
+            <DimRow key={dim} editor={editor} dim={dim} unit={unit} onSize={() => setSizedDim(dim)} />
+          ))}
+          <tr>
+            <th scope="row" colSpan={2}>
+              Offset
+            </th>
+            <td>
+              <ScrubField
+                editor={editor}
+                label="Offset"
+                value={(form.offset ?? 0) * unit}
+                step={unit}
+                least={0}
+                derived={!form.offset}
+                type={withOffset}
+                scrub={(start, value) => shrinkToFit(withOffset(start, value), followerOf(start, null))}
+              />
+            </td>
+            <td colSpan={3}>
+              <select
+                aria-label="Unit of strides and offset"
+                title="PyTorch counts strides in elements, and numpy in bytes"
+                value={strideUnit}
+                onChange={(event) => useStrideUnit.setState(event.target.value as StrideUnit, true)}
+              >
+                <option value="elements">in elements</option>
+                <option value="bytes">in bytes</option>
+              </select>
+            </td>
+          </tr>
+        </tbody>
+      </table>
+      <TextField
+        editor={editor}
+        label="Shape, or printed shape and strides"
+        placeholder="Type a shape, or paste shape and strides"
+        title="H=224,W=224,C=3 or 224,-1,3 or WHC, then Enter. Or paste what print(x.shape, x.stride()) or print(x.shape, x.strides) gave"
+        value=""
+        whole
+        edit={(start, text) => (text.trim() ? readShape(start, text, strideUnit) : start)}
+      />
+      {sizedDim < form.dims.length && form.dims.length > 1 && <Divisors editor={editor} dim={sizedDim} />}
+      <Problem editor={editor} />
+    </EditCard>
+  )
+}

@@ -1,0 +1,67 @@
+import { ArrowLeftRight } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import { identity } from '../../core/permutation.ts'
+import { reorder, setKeepLogical } from '../../core/recipe/edit.ts'
+import { namesOf } from '../../core/recipe/form.ts'
+import { type Preset, presetOrder, reorderTo } from '../../core/recipe/presets.ts'
+import { sameItems } from '../../core/tensor.ts'
+import { dimLabel, shortLabel } from './dim-label.ts'
+import { EditCard } from './EditCard.tsx'
+import styles from './editor.module.css'
+import type { Editor } from './use-editor.ts'
+
+const HINTS: Record<Preset, string> = {
+  HWC: 'On export, move the bytes so that channels come last. Like transpose, it keeps the picture',
+  CHW: 'On export, move the bytes so that channels come first. Like transpose, it keeps the picture',
+}
+
+export function Reorder({ editor: { form, apply } }: { editor: Editor }): ReactNode {
+  const order = form.to ?? identity(form.dims.length)
+  const swap = (at: number): void =>
+    apply((start) => reorder(start, order.toSpliced(at - 1, 2, order[at], order[at - 1])))
+
+  return (
+    <EditCard
+      kind="reorder"
+      preset={(preset) => {
+        const target = presetOrder(form, preset)
+        return {
+          pressed: sameItems(target, order),
+          disabled: !target,
+          title: target ? HINTS[preset] : 'This needs a height, a width and channels. Reinterpret the row first',
+          onClick: () => apply((start) => reorderTo(start, preset)),
+        }
+      }}
+    >
+      {order.length < 2 ? (
+        <p className="muted">There is only one order for fewer than two dimensions.</p>
+      ) : (
+        <div className={styles.reorder}>
+          <div className={styles.order}>
+            {order.map((dim, at) => {
+              const label = at > 0 ? `Swap ${dimLabel(form, order[at - 1])} and ${dimLabel(form, dim)}` : null
+              return (
+                <Fragment key={at}>
+                  {label && (
+                    <button className="quiet icon" aria-label={label} title={label} onClick={() => swap(at)}>
+                      <ArrowLeftRight />
+                    </button>
+                  )}
+                  <code>{shortLabel(namesOf(form), dim)}</code>
+                </Fragment>
+              )
+            })}
+          </div>
+          <label title="Also write the permutation that restores the present logical order, as PyTorch's channels_last does">
+            <input
+              type="checkbox"
+              checked={form.keepLogical}
+              onChange={({ target: { checked } }) => apply((start) => setKeepLogical(start, checked))}
+            />
+            Keep logical order
+          </label>
+        </div>
+      )}
+    </EditCard>
+  )
+}

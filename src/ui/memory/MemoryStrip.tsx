@@ -1,0 +1,167 @@
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useState } from 'react'
+import { itemSize } from '../../core/dtype.ts'
+import { readingsOf, skippedCount } from '../../core/memory-map.ts'
+import { elementCount } from '../../core/tensor.ts'
+import { makeView, transpose } from '../../core/view.ts'
+import { useRoles } from '../../state/display.ts'
+import { usePointer } from '../../state/pointer.ts'
+import { type Shown, useShown } from '../../state/shown.ts'
+import { useCall } from '../../state/use-call.ts'
+import { useSize } from '../common/use-size.ts'
+import { shortLabel } from '../layout/dim-label.ts'
+import { CloseUp } from './CloseUp.tsx'
+import { describeElement, describeOrder } from './describe.ts'
+import { Legend } from './Legend.tsx'
+import { cellsAround } from './magnify.ts'
+import styles from './memory.module.css'
+import { Overview } from './Overview.tsx'
+import { paletteFor } from './palette.ts'
+
+const SLOT_PIXELS = 4
+const NONE: number[] = []
+
+/** The shown row's elements in stored order. */
+export function MemoryStrip(): ReactNode {
+  const shown = useShown((state) => state.shown)
+  return (
+    <section className={styles.strip} aria-label="Memory">
+      {shown && shown.plan.stored.elements > 0 ? (
+        <Strip key={shown.column} {...shown} />
+      ) : (
+        <div className={styles.head}>
+          <h2>Memory</h2>
+          <p>No elements to show</p>
+        </div>
+      )}
+    </section>
+  )
+}
+
+function Strip({ column, row, plan }: Shown): ReactNode {
+  const { logical, output, recipe } = plan
+  const { elements } = plan.stored
+  const [track, setTrack] = useState<HTMLElement | null>(null)
+  const { width } = useSize(track)
+
+  // Kept as a stored dimension, which a reorder leaves alone.
+  const [chosen, setChosen] = useState(-1)
+  const colour = useRoles().roles.indexOf('colour')
+  const dim = plan.axes.includes(chosen) ? plan.axes.indexOf(chosen) : Math.max(0, colour)
+  const size = logical.shape[dim] ?? 1
+  const palette = useMemo(() => paletteFor(size, dim === colour), [size, dim, colour])
+  const read = useMemo(() => readingsOf(logical), [logical])
+  const reordered = useMemo(() => transpose(makeView(output.dtype, output.shape), output.permutation), [output])
+
+  const pointer = usePointer((state) => state.pointed)
+  const pointed = pointer?.elements ?? NONE
+  const [anchors, setAnchors] = useState([0])
+  // The close-up follows the picture's pointer, and stays where that left it.
+  if (pointer?.from === 'picture' && pointed.length > 0 && pointed !== anchors) setAnchors(pointed)
+  const cellPixels = itemSize(logical.dtype) === 1 && logical.dtype !== 'bool' ? 32 : 52
+  const cells = cellsAround(anchors, Math.max(4, Math.floor(width / cellPixels)), elements)
+  const { answer } = useCall('storedTexts', { column, row, asDtype: recipe.asDtype, elements: cells })
+  const texts = new Map(answer)
+
+  const cursor = Math.min(pointed[0] ?? anchors[0], elements - 1)
+  const readout = describeElement(plan, cursor, read(cursor), texts.get(cursor))
+  const point = (element: number): void => {
+    if (pointer?.from !== 'strip' || element !== pointed[0])
+      usePointer.setState({ pointed: { from: 'strip', elements: [element] } })
+  }
+  const leave = (): void => usePointer.setState({ pointed: null })
+  const moveTo = (target: number): void => {
+    const element = Math.max(0, Math.min(elements - 1, Math.floor(target)))
+    setAnchors([element])
+    point(element)
+  }
+  const onPointer = ({ clientX, currentTarget }: PointerEvent): void => {
+    const box = currentTarget.getBoundingClientRect()
+    moveTo(((clientX - box.left) / box.width) * elements)
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const page = Math.ceil(elements / 20)
+    const steps: Record<string, number> = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -elements,
+      End: elements,
+    }
+    if (!(event.key in steps)) return
+    event.preventDefault()
+    moveTo(cursor + steps[event.key])
+  }
+
+  const slots = Math.max(1, Math.floor(width / SLOT_PIXELS))
+  const name = (at: number): string => shortLabel(plan.stored.dimNames, plan.axes[at])
+  const line = pointed.length > 0 ? readout : describeOrder(plan, dim, name(dim), dim === colour)
+
+  return (
+    <>
+      <div className={styles.head}>
+        <h2>Memory</h2>
+        <p title={line}>{line}</p>
+        {pointed.length === 0 && <Legend size={size} palette={palette} skipped={skippedCount(logical, elements)} />}
+        {plan.axes.length > 1 && (
+          <select
+            aria-label="Colour the memory by"
+            value={plan.axes[dim]}
+            onChange={(event) => setChosen(Number(event.target.value))}
+          >
+            {plan.axes.map((axis, at) => (
+              <option key={axis} value={axis}>
+                by {name(at)}
+              </option>
+            ))}
+          </select>
+        )}
+      </div>
+      <div className={styles.tracks} onPointerLeave={leave}>
+        <span>Whole row</span>
+        <div
+          ref={setTrack}
+          className={styles.track}
+          role="slider"
+          tabIndex={0}
+          aria-label="Stored element"
+          aria-valuemin={0}
+          aria-valuemax={elements - 1}
+          aria-valuenow={cursor}
+          aria-valuetext={readout}
+          onPointerMove={onPointer}
+          onPointerDown={onPointer}
+          onKeyDown={onKeyDown}
+          onBlur={leave}
+        >
+          <Overview view={logical} elements={elements} dim={dim} palette={palette} slots={slots} />
+          {(pointed.length > 0 ? pointed : anchors).slice(0, 16).map((element, at) => (
+            <i key={at} style={{ left: `${(100 * (Math.min(element, elements - 1) + 0.5)) / elements}%` }} />
+          ))}
+        </div>
+        <span>Close-up</span>
+        <CloseUp
+          cells={cells}
+          texts={texts}
+          read={read}
+          dim={dim}
+          palette={palette}
+          pointed={pointed}
+          onPoint={point}
+        />
+        {recipe.to && elementCount(output.shape) > 0 && (
+          <>
+            <span className={styles.reordered}>Reordered</span>
+            <Overview
+              view={reordered}
+              elements={elementCount(output.shape)}
+              dim={dim}
+              palette={palette}
+              slots={slots}
+            />
+          </>
+        )}
+      </div>
+    </>
+  )
+}
