@@ -9,6 +9,8 @@ export interface OpenOptions {
   rowsAxis?: 0 | 'auto'
   /** With `rowsAxis`, the array whose length is the number of rows; by default the largest. */
   rowsOf?: string
+  /** Show arrays in Fortran order as row-major ones, so that files in either order can be one data set. */
+  rowMajor?: boolean
   /** Open the file as one row of bytes, whatever it holds. */
   raw?: boolean
 }

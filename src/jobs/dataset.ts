@@ -31,7 +31,7 @@ export interface DatasetInfo {
   files: number
   /** Every top-level column, with the names of the tensor columns at or inside it. */
   fields: { name: string; type: string; tensors: string[] }[]
-  /** Of several shards, what holds for all: a row's own layout is the one to trust. */
+  /** Where shards differ in a tensor's fixed shape, its `shape` is null. */
   columns: ColumnInfo[]
   /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */
   badColumns: BadColumn[]

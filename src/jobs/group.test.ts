@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { blobAt, using } from '../../test/datasets.ts'
 import { fixture } from '../../test/paths.ts'
 import { openSource } from '../cli/open-source.ts'
+import { elementsOf } from '../core/dtype.ts'
 import { npyHeader } from '../formats/arrays/npy-header.ts'
 import { concatBytes } from '../formats/arrow/concat.ts'
 import { groupFiles } from './group.ts'
@@ -98,6 +99,29 @@ test.each([
 ])('a shard that is %s is not skipped', (term, content) => {
   const opening = using(located({ 'part-0.parquet': narrow, 'part-1.parquet': content }), {}, () => {})
   return expect(opening).rejects.toThrow(new RegExp(`part-1.parquet.*${term}`))
+})
+
+test('numbered shards that differ in a column are refused by its name', () => {
+  const files = { 'a-0-of-2.parquet': narrow, 'a-1-of-2.parquet': read('corpus/hf_images.parquet') }
+  return expect(using(located(files), {}, () => {})).rejects.toThrow(/differ.*a-0-of-2.parquet has "image"/)
+})
+
+test('arrays in C and in Fortran order are one row-major data set', () => {
+  const files = {
+    '1.npy': concatBytes([npyHeader('int16', [5, 2, 3]), new Uint8Array(60)]),
+    '2.npy': read('encodings/fortran.npy'),
+  }
+  return using(located(files), {}, async (dataset) => {
+    expect(dataset.info.columns).toMatchObject([{ shape: [5, 2, 3], permutation: null }])
+    const { bytes } = await readTensor(dataset, 'array', 1, {})
+    expect([...elementsOf('int16', bytes)]).toEqual([...Array(30).keys()])
+  })
+})
+
+test('one file is a group whatever it holds, and many that hold no table are an error', async () => {
+  const [group] = await groupFiles(located({ 'notes.txt': 'Some words' }), { openSource }, {})
+  expect(group).toMatchObject({ name: 'notes.txt', format: null, error: expect.stringContaining('plain text') })
+  await expect(groupsOf({ 'notes.txt': 'Some words', 'data.bin': 'More words' })).rejects.toThrow(/None of the files/)
 })
 
 test('arrays stay apart by folder, and labels from pictures', async () => {

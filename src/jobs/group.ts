@@ -18,6 +18,7 @@ import {
   splitsOf,
 } from './shards/names.ts'
 import { withoutLeftovers } from './shards/saved-dataset.ts'
+import { fieldSignatures, mismatchAmong } from './shards/signature.ts'
 import { SourcePool } from './shards/source-pool.ts'
 import { type Failure, type Survey, surveyFiles } from './shards/survey.ts'
 
@@ -31,30 +32,12 @@ export interface FileGroup {
   format: Format | null
   rows: number
   bytes: number
-  /** Why the data set will not open, where a shard is damaged. */
+  /** Why the data set will not open, where a shard is damaged or unlike the others. */
   error: string | null
 }
 
 export interface SurveyedGroup extends FileGroup {
   surveys: Survey[]
-}
-
-const ARRAY_FORMATS: Format[] = ['npy', 'npz', 'safetensors']
-
-/** What shards must share. A tensor's sizes are not part of it, since Ray gives each block its own. */
-function signatureOf({ format, description: { fields, columns } }: Survey): unknown {
-  const byName = new Map(columns.map((column) => [column.name, column]))
-  const keys = fields.map(({ name, type, tensors }) => {
-    const column = tensors.length === 1 ? byName.get(name) : undefined
-    const storage = type.replace(/large_|_view/g, '')
-    if (!column) return [name, tensors.length > 0 ? storage.replace(/>\[\d+\]/g, '>') : storage, tensors]
-    // numpy picks C or Fortran order for each file, and a grey picture may lie among colour ones; labels stay apart.
-    if (ARRAY_FORMATS.includes(format)) return [name, column.dtype, (column.shape?.length ?? 0) > 1]
-    // What binary cells hold is only a guess from the first of them.
-    const sniffed = storage.includes('binary') && column.dtype !== 'bfloat16'
-    return sniffed ? [name, storage] : [name, column.dtype, column.dimNames, column.permutation]
-  })
-  return [format, keys]
 }
 
 /** Files in different places are never one data set, whatever their schemas. */
@@ -65,11 +48,8 @@ function placeOf(name: string): string {
 
 function keyOf(survey: Survey): string {
   const { name } = survey.location
-  // Numbered shards say that they belong together, even where an all-null column has another type in one.
-  const schema = numberedSet(name)
-    ? [survey.format, survey.description.fields.map((field) => field.name)]
-    : signatureOf(survey)
-  return JSON.stringify([placeOf(name), schema])
+  // Numbered shards say that they belong together, so a difference between them is an error to explain.
+  return JSON.stringify([placeOf(name), survey.format, numberedSet(name) ? null : fieldSignatures(survey)])
 }
 
 function isSurvey(file: Survey | Failure): file is Survey {
@@ -120,7 +100,7 @@ function groupOf(files: (Survey | Failure)[], sideFiles: Location[], everyShard:
     format: surveys[0]?.format ?? null,
     rows: surveys.reduce((rows, survey) => rows + survey.rows, 0),
     bytes: surveys.reduce((bytes, survey) => bytes + survey.bytes, 0),
-    error: failure ? `${failure.location.name}: ${failure.error.message}` : null,
+    error: failure ? `${failure.location.name}: ${failure.error.message}` : mismatchAmong(surveys),
     surveys,
   }
 }
@@ -131,6 +111,8 @@ export async function surveyGroups(
   pool: SourcePool,
   context: Context,
 ): Promise<SurveyedGroup[]> {
+  // One file is what the user meant, whatever its name, and its own error says best what it is.
+  if (locations.length === 1) return [groupOf(await surveyFiles(locations, options, pool, context), [], [])]
   const kept = await withoutLeftovers(inNaturalOrder(locations.filter(({ name }) => !isClutter(name))), pool, context)
   const candidates = options.raw ? kept : kept.filter(({ name }) => !isPlainlyNotData(name))
   const parts = partition(await surveyFiles(candidates, options, pool, context))

@@ -52,6 +52,14 @@ function decided(options: OpenOptions, rowsAxisOn: boolean): OpenOptions {
   return { ...options, rowsAxis: rowsAxisOn ? 0 : undefined }
 }
 
+/** numpy saves a transposed array in Fortran order, so a folder may hold both, but a column has one permutation. */
+function mixesOrders(surveys: Survey[]): boolean {
+  return (
+    new Set(surveys.map(({ description }) => description.columns.map(({ permutation }) => permutation).join(';')))
+      .size > 1
+  )
+}
+
 async function chooseOne(
   location: Location,
   options: OpenOptions,
@@ -81,6 +89,8 @@ async function chooseAmong(
     const { rows } = await openTable(await pool.open(shards[0], context), options, context)
     if (rows >= LEAST_BATCH) return chooseAmong(locations, decided(options, true), pool, context)
   }
+  if (!options.rowMajor && mixesOrders(surveys))
+    return chooseAmong(locations, { ...fixed, rowMajor: true }, pool, context)
   return { name, surveys, sideFiles, options: fixed }
 }
 

@@ -9,7 +9,7 @@ import { concatBytes } from '../arrow/concat.ts'
 import { elementArray, elementField } from '../outputs/buffers.ts'
 import { fixed } from '../outputs/fixed.ts'
 import { outputField } from '../outputs/index.ts'
-import { nativeBytes, type NumberElement, storedLayout, type TextElement } from './header.ts'
+import { fromFortran, nativeBytes, type NumberElement, storedLayout, type TextElement } from './header.ts'
 
 /** How an array, or each row of it, shows as an Arrow column. */
 export interface ArrayColumn {
@@ -25,13 +25,14 @@ export interface RowForm {
   fortran: boolean
 }
 
-export function tensorColumn(element: NumberElement, { name, shape, fortran }: RowForm): ArrayColumn {
-  const layout = storedLayout(element.dtype, shape, fortran)
+export function tensorColumn(element: NumberElement, { name, shape, fortran }: RowForm, rowMajor = false): ArrayColumn {
+  const layout = storedLayout(element.dtype, shape, fortran && !rowMajor)
   const field = outputField(new Field(name, fixed.storage(layout), false), { type: 'fixed', layout, frames: false })
   return {
     field,
     cells(stored, count) {
-      const run = { kind: 'tensors', count, ...layout, bytes: nativeBytes(element, stored), valid: null } as const
+      const ordered = fortran && rowMajor ? fromFortran(stored, element.dtype, count, shape) : stored
+      const run = { kind: 'tensors', count, ...layout, bytes: nativeBytes(element, ordered), valid: null } as const
       return { type: field.type, length: count, validity: null, children: [elementArray([run], element.dtype)] }
     },
   }

@@ -1,8 +1,10 @@
 import { type DType, DTYPE_NAMES, itemSize, swapBytes } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
+import { gather } from '../../core/kernels/gather.ts'
 import { identity } from '../../core/permutation.ts'
 import { elementCount, type Layout } from '../../core/tensor.ts'
 import { formatCount, formatShape } from '../../core/text.ts'
+import { makeView, transpose } from '../../core/view.ts'
 
 export type NumberElement = { kind: 'number'; dtype: DType; size: number; bigEndian: boolean }
 /** numpy's fixed-width strings, padded with zeros: UTF-32, or bytes. */
@@ -64,6 +66,12 @@ export function checkComplete(header: ArrayHeader, available: number): void {
 export function storedLayout(dtype: DType, shape: number[], fortran: boolean): Layout {
   if (!fortran || shape.length < 2) return { dtype, shape, dimNames: null, permutation: null }
   return { dtype, shape: shape.toReversed(), dimNames: null, permutation: identity(shape.length).reverse() }
+}
+
+/** The elements of `count` arrays in Fortran order, with each array in row-major order. */
+export function fromFortran(bytes: Uint8Array, dtype: DType, count: number, shape: number[]): Uint8Array {
+  const order = [0, ...shape.map((_, dim) => shape.length - dim)]
+  return gather(bytes, transpose(makeView(dtype, [count, ...shape.toReversed()]), order))
 }
 
 /** Stored numbers as a tensor's bytes. */

@@ -13,7 +13,7 @@ import { chooseRows } from './rows-axis.ts'
 import { readRows, readWhole, type StoredArray } from './rows.ts'
 
 /** `leader` is set where rows are made of the first dimension. */
-function columnOf(array: StoredArray, leader: StoredArray | undefined): ArrayColumn {
+function columnOf(array: StoredArray, leader: StoredArray | undefined, { rowMajor }: OpenOptions): ArrayColumn {
   const { name, element, fortran, source, offset } = array
   if (element.kind === 'refused') throw new UserError(element.error)
   checkRank(array.shape.length)
@@ -26,7 +26,9 @@ function columnOf(array: StoredArray, leader: StoredArray | undefined): ArrayCol
     throw new UserError(`${leader ? 'Each row of the' : 'The'} array takes ${limit}${advice}`)
   }
   if (element.kind === 'text') return textColumn(element, row)
-  return leader && array !== leader && row.shape.length === 0 ? numberColumn(element, row) : tensorColumn(element, row)
+  return leader && array !== leader && row.shape.length === 0
+    ? numberColumn(element, row)
+    : tensorColumn(element, row, rowMajor)
 }
 
 function leftOutError({ shape }: StoredArray, leader: StoredArray): string {
@@ -53,7 +55,7 @@ export function arrayTable(
   const unreadable = new Map<number, string>()
   const columns = arrays.map((array, index) => {
     try {
-      return columnOf(array, leader)
+      return columnOf(array, leader, options)
     } catch (error) {
       if (!(error instanceof UserError)) throw error
       unreadable.set(index, messageOf(error))

@@ -39,7 +39,7 @@ const AWKWARD = {
   resaved: ['huggingface_image', '1x1x3: 0 1 2', null, null],
   paths: ['huggingface_image', error(/only the path "cats\/1.png"/), null, null],
   'audio.bytes': ['raw_bytes', '4: 82 73 70 70', null, null],
-  cells: ['npy_bytes', '2x3: 0 1 2 3 4 5', '1: 258', error(/truncated/)],
+  cells: ['npy_bytes', '3x2: 0 3 1 4 2 5', '1: 258', error(/truncated/)],
   resized: ['list', '2: 1 2', '2: 1 2', '2: 1 2'],
   resized_shape: ['list', '2: 480 640', '2: 480 640', '2: 480 640'],
   flat: ['list_with_shape_column', null, '2x1: 1 2', error(/needs 2 elements, but the row has 3/)],

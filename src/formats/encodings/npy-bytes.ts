@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts'
 import type { Tensor } from '../../core/tensor.ts'
-import { checkComplete, nativeBytes, storedBytes, storedLayout } from '../arrays/header.ts'
+import { checkComplete, fromFortran, nativeBytes, storedBytes } from '../arrays/header.ts'
 import { NPY_MAGIC, npyHeaderSpan, parseNpyDict } from '../arrays/npy-header.ts'
 import { rowBytes } from '../arrow/row.ts'
 import { startsWith } from '../magic.ts'
@@ -18,17 +18,25 @@ function decodeNpy(file: Uint8Array): Tensor {
   checkRank(shape.length)
   checkComplete(header, file.length - end)
   const bytes = nativeBytes(element, file.subarray(end, end + storedBytes(header)))
-  return { ...storedLayout(element.dtype, shape, fortran), bytes, valid: null }
+  const { dtype } = element
+  // numpy picks the order for each cell, but a column has one permutation.
+  return {
+    dtype,
+    shape,
+    dimNames: null,
+    permutation: null,
+    bytes: fortran ? fromFortran(bytes, dtype, 1, shape) : bytes,
+    valid: null,
+  }
 }
 
-/** Each cell is a whole .npy file, as Petastorm's NdarrayCodec writes. Cells may differ in order, too. */
+/** Each cell is a whole .npy file, as Petastorm's NdarrayCodec writes. */
 export async function npyBytes(site: Site): Promise<Decoder | null> {
   if (!isBinary(site.field)) return null
   const first = firstBytes((await site.firstCell())?.cell)
   if (!startsWith(first, NPY_MAGIC)) return null
-  const { dtype, permutation } = decodeNpy(first)
   return {
-    declared: declare({ encoding: 'npy_bytes', dtype, permutation }),
+    declared: declare({ encoding: 'npy_bytes', dtype: decodeNpy(first).dtype }),
     decode: (cells, context) => decodeEach(cells, context, (row) => decodeNpy(rowBytes(cells, row))),
   }
 }

@@ -26,17 +26,11 @@ export function describeFile({ table, columns, badColumns }: OpenFile): Descript
 }
 
 function common(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
-  const agreed = <T>(one: T[] | null, other: T[] | null): T[] | null => (sameItems(one, other) ? one : null)
-  const [shape, ours, theirs] = [agreed(a.shape, b.shape), a.shape ?? a.uniformShape, b.shape ?? b.uniformShape]
+  if (sameItems(a.shape, b.shape) && a.shape) return a
+  const [ours, theirs] = [a.shape ?? a.uniformShape, b.shape ?? b.uniformShape]
   const sizes =
     ours && ours.length === theirs?.length ? ours.map((size, dim) => (size === theirs[dim] ? size : null)) : null
-  return {
-    ...a,
-    shape,
-    uniformShape: shape ? null : sizes,
-    dimNames: agreed(a.dimNames, b.dimNames),
-    permutation: agreed(a.permutation, b.permutation),
-  }
+  return { ...a, shape: null, uniformShape: sizes }
 }
 
 /** What holds for the shards together. A column that is bad in one of them is bad. */
