@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import { EXPRESSIONS, type Library } from '../../core/codegen/expressions.ts'
 import { shellCommand } from '../../core/codegen/shell.ts'
-import { recipeToFlags } from '../../core/recipe/flags.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor.ts'
+import { targetLike } from '../../formats/writers/targets.ts'
+import { convertArguments } from '../../jobs/export/command.ts'
 import { useDataset } from '../../state/dataset.ts'
+import { isFolder, outputName } from '../../state/export-options.ts'
 import { tryPlan } from '../../state/plan.ts'
 import { shownRecipe, useRecipes } from '../../state/recipes.ts'
 import { useSelection } from '../../state/selection.ts'
@@ -65,17 +67,8 @@ function useRowLayout(column: string): Layout | null {
 
 function convertCommand(column: string, recipe: Recipe): string[] {
   const { info, source } = useDataset.getState()
-  const { name, format, files, columns, rowsAxis } = info!
-  const path = name.startsWith('-') ? `./${name}` : name
-  const suffix = format === 'arrow' || format === 'arrows' ? format : 'parquet'
-  return [
-    'stridescope',
-    'convert',
-    source?.link?.[0] === 'url' ? new URL(source.link[1], location.href).href : path,
-    files > 1 ? `${path}-converted` : `${path.replace(/(?<=[^./])\.\w+$/, '')}-converted.${suffix}`,
-    ...(columns.length > 1 ? [`--column=${column}`] : []),
-    ...(rowsAxis === 'on' ? ['--rows-axis', '0'] : []),
-    ...(source?.options.raw ? ['--raw'] : []),
-    ...recipeToFlags(recipe),
-  ]
+  const { link, options } = source!
+  const request = { edits: [{ column, recipe }], target: targetLike(info!.format), folder: isFolder(info!) }
+  const input = link?.[0] === 'url' ? new URL(link[1], location.href).href : info!.name
+  return convertArguments(request, input, outputName(info!, request), info!, options)
 }

@@ -21,7 +21,7 @@ export interface Editor {
    * Every edit of one gesture, such as a drag, starts from the form as it was before the first, and they are undone
    * together. What an edit throws is shown, unless it is `quiet`, as half-typed text is.
    */
-  apply(edit: Edit, gesture?: object, quiet?: boolean): void
+  apply: (edit: Edit, gesture?: object, quiet?: boolean) => void
   /** Null unless an impossible edit is being shown. */
   discard: (() => void) | null
 }

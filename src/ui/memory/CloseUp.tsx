@@ -1,5 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react'
 import type { Reading } from '../../core/memory-map.ts'
+import { shortNumber } from '../../core/render/exact.ts'
 import styles from './memory.module.css'
 import type { Palette } from './palette.ts'
 
@@ -42,8 +43,5 @@ export function CloseUp({ cells, texts, read, dim, palette, pointed, onPoint }: 
 
 /** The line above the strip gives the exact value. */
 function shortened(text: string): string {
-  const value = Number(text)
-  if (text.length <= 6) return text
-  const rounded = Math.abs(value) >= 0.01 && Math.abs(value) < 1e5 ? String(Number(value.toPrecision(3))) : null
-  return rounded ?? value.toExponential(0).replace('+', '')
+  return text.length <= 6 ? text : shortNumber(Number(text), 2)
 }
