@@ -108,9 +108,12 @@ export function useIsPreviewed(column: string, fix: Recipe): boolean {
   return useRecipes(({ preview }) => preview?.column === column && readAlike(preview.recipe, fix))
 }
 
-/** `row` is for a recipe that fits only one row. */
+let previewsOneRow = false
+
+/** `row` is for a recipe that fits only that row; its preview ends when another is chosen. */
 export function previewFix(column: string, recipe: Recipe, row?: number): void {
   if (row !== undefined) select({ row })
+  previewsOneRow = row !== undefined
   setPreview({ column, recipe })
 }
 
@@ -121,9 +124,9 @@ export function applyFix(column: string, fix: Recipe): void {
 }
 
 useFirstPicture.subscribe(sampleNext)
-useSelection.subscribe(({ column }, previous) => {
-  if (column === previous.column) return
-  if (useRecipes.getState().preview) setPreview(null)
+useSelection.subscribe(({ column, row }, previous) => {
+  const hasLeft = column !== previous.column || (previewsOneRow && row !== previous.row)
+  if (hasLeft && useRecipes.getState().preview) setPreview(null)
   sampleNext()
 })
 onDatasetChange(() => {

@@ -27,15 +27,18 @@ function actsAsChannels(probe: Probe, step: number): boolean {
   )
 }
 
-/** The least few of `counts` at which values repeat as they do from pixel to pixel, with channels interleaved. */
+/** The likeliest few of `counts` at which values repeat as they do from pixel to pixel, the largest first. */
 export function repeatingSteps(probe: Probe, counts: readonly number[]): number[] {
   const steps: number[] = []
   for (const step of counts) {
-    if (step < 2 || step > MOST_BANDS || steps.some((smaller) => step % smaller === 0)) continue
-    if (repeatsAt(probe, step) && (step >= SMALLEST_SIDE || actsAsChannels(probe, step))) steps.push(step)
-    if (steps.length === MOST_STEPS) break
+    if (step < 2 || step > MOST_BANDS) continue
+    const isEcho = (smaller: number): boolean =>
+      step % smaller === 0 && probe.coarse.gap(step) > 0.6 * probe.gap(smaller)
+    if (steps.some(isEcho) || !repeatsAt(probe, step)) continue
+    if (step === 2 || step >= SMALLEST_SIDE || actsAsChannels(probe, step)) steps.push(step)
   }
-  return steps
+  const [few, many] = [steps.filter((step) => step < SMALLEST_SIDE), steps.filter((step) => step >= SMALLEST_SIDE)]
+  return [...many.sort((a, b) => probe.gap(a) - probe.gap(b)).slice(0, MOST_STEPS), ...few.reverse()]
 }
 
 /** How much more the values change after the last of a group than after any other; `change` is by place in it. */

@@ -1,6 +1,7 @@
+import { dimKind } from '../dim-names.ts'
 import { inverse, permuted } from '../permutation.ts'
 import type { Recipe } from '../recipe/recipe.ts'
-import { elementCount, sameItems } from '../tensor.ts'
+import { elementCount, type Layout, sameItems } from '../tensor.ts'
 import { formatShape, plural } from '../text.ts'
 import { rowMajorStrides } from '../view.ts'
 import type { Finding } from './finding.ts'
@@ -9,6 +10,7 @@ import { COLOUR_CHANNELS, type Picture, sizeOf } from './picture.ts'
 import { type Reading, recipeFor } from './reading.ts'
 import type { Survey } from './survey.ts'
 
+const OTHER_SPELLINGS: Partial<Record<string, string>> = { H: 'Y', W: 'X' }
 const NO_ONE_RECIPE = ' The rows differ in size, and no one recipe fits them all.'
 
 /** Where shapes vary, a fix can only say which of each row's declared sizes goes where. */
@@ -27,6 +29,30 @@ function mismatch(survey: Survey, picture: Picture, shapesVary: boolean): Findin
   const { title, message } = describeMismatch(reading.declared, picture)
   const example = { row, recipe }
   return { kind: 'layout-mismatch', title, message: message + (fix ? '' : NO_ONE_RECIPE), rows: null, fix, example }
+}
+
+/** Whether the name of the channels is on a side of the picture, and a side's name on the channels. */
+function isMisnamed({ dimNames }: Layout, picture: Picture): boolean {
+  const kinds = dimNames?.map(dimKind) ?? []
+  const named = kinds[picture.dimNames.indexOf('C')]
+  const isOnASide = ['H', 'W'].includes(picture.dimNames[kinds.indexOf('C')])
+  return isOnASide && (named === 'H' || named === 'W') && sizeOf(picture, 'C') <= COLOUR_CHANNELS
+}
+
+function misnamed({ reading, row }: Survey, picture: Picture, shapesVary: boolean): Finding {
+  const { shape, dimNames } = reading.declared
+  const recipe = recipeFor(reading, picture)
+  // Names alone would move the sizes with them, unless they are new ones.
+  const fix = shapesVary ? { as: { names: picture.dimNames.map((name) => OTHER_SPELLINGS[name] ?? name) } } : recipe
+  const message = `Declared ${formatShape(shape, dimNames)}, but the values are ${formatShape(shape, picture.dimNames)}: the sizes are right, and the names are in the wrong order.`
+  return {
+    kind: 'layout-mismatch',
+    title: 'Names in the wrong order',
+    message,
+    rows: null,
+    fix,
+    example: { row, recipe },
+  }
 }
 
 function describeContents({ element }: Reading, picture: Picture): string {
@@ -83,10 +109,11 @@ function inversePermutation({ reading, row }: Survey, picture: Picture): Finding
 
 /** What is wrong with the column as a whole, or worth knowing. */
 export function columnFindings(survey: Survey, shapesVary: boolean): Finding[] {
-  const { picture, relation } = survey.reading
+  const { declared, picture, relation } = survey.reading
   if (!picture) return []
   const findings = {
-    agrees: () => inversePermutation(survey, picture),
+    agrees: () =>
+      isMisnamed(declared, picture) ? [misnamed(survey, picture, shapesVary)] : inversePermutation(survey, picture),
     flattened: () => [missingShape(survey, picture, shapesVary)],
     differs: () => [mismatch(survey, picture, shapesVary)],
   }[relation]()

@@ -1,6 +1,6 @@
 import { sameItems } from '../tensor.ts'
 import { rowMajorStrides } from '../view.ts'
-import { borderAt, fitLines, isPictureSized, isPossible, type LineFit } from './lines.ts'
+import { borderAt, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
 import { nameDimensions, type Picture } from './picture.ts'
 import type { Probe } from './probe.ts'
 
@@ -52,7 +52,10 @@ export function relate(probe: Probe, shape: readonly number[], found: Picture): 
   }
   if (declared.every((stride) => seen.includes(stride))) return 'flattened'
   const rivals = declaredLines(shape, probe.length).filter((rival) => !seen.includes(rival.line))
-  return rivals.some((rival) => holdsItsOwn(probe, rival, found.fit)) ? 'agrees' : 'differs'
+  // A pattern such as a chessboard falls into tiles, and those are not a better reading of it.
+  const isTiled = (rival: Lines): boolean =>
+    found.shape.length > shape.length + 1 && isEvident(fitLines(probe, rival.step, rival.line))
+  return rivals.some((rival) => holdsItsOwn(probe, rival, found.fit) || isTiled(rival)) ? 'agrees' : 'differs'
 }
 
 /** The declared shape as a picture, if the values bear it out. They need only weakly: it was not picked from many. */
@@ -61,5 +64,9 @@ export function declaredPicture(probe: Probe, shape: number[], found: Picture | 
   const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
   const isFound = ({ line }: Lines): boolean => line === found?.fit.line
   const fit = fits.find(isFound) ?? fits.filter(isPossible).sort((a, b) => b.score - a.score)[0]
-  return fit ? { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset: 0, fit, evident: true } : null
+  // A tone cut at its period is a picture in all but its borders.
+  const isShown = fit && (fit.border > 0.15 || (isFound(fit) && (found?.evident || shape.length > 2)))
+  return isShown
+    ? { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset: 0, fit, evident: true }
+    : null
 }

@@ -1,14 +1,16 @@
 import { itemSize } from '../dtype.ts'
+import { permuted } from '../permutation.ts'
 import { byteLengthOf, type Layout, type Run, sameItems, type TensorRun } from '../tensor.ts'
 import { formatShape } from '../text.ts'
 import type { ElementType } from './bytes.ts'
 import { columnFindings } from './column-findings.ts'
 import { type Diagnosis, isProblem } from './finding.ts'
-import { oddRowTest } from './odd-row.ts'
-import { COLOUR_CHANNELS, type Picture } from './picture.ts'
+import { describeMisfit } from './mismatch.ts'
+import { type OddRowTest, oddRowTest, packed } from './odd-row.ts'
+import type { Geometry } from './picture.ts'
 import { layoutOf, recipeFor, signalOf } from './reading.ts'
 import { rowFindings, type RowTally } from './row-findings.ts'
-import { expectedShape, type Survey } from './survey.ts'
+import type { Survey } from './survey.ts'
 import { isConstant, nonFiniteRows } from './values.ts'
 
 /** Holds rows to the standard that a survey set, as they stream by, and sums up. */
@@ -16,7 +18,7 @@ export class Examination {
   private readonly survey: Survey | null
   private readonly tally: RowTally = { odd: [], nonFinite: [], constant: [], invalid: [] }
   private shapesVary = false
-  private lastTest: { key: string; test: ReturnType<typeof oddRowTest> | null } | null = null
+  private lastTest: { key: string; test: OddRowTest | null } | null = null
 
   constructor(survey: Survey | null) {
     this.survey = survey
@@ -37,7 +39,7 @@ export class Examination {
     const values = element && !element.bigEndian ? { ...run, dtype: element.dtype, shape: [length], valid: null } : run
     for (const index of nonFiniteRows(values)) this.tally.nonFinite.push(firstRow + index)
 
-    const misfit = isUsual ? null : this.describeMisfit(run)
+    const misfit = this.survey && !isUsual ? describeMisfit(this.survey, run.shape) : null
     const test = misfit ? null : this.testFor(run, length, isUsual)
     const read = test && signalOf(run, element).read
     for (let index = 0; index < run.count; index++) {
@@ -67,7 +69,7 @@ export class Examination {
     this.tally.firstOdd ??= describe()
   }
 
-  private testRow(row: number, declared: Layout, found: Picture | null, element: ElementType | null): void {
+  private testRow(row: number, declared: Layout, found: Geometry | null, element: ElementType | null): void {
     if (!found) return
     const { reading } = this.survey!
     const usual = reading.picture!.dimNames.join(', ')
@@ -77,28 +79,11 @@ export class Examination {
     }))
   }
 
-  /** How a row's declared shape alone sets it apart from the rest, if it does. */
-  private describeMisfit({ shape }: Layout): string | null {
-    const { reading, order, isUniform } = this.survey!
-    const { declared, picture, relation } = reading
-    const has = `is ${formatShape(shape)} where the rest are like ${formatShape(declared.shape)}`
-    const isSameRank = shape.length === declared.shape.length
-    const channel = picture ? (order?.[picture.dimNames.indexOf('C')] ?? -1) : -1
-    const channels = declared.shape[channel]
-    const isGrey = channels === 3 && (isSameRank ? shape[channel] === 1 : shape.length === declared.shape.length - 1)
-    if (isGrey) return `${has}: a grey picture among colour ones`
-    if (!isSameRank) return `${has}: it has another rank`
-    if (shape.includes(0)) return null
-    if (channels <= COLOUR_CHANNELS && shape[channel] !== channels) return `${has}: its channels differ`
-    return picture && relation === 'flattened' && isUniform ? `${has}: it cannot hold the same picture` : null
-  }
-
-  private testFor(run: TensorRun, length: number, isUsual: boolean): ReturnType<typeof oddRowTest> | null {
+  private testFor(run: TensorRun, length: number, isUsual: boolean): OddRowTest | null {
     const key = run.shape.join()
     if (this.lastTest?.key !== key) {
-      const picture = this.survey?.reading.picture
-      const shape = picture && expectedShape(this.survey!, run.shape)
-      const expected = isUsual ? picture : shape && { shape, dimNames: picture.dimNames }
+      const [picture, order] = [this.survey?.reading.picture, this.survey?.order]
+      const expected = isUsual ? picture : picture && order && packed(permuted(run.shape, order), picture.dimNames)
       this.lastTest = { key, test: expected ? oddRowTest(expected, length) : null }
     }
     return this.lastTest.test

@@ -3,6 +3,9 @@ import type { Probe } from './probe.ts'
 /** Below this a side has too few pixels to show anything. */
 export const SMALLEST_SIDE = 8
 const MOST_OBLONG = 24
+const MOST_MATCH_BY_EDGES = 0.6
+/** The sum of the differences along a row, in units of its contrast. */
+const LEAST_CHANGE = 24
 
 /** How well the values fit lines of pixels. */
 export interface LineFit {
@@ -45,7 +48,10 @@ export function fitLines(probe: Probe, step: number, line: number): LineFit {
   const down = probe.gap(line)
   // Where a scene is mostly level bands, any pixel of the next line is as alike; only its few upright edges line up.
   const edgesAside = probe.slopeGap(line + step * Math.floor(line / step / 3), step)
-  const match = Math.max(excess(gapAside(probe, step, line), down), excess(edgesAside, probe.slopeGap(line, step)))
+  const edges = Math.min(excess(edgesAside, probe.slopeGap(line, step)), MOST_MATCH_BY_EDGES)
+  // A step or a slow curve changes too seldom to measure, and is no picture.
+  const isBusy = probe.gap(step) * probe.length > LEAST_CHANGE
+  const match = isBusy ? Math.max(excess(gapAside(probe, step, line), down), edges) : 0
   const border = borderAt(probe, step, line, line, line)
   const drift = excess(Math.min(probe.gap(2 * line), probe.gap(3 * line)), down)
   const smooth = excess(probe.gap(step * Math.floor(line / step / 3)), probe.gap(step))
@@ -82,6 +88,8 @@ export function rankLines(probe: Probe, step: number, lines: readonly number[]):
     inner.line < outer.line &&
     outer.line % inner.line === 0 &&
     isEvident(inner) &&
+    inner.smooth > 0.25 &&
+    inner.match > Math.min(0.3, outer.match / 2) &&
     borderAt(probe, step, inner.line, inner.line, outer.line) > 0.6 * Math.min(inner.border, 1.5)
   return fits.filter((fit) => !fits.some((inner) => holds(fit, inner)))
 }

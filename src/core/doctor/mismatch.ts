@@ -1,8 +1,9 @@
 import { isIdentity, permuted } from '../permutation.ts'
-import { type Layout, sameItems } from '../tensor.ts'
+import { elementCount, type Layout, sameItems } from '../tensor.ts'
 import { formatShape } from '../text.ts'
 import type { Finding } from './finding.ts'
-import { type Picture, sizeOf } from './picture.ts'
+import { COLOUR_CHANNELS, type Picture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
+import type { Survey } from './survey.ts'
 
 /** The file's permutation, where it turns the true shape into the declared one: the logical shape was stored. */
 export function intendedPermutation({ shape, permutation }: Layout, picture: Picture): number[] | null {
@@ -24,10 +25,8 @@ export function describeMismatch(declared: Layout, picture: Picture): Pick<Findi
     const message = `${but}: the shape after the permutation was written where the stored shape belongs, so the picture is scrambled.`
     return { title: 'Logical shape stored as physical', message }
   }
-  const others = dimNames.filter((name) => name !== 'C')
   const isInterleaved = dimNames.at(-1) === 'C'
-  const moved = isInterleaved ? others.toSpliced(-2, 0, 'C') : [...others, 'C']
-  if (dimNames.includes('C') && isDeclaredAs(moved)) {
+  if (dimNames.includes('C') && isDeclaredAs(withChannelsMoved(dimNames))) {
     const channels = sizeOf(picture, 'C')
     const look = isInterleaved
       ? 'each channel is a band of the picture, stretched and finely striped'
@@ -38,8 +37,26 @@ export function describeMismatch(declared: Layout, picture: Picture): Pick<Findi
     }
   }
   const sheared = 'As declared, lines break in the wrong place, which shears the picture into stripes.'
-  if (isDeclaredAs(dimNames.map((name) => (name === 'H' ? 'W' : name === 'W' ? 'H' : name)))) {
+  if (isDeclaredAs(withSidesSwapped(dimNames))) {
     return { title: 'Height and width swapped', message: `${but}: the height and width are swapped. ${sheared}` }
   }
   return { title: 'Wrong shape', message: `${but}. ${sheared}` }
+}
+
+/** How a shape other than the commonest sets a row apart from the rest, if it does. Goes on from "Row 7". */
+export function describeMisfit(survey: Survey, shape: number[]): string | null {
+  const { declared, picture, relation } = survey.reading
+  const is = `is ${formatShape(shape)} where the rest are like ${formatShape(declared.shape)}`
+  const channelDim = picture ? (survey.order?.[picture.dimNames.indexOf('C')] ?? -1) : -1
+  const channels = declared.shape[channelDim]
+  const grey = `${is}: a grey picture among colour ones`
+  if (shape.length !== declared.shape.length) {
+    return channels === 3 && shape.length === declared.shape.length - 1 ? grey : `${is}: it has another rank`
+  }
+  if (shape.includes(0)) return null
+  if (survey.hasUsualChannels && channels <= COLOUR_CHANNELS && shape[channelDim] !== channels) {
+    return channels === 3 && shape[channelDim] === 1 ? grey : `${is}: its channels differ`
+  }
+  const isFlatColour = picture && relation === 'flattened' && survey.isUniform && sizeOf(picture, 'C') === 3
+  return isFlatColour && 3 * elementCount(shape) === elementCount(declared.shape) ? grey : null
 }

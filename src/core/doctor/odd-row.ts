@@ -1,38 +1,76 @@
 import { rowMajorStrides } from '../view.ts'
 import { holdsItsOwn, type Lines } from './declared.ts'
-import { fitLines, isEvident, isPictureSized, isPossible } from './lines.ts'
-import { findPictures, type Picture, sizeOf } from './picture.ts'
+import { fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
+import { findPictures, type Geometry, type Picture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
 import { Probe, scatter, type Signal } from './probe.ts'
 import { SEARCH_SAMPLES } from './reading.ts'
 
-const GLANCE_SAMPLES = 64
-const LOOK_SAMPLES = 768
+const GLANCE_SAMPLES = { least: 64, most: 512 }
+/** A glance takes in about this share of a row. */
+const GLANCE_SHARE = 1 / 128
+const LOOK_FACTOR = 6
 
-type Geometry = Pick<Picture, 'shape' | 'dimNames'> & Partial<Pick<Picture, 'strides'>>
+/** Gives the picture that a row shows instead of the expected one, if it does. */
+export type OddRowTest = (row: Signal) => Geometry | null
 
-/** The lines that the usual mistakes would give: the channels on the other side, or another width. */
-function rivalsOf(expected: Geometry, { step, line }: Lines): Lines[] {
-  const [height, width, channels] = ['H', 'W', 'C'].map((name) => sizeOf(expected, name))
-  const otherStep = step > 1 ? 1 : channels
-  return [
-    { step: otherStep, line: width * otherStep },
-    { step, line: height * step },
-    { step, line: Math.floor(width / 2) * step },
-  ].filter((rival) => rival.line !== line)
+export function packed(shape: number[], dimNames: string[]): Geometry {
+  return { shape, dimNames, strides: rowMajorStrides(shape), offset: 0 }
+}
+
+function linesOf({ strides, dimNames }: Geometry): Lines {
+  return { step: strides[dimNames.indexOf('W')], line: strides[dimNames.indexOf('H')] }
+}
+
+/** What the usual mistakes would leave: the channels on the other side, or the height and width swapped. */
+function mistakesOf(expected: Geometry): Geometry[] {
+  const { dimNames } = expected
+  const [moved, swapped] = [withChannelsMoved(dimNames), withSidesSwapped(dimNames)]
+  const sizes = (names: string[]): number[] => names.map((name) => sizeOf(expected, name))
+  return [packed(sizes(moved), moved), packed(sizes(swapped), dimNames)]
+}
+
+const quality = ({ match, drift, smooth }: LineFit): number => match + drift + smooth
+
+/** Whether a usual mistake explains a row far better than the expected lines, which fit as `own`. */
+function isMistaken(probe: Probe, own: LineFit, { step, line }: Lines): boolean {
+  if (isEvident(own) && probe.gap(own.line) < probe.gap(line)) return false
+  const fit = fitLines(probe, step, line)
+  const isBroken = own.smooth < -0.15 || own.drift < -0.15
+  if (isBroken && isPossible(fit) && probe.gap(line) < 0.7 * probe.gap(own.line)) return true
+  const lead = quality(fit) - quality(own)
+  return isEvident(fit) && lead > 0 && (lead > 0.6 || !holdsItsOwn(probe, own, fit))
+}
+
+/** Any other layout at all. One picture's stripes can pass for lines, so it must be plain beyond doubt. */
+function otherPicture(probe: Probe, expected: Geometry): Picture | null {
+  const [own, found] = [linesOf(expected), findPictures(probe).at(0)]
+  if (!found?.evident || expected.strides.includes(found.fit.line)) return null
+  const aspect = sizeOf(found, 'W') / sizeOf(found, 'H')
+  const isPlain =
+    aspect > 1 / 3 &&
+    aspect < 3 &&
+    found.fit.border > 1 &&
+    found.fit.match > 0.7 &&
+    probe.gap(found.fit.line) < 0.7 * probe.gap(own.line)
+  return isPlain && !holdsItsOwn(probe, own, found.fit) ? found : null
 }
 
 /**
- * Makes a test of whether one row of `length` elements shows another picture than the column's. It goes in three
- * stages, each far dearer and far rarer than the last, so that a sound row costs a few hundred reads.
+ * Tests rows of `length` elements in three stages, each far dearer and far rarer than the last, so that a sound row
+ * costs a few thousand reads at most, whatever its size.
  */
-export function oddRowTest(expected: Geometry, length: number): (row: Signal) => Picture | null {
-  const strides = expected.strides ?? rowMajorStrides(expected.shape)
-  const [step, line] = ['W', 'H'].map((name) => strides[expected.dimNames.indexOf(name)])
-  const own = { step, line }
-  const rivals = rivalsOf(expected, own).filter((rival) => isPictureSized(length, rival.step, rival.line))
-  if (!isPictureSized(length, step, line)) return () => null
+export function oddRowTest(expected: Geometry, length: number): OddRowTest | null {
+  const { step, line } = linesOf(expected)
+  if (!isPictureSized(length, step, line)) return null
+  const mistakes = mistakesOf(expected).filter((mistake) => {
+    const lines = linesOf(mistake)
+    return lines.line !== line && isPictureSized(length, lines.step, lines.line)
+  })
+  const aside = { step, line: Math.floor(line / step / 2) * step }
+  const rivals = [...mistakes.map(linesOf), aside]
   const reach = Math.max(line, ...rivals.map((rival) => rival.line))
-  const places = Int32Array.from({ length: GLANCE_SAMPLES }, (_, sample) => scatter(sample, length - reach))
+  const samples = Math.min(Math.max(Math.ceil(length * GLANCE_SHARE), GLANCE_SAMPLES.least), GLANCE_SAMPLES.most)
+  const places = Int32Array.from({ length: samples }, (_, sample) => scatter(sample, length - reach))
 
   const glance = ({ read, start }: Signal, lag: number): number => {
     let sum = 0
@@ -40,27 +78,23 @@ export function oddRowTest(expected: Geometry, length: number): (row: Signal) =>
     return sum
   }
   const passesAGlance = (row: Signal): boolean => {
-    const [along, down] = [glance(row, step), glance(row, line)]
-    return rivals.every(
-      (rival) => glance(row, rival.line) > 1.2 * down && (rival.step <= step || glance(row, rival.step) > along),
-    )
+    const down = glance(row, line)
+    const isWorse = (rival: Lines): boolean =>
+      glance(row, rival.line) > 1.2 * down && (rival.step <= step || glance(row, rival.step) > glance(row, step))
+    return rivals.every(isWorse)
+  }
+  const mistakeIn = (probe: Probe): Geometry | undefined => {
+    const own = fitLines(probe, step, line)
+    return mistakes.find((mistake) => isMistaken(probe, own, linesOf(mistake)))
   }
   const passesALook = (probe: Probe): boolean => {
-    const fit = fitLines(probe, step, line)
-    const isThreat = (rival: Lines): boolean =>
-      (probe.gap(rival.line) < probe.gap(line) || !isEvident(fit)) && isEvident(fitLines(probe, rival.step, rival.line))
-    return !probe.varies || (isPossible(fit) && !rivals.some(isThreat))
+    const own = fitLines(probe, step, line)
+    return !probe.varies || ((isPossible(own) || own.border > 0.35) && !mistakeIn(probe))
   }
 
   return (row) => {
-    if (passesAGlance(row) || passesALook(new Probe([row], length, LOOK_SAMPLES))) return null
+    if (passesAGlance(row) || passesALook(new Probe([row], length, LOOK_FACTOR * samples))) return null
     const probe = new Probe([row], length, SEARCH_SAMPLES)
-    const found = findPictures(probe).at(0)
-    if (!found?.evident || found.fit.line === line || strides.includes(found.fit.line)) return null
-    // One picture's stripes can pass for lines, so a layout that is no usual mistake needs the plainest border.
-    const isUsual = rivals.slice(0, 2).some((rival) => rival.line === found.fit.line && rival.step === found.fit.step)
-    const isPlain = found.fit.border > 1 && found.fit.match > 0.5 && probe.gap(found.fit.line) < probe.gap(line)
-    if (!isUsual && !isPlain) return null
-    return holdsItsOwn(probe, own, found.fit) ? null : found
+    return mistakeIn(probe) ?? otherPicture(probe, expected)
   }
 }

@@ -40,6 +40,16 @@ export function nameDimensions(shape: number[], strides: number[], { step, line 
   })
 }
 
+/** The names with the channels on the other side of the height and width. */
+export function withChannelsMoved(dimNames: string[]): string[] {
+  const others = dimNames.filter((name) => name !== 'C')
+  return dimNames.at(-1) === 'C' ? others.toSpliced(-2, 0, 'C') : [...others, 'C']
+}
+
+export function withSidesSwapped(dimNames: string[]): string[] {
+  return dimNames.map((name) => (name === 'H' ? 'W' : name === 'W' ? 'H' : name))
+}
+
 function toPicture({ probe, offset, fit }: Framed, padded: boolean): Picture {
   const { step, line } = fit
   const [height, width] = [findHeight(probe, fit), padded ? unpaddedWidth(probe, fit) : line / step]
@@ -50,9 +60,14 @@ function toPicture({ probe, offset, fit }: Framed, padded: boolean): Picture {
   const [short, long] = [Math.min(height, width), Math.max(height, width)]
   // Pictures that fade out or wrap round show no border; being square as well is no accident.
   const isSquare = height === width && offset === 0 && fit.match > 0.4 && fit.drift > 0.15 && fit.smooth > 0.4
-  const evident = (isEvident(fit) || isSquare) && short >= SMALLEST_EVIDENT_SIDE && long <= short * MOST_OBLONG_EVIDENT
+  const isPlain = step < SMALLEST_SIDE || (fit.match > 0.4 && fit.smooth > 0.25 && fit.drift > 0.1)
+  const evident =
+    isPlain && (isEvident(fit) || isSquare) && short >= SMALLEST_EVIDENT_SIDE && long <= short * MOST_OBLONG_EVIDENT
   return { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset, fit, evident }
 }
+
+/** Without the evidence for it. */
+export type Geometry = Pick<Picture, 'shape' | 'dimNames' | 'strides' | 'offset'>
 
 export function sizeOf({ shape, dimNames }: Pick<Picture, 'shape' | 'dimNames'>, name: string): number {
   return shape[dimNames.indexOf(name)] ?? 1
@@ -66,8 +81,9 @@ function withAlikeChannels(framed: Framed, padded: boolean): Picture {
   if (channels === 1) return plain
   const [grouped] = rankLines(probe, channels, [fit.line])
   const picture = grouped && toPicture({ ...framed, fit: grouped }, padded)
+  if (!picture || (plain.evident && !picture.evident)) return plain
   // Pixels that are merely wide, as on old consoles, would leave a sliver.
-  return picture && sizeOf(picture, 'H') <= 2.5 * sizeOf(picture, 'W') * (channels === 3 ? 3 : 1) ? picture : plain
+  return sizeOf(picture, 'H') <= 2.5 * sizeOf(picture, 'W') * (channels === 3 ? 3 : 1) ? picture : plain
 }
 
 /** Between readings of one stack, the picture's two dimensions are those that look most alike. */
@@ -75,6 +91,16 @@ function lopsidedness(probe: Probe, picture: Picture): number {
   const { step, line } = picture.fit
   const oblong = Math.abs(Math.log(sizeOf(picture, 'H') / sizeOf(picture, 'W')))
   return Math.abs(excess(probe.gap(step), probe.gap(line))) + oblong + (step > COLOUR_CHANNELS ? 0.2 : 0)
+}
+
+/** Below 0 if `a` is the better: it finds all that `b` does and more, or else it fits better. */
+function compare(probe: Probe, a: Picture, b: Picture): number {
+  const covers = (one: Picture, other: Picture): boolean =>
+    other.strides.every((stride) => one.strides.includes(stride))
+  if (covers(a, b) && covers(b, a)) return lopsidedness(probe, a) - lopsidedness(probe, b)
+  if (covers(a, b) || covers(b, a)) return b.shape.length - a.shape.length
+  const quality = ({ fit }: Picture): number => fit.score + fit.drift + fit.smooth
+  return quality(b) - quality(a)
 }
 
 function search(probe: Probe, counts: number[], padded: boolean, frame: (step: number) => Framed[]): Picture[] {
@@ -92,12 +118,7 @@ function search(probe: Probe, counts: number[], padded: boolean, frame: (step: n
     rest.push(...others)
     if (first.evident && step < SMALLEST_SIDE) break
   }
-  best.sort(
-    (a, b) =>
-      Number(b.evident) - Number(a.evident) ||
-      b.shape.length - a.shape.length ||
-      lopsidedness(probe, a) - lopsidedness(probe, b),
-  )
+  best.sort((a, b) => Number(b.evident) - Number(a.evident) || compare(probe, a, b))
   return [...best, ...rest]
 }
 

@@ -4,11 +4,12 @@ import type { Probe } from './probe.ts'
 
 const FLATTEST_PLANE = 8
 
-/** How much better the detail of a picture recurs `height` lines on than a little nearer or further. */
-function recurrence(probe: Probe, { step, line }: LineFit, height: number): number {
-  const [plane, aside] = [height * line, Math.ceil(height / 4) * line]
-  const detailGap = (lag: number): number => probe.slopeGap(lag, step) + probe.slopeGap(lag, line)
-  return excess(Math.min(detailGap(plane - aside), detailGap(plane + aside)), detailGap(plane))
+/** How much better a picture's detail recurs `height` lines on than at each of `shifts` lines from there. */
+function recurrence(probe: Probe, { step, line }: LineFit, height: number, shifts: number[] = []): number {
+  const detailGap = (lines: number): number => probe.slopeGap(lines * line, step) + probe.slopeGap(lines * line, line)
+  const aside = Math.ceil(height / 4)
+  const others = [-aside, aside, ...shifts].map((shift) => detailGap(height + shift))
+  return excess(Math.min(...others), detailGap(height))
 }
 
 /**
@@ -39,7 +40,14 @@ export function findHeight(probe: Probe, fit: LineFit): number {
     .filter((height) => isWorthMeasuring(probe.coarse, fit, height, lines))
     .map((height) => {
       const [plane, count] = [height * line, lines / height]
-      const recurs = recurrence(probe, fit, height)
+      // Lines of print and courses of bricks recur too, but just as well one of their own periods sooner.
+      const periods = divisorsOf(height).filter((period) => period >= 6 && period <= Math.min(height / 2, 64))
+      const recurs = recurrence(
+        probe,
+        fit,
+        height,
+        periods.map((period) => -period),
+      )
       // The first boundary is also measured alone, lest a third of the true height pass on the strength of the true ones.
       const jump = Math.min(seam(probe, line, height, plane), seam(probe, line, height, probe.length) + 0.1)
       const usual = count === 3 || height === width

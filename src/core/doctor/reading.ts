@@ -6,7 +6,7 @@ import { type ElementType, guessElementType } from './bytes.ts'
 import { lineGrouping } from './channels.ts'
 import { declaredPicture, relate, type Relation } from './declared.ts'
 import type { FoundLayout } from './finding.ts'
-import { findFramedPictures, findPictures, type Picture } from './picture.ts'
+import { findFramedPictures, findPictures, type Geometry, type Picture, sizeOf } from './picture.ts'
 import { Probe, type Signal } from './probe.ts'
 
 export const SEARCH_SAMPLES = 4096
@@ -44,7 +44,11 @@ function probeOf(rows: readonly Tensor[], element: ElementType | null): Probe {
 function inDoubt([best, ...others]: Picture[]): Picture[] {
   if (!best) return []
   const isClose = ({ evident, fit }: Picture): boolean => evident && fit.score > CLOSE_SECOND * best.fit.score
-  const isWorthALook = ({ fit }: Picture): boolean => fit.match > 0.2 && fit.drift > 0.1
+  // Sound also repeats, so without a border the proportions must be a tile's or a world map's.
+  const isWorthALook = (picture: Picture): boolean => {
+    const [{ match, drift, border }, aspect] = [picture.fit, sizeOf(picture, 'W') / sizeOf(picture, 'H')]
+    return match > 0.2 && drift > 0.1 && (border > 0.35 ? aspect > 0.2 && aspect < 5 : aspect >= 1 && aspect <= 2)
+  }
   const offered = [best, ...others]
     .filter(best.evident ? isClose : isWorthALook)
     .filter(({ shape }, index, all) => all.findIndex((other) => sameItems(other.shape, shape)) === index)
@@ -61,13 +65,13 @@ function readFlat(rows: readonly Tensor[], declared: Layout): Reading {
 
   const element = guessElementType(rows.map(({ bytes }) => bytes))
   const wide = element && read(element)
+  if (wide?.picture && element?.dtype !== 'uint16') return wide
+  const plain = read(null)
   // A picture of doubled pixels repeats each byte as widened values do, but it repeats each line too.
-  const isDoubled = ({ fit }: Picture): boolean =>
-    element?.dtype === 'uint16' && lineGrouping(probeOf(rows, element), fit.line, 2) > 3
-  if (wide?.picture && !isDoubled(wide.picture)) return wide
+  const isDoubled = plain.picture?.fit.step === 1 && lineGrouping(probeOf(rows, null), plain.picture.fit.line, 2) > 1
+  if (wide?.picture && !isDoubled) return wide
 
   // Pictures hardly ever have two 8-bit channels.
-  const plain = read(null)
   const isPaired = (plain.picture ?? plain.candidates.at(0))?.fit.step === 2 && rows[0].bytes.length % 2 === 0
   const paired = isPaired ? read({ dtype: 'uint16' }) : null
   return paired?.picture ? paired : plain
@@ -95,7 +99,7 @@ export function layoutOf({ declared, element }: Reading, { shape, dimNames }: Pi
 }
 
 /** The recipe that reads a row as this picture. */
-export function recipeFor({ declared, element }: Reading, { shape, dimNames, strides, offset }: Picture): Recipe {
+export function recipeFor({ declared, element }: Reading, { shape, dimNames, strides, offset }: Geometry): Recipe {
   const isWhole = byteLengthOf({ ...declared, ...element, shape }) === byteLengthOf(declared)
   const isPacked = sameItems(strides, rowMajorStrides(shape))
   return {

@@ -1,7 +1,7 @@
-import { permuted } from '../permutation.ts'
 import type { Tensor } from '../tensor.ts'
 import { hasSameSizes } from './declared.ts'
 import { describeScaling } from './normalised.ts'
+import { COLOUR_CHANNELS } from './picture.ts'
 import { isFlat, type Reading, readRows, signalOf } from './reading.ts'
 import { isConstant } from './values.ts'
 
@@ -21,6 +21,8 @@ export interface Survey {
   row: number
   /** Whether nearly all of the sample has that very shape. */
   isUniform: boolean
+  /** Whether most rows have its channels. Where grey, RGB and RGBA are mixed freely, none is the odd one. */
+  hasUsualChannels: boolean
   /** The picture's dimension `i` has the size of declared dimension `order[i]`; null if the sizes are other ones. */
   order: number[] | null
   scaling: string | null
@@ -34,6 +36,11 @@ function groupsBy<T>(items: readonly T[], keyOf: (item: T) => string, weigh: (it
   return [...groups.values()].sort((a, b) => weight(b) - weight(a))
 }
 
+/** The sizes small enough to be channels, in their places. */
+function channelsKey(shape: number[]): string {
+  return shape.map((size) => (size <= COLOUR_CHANNELS ? size : '')).join()
+}
+
 function orderOf({ declared, picture }: Reading): number[] | null {
   if (picture?.shape.length !== declared.shape.length || !hasSameSizes(declared.shape, picture.shape)) return null
   const order: number[] = []
@@ -42,43 +49,47 @@ function orderOf({ declared, picture }: Reading): number[] | null {
   return order
 }
 
-/** The picture's shape in a row of another size, where shapes vary. */
-export function expectedShape({ order }: Survey, shape: readonly number[]): number[] | null {
-  return order && permuted(shape, order)
+interface Vote {
+  rows: SampledRow[]
+  reading: Reading
+  order: number[] | null
+}
+
+/** The commonest shape among those that the majority's verdict holds for. `votes` come commonest first. */
+function elect(votes: Vote[]): Vote {
+  const verdictOf = ({ reading }: Vote): string => `${reading.relation} ${reading.picture?.dimNames.join()}`
+  const shown = votes.filter(({ reading }) => reading.picture)
+  // A square picture cannot show its sides swapped, so it stands aside if enough others can.
+  const oblong = shown.filter(({ reading: { declared } }) => new Set(declared.shape).size === declared.shape.length)
+  const winner = groupsBy(
+    oblong.length >= 3 ? oblong : shown,
+    (vote) => `${verdictOf(vote)} ${vote.order?.join()}`,
+    ({ rows }) => rows.length,
+  ).at(0)?.[0]
+  if (!winner || (winner.reading.relation !== 'agrees' && 2 * shown.length < votes.length)) {
+    return votes.find(({ reading }) => !reading.picture)!
+  }
+  return { ...shown.find((vote) => verdictOf(vote) === verdictOf(winner))!, order: winner.order }
 }
 
 /** Null for an empty sample. */
 export function surveyRows(sample: readonly SampledRow[]): Survey | null {
   const [sameRank] = groupsBy(sample, ({ tensor }) => String(tensor.shape.length))
   if (!sameRank) return null
-  const shapes = groupsBy(sameRank, ({ tensor }) => `${tensor.dtype} ${tensor.shape.join()}`)
+  const [usual] = groupsBy(sameRank, ({ tensor }) => channelsKey(tensor.shape))
+  const shapes = groupsBy(usual, ({ tensor }) => `${tensor.dtype} ${tensor.shape.join()}`)
   const isUniform = shapes[0].length >= 0.75 * sameRank.length
+  const hasUsualChannels = 2 * usual.length > sameRank.length
   const limit = isUniform ? 1 : isFlat(shapes[0][0].tensor.shape) ? MOST_FLAT_LENGTHS : MOST_SHAPES
   const read = shapes.slice(0, limit).map((rows) => {
     const reading = readRows(rows.map(({ tensor }) => tensor))
     return { rows, reading, order: orderOf(reading) }
   })
 
-  // Rows vote. One whose height equals its width cannot show the two swapped, and stands aside if others can.
-  const shown = read.filter(({ reading }) => reading.picture)
-  const oblong = shown.filter(({ reading: { declared } }) => new Set(declared.shape).size === declared.shape.length)
-  const [majority] = groupsBy(
-    oblong.length >= 3 ? oblong : shown,
-    ({ reading, order }) => `${reading.relation} ${reading.picture?.dimNames.join()} ${order?.join()}`,
-    ({ rows }) => rows.length,
-  )
-  const isWon = majority && (majority[0].reading.relation === 'agrees' || 2 * shown.length >= read.length)
-  const winner = isWon ? majority[0] : (read.find(({ reading }) => !reading.picture) ?? read[0])
-  const commonest = shown.find(({ reading }) => isWon && sameVerdict(reading, winner.reading)) ?? winner
-  const { rows, reading } = commonest
-
+  const { rows, reading, order } = elect(read)
   const { picture, element, declared } = reading
   const signals = rows.map(({ tensor }) => signalOf(tensor, element))
   const scaling = picture && describeScaling(signals, picture, (element ?? declared).dtype)
   const example = rows.find(({ tensor }) => !isConstant({ ...tensor, kind: 'tensors', count: 1 }, 0)) ?? rows[0]
-  return { reading, row: example.row, isUniform, order: winner.order, scaling }
-}
-
-function sameVerdict(a: Reading, b: Reading): boolean {
-  return a.relation === b.relation && a.picture?.dimNames.join() === b.picture?.dimNames.join()
+  return { reading, row: example.row, isUniform, hasUsualChannels, order, scaling }
 }
