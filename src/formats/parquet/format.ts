@@ -80,7 +80,7 @@ export interface SchemaElement extends Storage {
   fieldId?: number
 }
 
-/** The bytes in a plain value; 0 for a byte array, and 1 for a boolean once it is unpacked. */
+/** The bytes in a plain value; 0 for a byte array, and 1 for a boolean, which takes less. */
 export function physicalWidth({ physical, length }: Storage): number {
   return [1, 4, 8, 12, 4, 8, 0, length][physical!] ?? 0
 }

@@ -14,6 +14,7 @@ interface Hybrid {
     to: number,
   ): number
   repeat(from: number, count: number, width: number, to: number): void
+  foldLevels(from: number, count: number, innermost: number, counts: number, sizes: number): number
   mark(from: number, count: number, width: number, seen: number): void
   encode(from: number, count: number, width: number, table: number, bitWidth: number, to: number): number
 }

@@ -10,7 +10,9 @@ import { planSchema } from './write/schema.ts'
 /** Each batch becomes one row group. */
 export const createParquetWriter: CreateWriter = async (schema, codec) => {
   const plan = { ...planSchema(schema), schema, codec: CODECS.lastIndexOf(codec) }
-  const compress = codec === 'none' ? null : await loadCompressor(codec)
+  // Snappy and LZ4 are chosen for speed, the others for size.
+  const worthwhile = codec === 'snappy' || codec === 'lz4' ? 0.94 : 0.98
+  const compression = codec === 'none' ? null : { compress: await loadCompressor(codec), worthwhile }
   const groups: PlacedGroup[] = []
   let offset = MAGIC.length
 
@@ -21,7 +23,7 @@ export const createParquetWriter: CreateWriter = async (schema, codec) => {
       const encoded = []
       for (const column of rows > 0 ? plan.columns : []) {
         try {
-          encoded.push(await encodeChunk(column, fields[column.route[0]], compress, context))
+          encoded.push(await encodeChunk(column, fields[column.route[0]], compression, context))
         } catch (error) {
           if (!(error instanceof UserError)) throw error
           throw new UserError(`The column "${column.names[0]}" cannot be written as Parquet. ${error.message}`)

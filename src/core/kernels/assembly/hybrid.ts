@@ -1,4 +1,4 @@
-// Parquet's dictionary indices, in the RLE and bit-packing hybrid of its Encodings.md. Every buffer has 16 bytes of slack.
+// Parquet's dictionary indices and levels, in the RLE and bit-packing hybrid of its Encodings.md. Every buffer has 16 bytes of slack.
 export const base: usize = __heap_base
 
 function lookUpAs<T>(from: usize, bit: u64, bitWidth: u32, count: usize, table: usize, entries: u32, to: usize): bool {
@@ -133,4 +133,29 @@ export function encode(from: usize, count: usize, width: u32, table: usize, bitW
   if (width === 1) return encodeAs<u8>(from, count, table, bitWidth, to)
   if (width === 2) return encodeAs<u16>(from, count, table, bitWidth, to)
   return encodeAs<u32>(from, count, table, bitWidth, to)
+}
+
+/**
+ * Folds repetition levels, a byte each, into runs of innermost lists that start at one level and have one size. Gives the
+ * number of runs, whose levels replace the first of the input.
+ */
+export function foldLevels(from: usize, count: usize, innermost: u32, counts: usize, sizes: usize): usize {
+  const end = from + count
+  let runs: usize = 0
+  let lastLevel: u32 = 0
+  let lastSize: usize = 0
+  for (let at = from; at < end;) {
+    const start = at
+    const level = <u32>load<u8>(at++)
+    while (at < end && <u32>load<u8>(at) === innermost) at++
+    if (level !== lastLevel || at - start !== lastSize) {
+      lastLevel = level
+      lastSize = at - start
+      store<u8>(from + runs, level)
+      store<u32>(counts + 4 * runs, 0)
+      store<u32>(sizes + 4 * runs++, lastSize)
+    }
+    store<u32>(counts + 4 * runs - 4, load<u32>(counts + 4 * runs - 4) + 1)
+  }
+  return runs
 }

@@ -89,7 +89,7 @@ export class FieldReader {
     const count = column.valuesPerRow ? column.valuesPerRow * (end - start) : Math.ceil(share('entries'))
 
     const sink = valueSink(column.leaf, { count, bytes: share('plainBytes') })
-    const slots = path.map((node) => new Slots(node, start))
+    const slots = path.map((node) => new Slots(node, column.leaf.repetition, start))
     const take: TakeSlice = (slice, values, dictionary) => {
       for (const each of slots) each.add(slice)
       sink.add(slice, values, dictionary)

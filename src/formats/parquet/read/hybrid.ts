@@ -37,7 +37,7 @@ export function visitRuns(bytes: Uint8Array, bitWidth: number, from: number, to:
 
 const block = new Int32Array(2 ** 12)
 
-/** Unpacks levels or booleans a cache-sized block at a time. `visit` gets the block, and how much of it is filled. */
+/** Unpacks levels a cache-sized block at a time. `visit` gets the block, and how much of it is filled. */
 export function unpackBlocks(
   bytes: Uint8Array,
   bitWidth: number,

@@ -15,6 +15,8 @@ export interface Levels {
   repetitions: Uint8Array
   definitions: Uint8Array
   counts: Int32Array
+  /** Where runs are folded: each entry of a run begins this many values of an innermost list. See `fold.ts`. */
+  sizes?: Int32Array
 }
 
 export function decodeRuns(bytes: Uint8Array, encoding: number, max: number, entries: number): Runs {
@@ -62,10 +64,10 @@ export function decodeRuns(bytes: Uint8Array, encoding: number, max: number, ent
   return { levels: levels.finish(), counts: counts.finish() }
 }
 
-export function mergeRuns(repetition: Runs, definition: Runs): Levels {
+export function mergeRuns(repetition: Runs & Pick<Levels, 'sizes'>, definition: Runs): Levels {
   if (definition.counts.length === 1) {
     const definitions = new Uint8Array(repetition.counts.length).fill(definition.levels[0])
-    return { repetitions: repetition.levels, definitions, counts: repetition.counts }
+    return { repetitions: repetition.levels, definitions, counts: repetition.counts, sizes: repetition.sizes }
   }
   const most = repetition.counts.length + definition.counts.length
   const [repetitions, definitions, counts] = [new Uint8Array(most), new Uint8Array(most), new Int32Array(most)]
@@ -116,19 +118,20 @@ export function sliceLevels(levels: Levels, defined: number, first: number, end:
   }
   const repetitions = levels.repetitions.subarray(start.run, last)
   const definitions = levels.definitions.subarray(start.run, last)
-  return { repetitions, definitions, counts, from: start.value, to: stop.value }
+  const sizes = levels.sizes?.subarray(start.run, last)
+  return { repetitions, definitions, counts, sizes, from: start.value, to: stop.value }
 }
 
 function findRow(levels: Levels, defined: number, row: number): { run: number; skip: number; value: number } {
-  const { repetitions, definitions, counts } = levels
+  const { repetitions, definitions, counts, sizes } = levels
   let value = 0
   for (let run = 0; run < counts.length; run++) {
-    const hasValues = definitions[run] === defined
+    const valuesEach = sizes ? sizes[run] : Number(definitions[run] === defined)
     if (repetitions[run] === 0) {
-      if (row < counts[run]) return { run, skip: row, value: hasValues ? value + row : value }
+      if (row < counts[run]) return { run, skip: row, value: value + row * valuesEach }
       row -= counts[run]
     }
-    if (hasValues) value += counts[run]
+    value += counts[run] * valuesEach
   }
   return { run: counts.length, skip: 0, value }
 }

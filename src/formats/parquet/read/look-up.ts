@@ -31,7 +31,8 @@ export function lookUp(
   for (let at = 0; at < places.length; at++) copyBytes(dictionary.bytes, places[at] * width, target, at * width, width)
 }
 
-function lookUpWords(
+/** `table` holds entries of 1, 2, 4 or 8 bytes. */
+export function lookUpWords(
   { encoded, bitWidth }: Indices,
   table: Uint8Array,
   width: number,
@@ -54,7 +55,7 @@ function lookUpWords(
           offset < 0 ||
           !kernel.lookUp(source + offset - first, detail, bitWidth, count, tableAt, entries, width, to)
         )
-          throw damaged('a value is not in its dictionary')
+          throw damaged('a page holds an index or a level that is out of range')
       }
       target.set(heap.subarray(output, output + pending * width), done * width)
     })

@@ -1,6 +1,7 @@
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
+import { foldRepetitions } from './fold.ts'
 import { countLevel, decodeRuns, type Levels, mergeRuns } from './levels.ts'
 import { HEADER_BYTES, type PageHeader } from './page-header.ts'
 import { damaged, viewOf } from './thrift.ts'
@@ -71,18 +72,21 @@ export async function readDataPage(
     definitionBytes = second.levels
     valueBytes = second.rest
   }
-  const repetition = decodeRuns(repetitionBytes, header.repetitionEncoding, leaf.repetition, entries)
   const definition = decodeRuns(definitionBytes, header.definitionEncoding, leaf.defined, entries)
-  const levels = mergeRuns(repetition, definition)
   const count = countLevel(definition, leaf.defined)
+  const canFold = count === entries && header.repetitionEncoding === Encoding.rle
+  const repetition =
+    (canFold && foldRepetitions(repetitionBytes, leaf.repetition, entries)) ||
+    decodeRuns(repetitionBytes, header.repetitionEncoding, leaf.repetition, entries)
+  const levels = mergeRuns(repetition, definition)
   const values =
     count > 0 && (encoding === Encoding.rleDictionary || encoding === Encoding.plainDictionary)
       ? indicesOf(valueBytes)
       : arrowValues(valueBytes, count > 0 ? encoding : Encoding.plain, column, count)
 
   let lead = 0
-  for (let run = 0; repetition.levels[run] > 0; run++) lead += repetition.counts[run]
-  const memory = memoryOf(values) + 1.5 * levels.counts.buffer.byteLength
+  for (let run = 0; levels.repetitions[run] > 0; run++) lead += levels.counts[run] * (levels.sizes?.[run] ?? 1)
+  const memory = memoryOf(values) + 2.5 * levels.counts.buffer.byteLength
   return { header, rows: countLevel(repetition, 0), lead, levels, values, memory }
 }
 

@@ -1,7 +1,8 @@
 // Repetition levels come first in a page, so its rows can often be counted from a few of its bytes.
-import { bitWidthOf, CODECS, Encoding } from '../format.ts'
+import { CODECS, Encoding } from '../format.ts'
 import type { Column } from './column.ts'
-import { unpackBlocks, visitRuns } from './hybrid.ts'
+import { foldRepetitions } from './fold.ts'
+import { countLevel, decodeRuns } from './levels.ts'
 import type { PageHeader } from './page-header.ts'
 import { viewOf } from './thrift.ts'
 import type { Window } from './window.ts'
@@ -15,16 +16,9 @@ export async function peekRows(
 ): Promise<number | null> {
   const levels = await repetitionBytes(window, header, codec)
   if (!levels) return null
-  const bitWidth = bitWidthOf(column.leaf.repetition)
-  let rows = 0
-  const countZeros = (block: Int32Array, count: number): void => {
-    for (let index = 0; index < count; index++) if (block[index] === 0) rows++
-  }
-  visitRuns(levels, bitWidth, 0, header.entries, {
-    repeated: (level, count) => void (rows += level === 0 ? count : 0),
-    packed: (...run) => unpackBlocks(levels, bitWidth, run, countZeros),
-  })
-  return rows
+  const max = column.leaf.repetition
+  const runs = foldRepetitions(levels, max, header.entries) ?? decodeRuns(levels, Encoding.rle, max, header.entries)
+  return countLevel(runs, 0)
 }
 
 async function repetitionBytes(window: Window, header: PageHeader, codec: number): Promise<Uint8Array | null> {
@@ -33,10 +27,11 @@ async function repetitionBytes(window: Window, header: PageHeader, codec: number
   if (header.repetitionEncoding !== Encoding.rle || (name !== 'none' && name !== 'snappy')) return null
   const leading = async (length: number): Promise<Uint8Array | null> => {
     if (length > header.size) return null
-    // Snappy grows data by at most a sixth.
-    const stored = await window.read(header.start, Math.min(header.end - header.start, Math.ceil(length * 1.2) + 32))
-    if (name === 'snappy') return snappyPrefix(stored, length)
-    return stored.length < length ? null : stored.subarray(0, length)
+    const stored = (bytes: number): Promise<Uint8Array> =>
+      window.read(header.start, Math.min(header.end - header.start, Math.ceil(bytes)))
+    if (name === 'none') return header.end - header.start < length ? null : stored(length)
+    // Regular levels shrink to about a twentieth, and snappy grows nothing by more than a sixth.
+    return snappyPrefix(await stored(length / 12 + 32), length) ?? snappyPrefix(await stored(length * 1.2 + 32), length)
   }
   const size = await leading(4)
   return size && ((await leading(4 + viewOf(size).getUint32(0, true)))?.subarray(4) ?? null)

@@ -19,9 +19,12 @@ export class Slots {
   private opened = -1
   private row: number
   private readonly node: Node
+  private readonly innermost: number
 
-  constructor(node: Node, firstRow: number) {
+  /** `innermost` is the highest repetition level of the column. */
+  constructor(node: Node, innermost: number, firstRow: number) {
     this.node = node
+    this.innermost = innermost
     this.row = firstRow - 1
   }
 
@@ -32,40 +35,44 @@ export class Slots {
     else this.addSlots(levels)
   }
 
-  private addSlots({ repetitions, definitions, counts }: Levels): void {
+  private addSlots({ repetitions, definitions, counts, sizes }: Levels): void {
     const { repetition, slot, defined } = this.node
+    const each = repetition === this.innermost ? sizes : undefined
     for (let run = 0; run < counts.length; run++) {
       if (repetitions[run] > repetition || definitions[run] < slot) continue
       if (definitions[run] < defined) this.addNulls(counts[run])
-      this.length += counts[run]
+      this.length += counts[run] * (each ? each[run] : 1)
     }
   }
 
-  private addLists({ repetitions, definitions, counts }: Levels): void {
+  private addLists({ repetitions, definitions, counts, sizes }: Levels): void {
     const { repetition, slot, defined } = this.node
+    const each = repetition + 1 === this.innermost ? sizes : undefined
     for (let run = 0; run < counts.length; run++) {
       const count = counts[run]
       // DuckDB gives a null ARRAY a full row of levels, which hold no elements.
-      const step = definitions[run] > defined ? 1 : 0
+      const step = each ? each[run] : Number(definitions[run] > defined)
       if (repetitions[run] > repetition) {
         if (repetitions[run] === repetition + 1) this.elements += step * count
       } else if (definitions[run] >= slot) {
         if (definitions[run] < defined) this.addNulls(count)
         const at = this.offsets.extend(count)
-        for (let index = 0; index < count; index++) this.offsets.items[at + index] = this.elements + index * step
+        const { items } = this.offsets
+        for (let index = 0, offset = this.elements; index < count; index++, offset += step) items[at + index] = offset
         this.elements += step * count
         this.length += count
       }
     }
   }
 
-  private addFixedLists({ repetitions, definitions, counts }: Levels, size: number): void {
+  private addFixedLists({ repetitions, definitions, counts, sizes }: Levels, size: number): void {
     const { repetition, slot, defined, children } = this.node
+    const each = repetition + 1 === this.innermost ? sizes : undefined
     // pyarrow writes a list of size 0 as one null element.
     const filled = size === 0 ? children[0].defined : defined + 1
     for (let run = 0; run < counts.length; run++) {
       const count = counts[run]
-      const step = definitions[run] >= filled ? 1 : 0
+      const step = each ? each[run] : Number(definitions[run] >= filled)
       if (repetitions[run] > repetition) {
         if (repetitions[run] === repetition + 1) this.elements += step * count
         continue

@@ -1,7 +1,7 @@
 import { type DataType, Dictionary, Int32 } from 'apache-arrow'
 import { bytesOf } from '../../../core/dtype.ts'
 import type { ArrayData } from '../../arrow/array.ts'
-import { packBits } from '../../arrow/bitmap.ts'
+import { bitmapBytes, copyBits, packBits, unpackBits } from '../../arrow/bitmap.ts'
 import { concatArrays } from '../../arrow/concat.ts'
 import { DictionaryMerger, indexCapacity, packIndices } from '../../arrow/dictionary.ts'
 import { sliceArray } from '../../arrow/slice.ts'
@@ -10,7 +10,7 @@ import { copyBytes } from '../bytes.ts'
 import { Growing } from '../growing.ts'
 import type { Node } from '../node.ts'
 import type { TakeSlice } from './chunk.ts'
-import { decodeIndices, lookUp } from './look-up.ts'
+import { decodeIndices, lookUp, lookUpWords } from './look-up.ts'
 import type { DictionaryPage } from './page.ts'
 import type { Values } from './values.ts'
 
@@ -31,14 +31,23 @@ export function valueSink({ field, layout }: Node, expected: { count: number; by
   if (layout.kind === 'dictionary') return dictionarySink(type as Dictionary)
   if (layout.kind === 'bytes') return bytesSink(type, room(expected.bytes))
   if (layout.kind === 'fixed') return fixedSink(type, layout.width, room(expected.count * layout.width))
-  if (layout.kind !== 'bool') return { add: () => {}, finish: () => emptyArray(type) }
-  const bytes = fixedSink(type, 1, room(expected.count))
+  if (layout.kind === 'bool') return boolSink(type, room(expected.count / 8))
+  return { add: () => {}, finish: () => emptyArray(type) }
+}
+
+function boolSink(type: DataType, bits: Growing<Uint8Array>): ValueSink {
+  let length = 0
   return {
-    add: bytes.add,
-    finish() {
-      const array = bytes.finish()
-      return { ...array, values: packBits(array.values!) }
+    add({ from, to }, values, dictionary) {
+      bits.extend(bitmapBytes(length + to - from) - bits.length)
+      if ('encoded' in values) {
+        const bytes = new Uint8Array(to - from)
+        lookUpWords(values, unpackBits(dictionary!.bytes, dictionary!.count), 1, from, bytes)
+        copyBits(packBits(bytes), 0, bits.items, length, to - from)
+      } else copyBits(values.bytes, from, bits.items, length, to - from)
+      length += to - from
     },
+    finish: () => ({ type, length, validity: null, values: bits.finish(), children: [] }),
   }
 }
 

@@ -5,13 +5,13 @@ import { readVarInt } from 'hyparquet/src/thrift.js'
 import { bytesOf } from '../../../core/dtype.ts'
 import { UserError } from '../../../core/errors.ts'
 import { checkSize, LIMITS } from '../../../core/limits.ts'
-import { unpackBits } from '../../arrow/bitmap.ts'
+import { bitmapBytes, packBits } from '../../arrow/bitmap.ts'
 import { copyBytes } from '../bytes.ts'
 import { Encoding, Physical, physicalWidth, type Storage } from '../format.ts'
-import { unpackBlocks, visitRuns } from './hybrid.ts'
+import { lookUpWords } from './look-up.ts'
 import { damaged, viewOf } from './thrift.ts'
 
-/** Values back to back, with no nulls. Byte arrays have offsets, and a boolean is one byte. */
+/** Values back to back, with no nulls. Byte arrays have offsets, and booleans are bit-packed. */
 export interface Values {
   bytes: Uint8Array
   offsets?: Int32Array
@@ -29,7 +29,7 @@ export function decodeValues(bytes: Uint8Array, encoding: number, storage: Stora
   if (count === 0) return { bytes: new Uint8Array(), offsets: width ? undefined : new Int32Array(1) }
   const reader = { view: viewOf(bytes), offset: 0 }
   if (physical === Physical.boolean) {
-    if (encoding === Encoding.plain) return { bytes: unpackBits(leading(bytes, Math.ceil(count / 8)), count) }
+    if (encoding === Encoding.plain) return { bytes: leading(bytes, bitmapBytes(count)) }
     if (encoding === Encoding.rle) return { bytes: runLengthBooleans(bytes.subarray(4), count) }
   } else if (encoding === Encoding.plain) {
     return width ? { bytes: leading(bytes, count * width) } : plainByteArrays(bytes, count)
@@ -64,17 +64,10 @@ function guarded<T>(decode: () => T): T {
   }
 }
 
-function runLengthBooleans(bytes: Uint8Array, count: number): Uint8Array {
-  const result = new Uint8Array(count)
-  let at = 0
-  visitRuns(bytes, 1, 0, count, {
-    repeated: (value, length) => void result.fill(value & 1, at, (at += length)),
-    packed: (...run) =>
-      unpackBlocks(bytes, 1, run, (block, length) => {
-        for (let index = 0; index < length; index++) result[at++] = block[index]
-      }),
-  })
-  return result
+function runLengthBooleans(encoded: Uint8Array, count: number): Uint8Array {
+  const bytes = new Uint8Array(count)
+  lookUpWords({ encoded, bitWidth: 1 }, Uint8Array.of(0, 1), 1, 0, bytes)
+  return packBits(bytes)
 }
 
 /** Each value follows its length. */

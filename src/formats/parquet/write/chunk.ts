@@ -5,18 +5,18 @@ import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes } from '../../arrow/bitmap.ts'
 import { decodeDictionary } from '../../arrow/dictionary.ts'
 import { sliceArray } from '../../arrow/slice.ts'
-import { addRange, type Ranges, takeRanges } from '../../arrow/take.ts'
+
 import { layoutOf } from '../../arrow/types.ts'
-import type { Compress } from '../../codecs/index.ts'
+
 import { checkpoint, type Context } from '../../context.ts'
 import { Encoding, physicalWidth, type Thrift } from '../format.ts'
 import { lastWhere } from '../search.ts'
 import { encodeCodes } from './codes.ts'
-import { dictionaryOf } from './dictionary.ts'
-import { type Page, PageEncoder } from './page.ts'
+import { type Dictionary, dictionaryOf } from './dictionary.ts'
+import { type Compression, type Page, PageEncoder } from './page.ts'
 import { plainBytes } from './plain.ts'
 import type { ColumnPlan } from './schema.ts'
-import { leafSlot, shred, type Step } from './shred.ts'
+import { leafSlot, presentValues, shred, type Step } from './shred.ts'
 import { statisticsOf } from './statistics.ts'
 
 /** What the footer needs to know of a chunk. Offsets count from its start. */
@@ -38,24 +38,13 @@ const ROW_BYTES = Math.floor(LIMITS.pageBytes * 0.8)
 export async function encodeChunk(
   plan: ColumnPlan,
   field: ArrayData,
-  compress: Compress | null,
+  compression: Compression | null,
   context: Context,
 ): Promise<{ parts: Uint8Array[]; note: ChunkNote }> {
   const { storage } = plan
   const steps = stepsOf(plan, field)
   const leaf = steps.at(-1)!
-  const present: Ranges = []
-  const cuts = cutPages(steps).map(([start, end]) => {
-    const levels = shred(steps, start, end)
-    let count = 0
-    for (let index = 0; index < levels.present.length; index += 2) {
-      addRange(present, levels.present[index], levels.present[index + 1])
-      count += levels.present[index + 1]
-    }
-    return { ...levels, start, rows: end - start, count }
-  })
-  const slots = { ...leaf.array, validity: null }
-  const values = present[1] === slots.length ? slots : takeRanges(slots, present)
+  const values = presentValues(steps)
   const dictionary = dictionaryOf(values, physicalWidth(storage))
   const encoding = dictionary ? Encoding.rleDictionary : Encoding.plain
 
@@ -67,17 +56,25 @@ export async function encodeChunk(
     note.storedBytes += page.storedBytes
     note.plainBytes += page.plainBytes
   }
-  const encoder = new PageEncoder(compress)
+  const encoder = new PageEncoder(compression)
   if (dictionary) add(encoder.dictionary(plainBytes(dictionary.entries, storage), dictionary.entries.length))
   let from = 0
-  for (const cut of cuts) {
+  for (const [start, end] of cutPages(steps, dictionary)) {
     await checkpoint(context)
-    const to = from + cut.count
+    const { present, ...levels } = shred(steps, start, end)
+    let to = from
+    for (let index = 1; index < present.length; index += 2) to += present[index]
     const bytes = dictionary ? encodeCodes(dictionary, from, to) : plainBytes(sliceArray(values, from, to), storage)
+    const page = encoder.data({
+      ...levels,
+      rows: end - start,
+      nulls: levels.entries - (to - from),
+      encoding,
+      values: bytes,
+    })
     from = to
-    const page = encoder.data({ ...cut, nulls: cut.entries - cut.count, encoding, values: bytes })
-    note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: cut.start })
-    note.entries += cut.entries
+    note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: start })
+    note.entries += levels.entries
     add(page)
   }
   if (values.offsets) note.byteArrayBytes = values.offsets[values.length]
@@ -98,13 +95,21 @@ function stepsOf({ nodes, route }: ColumnPlan, field: ArrayData): Step[] {
   return steps
 }
 
+/** By a sample. A mask shrinks to very little, and compresses better in pages of many rows; but levels take room too. */
+function bytesPerCode(dictionary: Dictionary, lists: number): number {
+  const count = Math.min(dictionary.items.length, 2 ** 17)
+  return Math.max(encodeCodes(dictionary, 0, count).length / (count || 1), lists > 1 ? 1 / 2 : 1 / 16)
+}
+
 /** The first and end row of each page. */
-function cutPages(steps: Step[]): [number, number][] {
+function cutPages(steps: Step[], dictionary: Dictionary | null): [number, number][] {
   const rows = steps[0].array.length
-  const { array } = steps.at(-1)!
+  const { node, array } = steps.at(-1)!
   const layout = layoutOf(array.type)
+  const codeBytes = dictionary && bytesPerCode(dictionary, node.repetition)
   const bytesBefore = (row: number): number => {
     const slot = leafSlot(steps, row)
+    if (codeBytes) return slot * codeBytes
     return layout.kind === 'bytes' ? array.offsets![slot] + 4 * slot : slot * ('width' in layout ? layout.width : 1 / 8)
   }
   const cuts: [number, number][] = []

@@ -2,6 +2,9 @@ import type { Growing } from '../growing.ts'
 
 type Output = Growing<Uint8Array>
 
+/** In a list shorter than this, the repeats would seldom fill a group of eight. */
+const SHORTEST_RUN = 16
+
 function putVarint(output: Output, value: number): void {
   for (; value >= 128; value = Math.floor(value / 128)) output.push((value % 128) + 128)
   output.push(value)
@@ -27,6 +30,29 @@ export class LevelEncoder {
       this.level = level
     }
     this.count += count
+  }
+
+  /** `lists` lists of `size` entries, of which the first has the level `first` and the others `rest`. */
+  addLists(first: number, rest: number, size: number, lists: number): void {
+    if (size >= SHORTEST_RUN) {
+      for (; lists > 0; lists--) {
+        this.add(first, 1)
+        this.add(rest, size - 1)
+      }
+      return
+    }
+    this.endRun()
+    const { loose } = this
+    for (let left = size * lists, phase = 0; left > 0;) {
+      const [start, end] = [this.looseCount, Math.min(this.looseCount + left, loose.length)]
+      loose.fill(rest, start, end)
+      let at = start + phase
+      for (; at < end; at += size) loose[at] = first
+      phase = at - end
+      left -= end - start
+      this.looseCount = end
+      if (end === loose.length) this.packLoose()
+    }
   }
 
   finish(): void {
@@ -58,13 +84,14 @@ export class LevelEncoder {
     putVarint(output, groups * 2 + 1)
     let at = output.extend(groups * bitWidth)
     const bytes = output.items
-    let bits = 0
-    let held = 0
-    for (let index = 0; index < looseCount; index++) {
-      bits |= loose[index] << held
-      for (held += bitWidth; held >= 8; held -= 8, bits >>>= 8) bytes[at++] = bits
+    loose.fill(0, looseCount, groups * 8)
+    // Four levels at a time. With the half byte that may be held over, they fit in 32 bits.
+    for (let index = 0, bits = 0, held = 0; index < groups * 8; index += 4) {
+      const low = loose[index] | (loose[index + 1] << bitWidth)
+      const high = loose[index + 2] | (loose[index + 3] << bitWidth)
+      bits |= (low | (high << (2 * bitWidth))) << held
+      for (held += 4 * bitWidth; held >= 8; held -= 8, bits >>>= 8) bytes[at++] = bits
     }
-    if (held > 0) bytes[at] = bits
     this.looseCount = 0
   }
 }

@@ -19,10 +19,14 @@ export interface PageContent extends Omit<Shredded, 'present'> {
   values: Uint8Array
 }
 
-/** A page that would keep more than this share of its size is not worth the time, to write or to read. */
-const WORTHWHILE = 0.94
-const SAMPLES = 4
-const SAMPLE_BYTES = 2 ** 12
+export interface Compression {
+  compress: Compress
+  /** A page that would keep more than this share of its size is not worth the time, to write or to read. */
+  worthwhile: number
+}
+
+const SAMPLES = 16
+const SAMPLE_BYTES = 2 ** 11
 
 function lengthOf(parts: Uint8Array[]): number {
   return parts.reduce((sum, part) => sum + part.length, 0)
@@ -41,15 +45,15 @@ function page(type: number, plainLength: number, body: Uint8Array[], details: Th
 export class PageEncoder {
   /** How a whole page compressed, against its sample: a sample misses repeats that lie far apart. */
   private bias: number | null = null
-  private readonly compress: Compress | null
+  private readonly compression: Compression | null
 
-  constructor(compress: Compress | null) {
-    this.compress = compress
+  constructor(compression: Compression | null) {
+    this.compression = compression
   }
 
   dictionary(values: Uint8Array, count: number): Page {
     const details = { field_7: { field_1: count, field_2: Encoding.plain } }
-    return page(PageType.dictionary, values.length, [this.compress?.(values) ?? values], details)
+    return page(PageType.dictionary, values.length, [this.compression?.compress(values) ?? values], details)
   }
 
   /** Version 1, which compresses the levels too; but only version 2 can say that one page is not compressed. */
@@ -57,7 +61,7 @@ export class PageEncoder {
     const { repetitions, definitions, entries, encoding, values } = content
     const levels = [repetitions, definitions].filter((part) => part.length > 0)
     const body = [...levels.flatMap((part) => [bytesOf(Uint32Array.of(part.length)), part]), values]
-    const stored = this.compress ? this.compressed(body, values, this.compress) : body
+    const stored = this.compression ? this.compressed(body, values, this.compression) : body
     if (stored) {
       const details = { field_1: entries, field_2: encoding, field_3: Encoding.rle, field_4: Encoding.rle }
       return page(PageType.data, lengthOf(body), stored, { field_5: details })
@@ -75,8 +79,12 @@ export class PageEncoder {
   }
 
   /** Null where a sample shows that compression would gain little. */
-  private compressed(body: Uint8Array[], values: Uint8Array, compress: Compress): Uint8Array[] | null {
-    if (values.length < 8 * SAMPLES * SAMPLE_BYTES) return [compress(concatBytes(body))]
+  private compressed(
+    body: Uint8Array[],
+    values: Uint8Array,
+    { compress, worthwhile }: Compression,
+  ): Uint8Array[] | null {
+    if (values.length < 4 * SAMPLES * SAMPLE_BYTES) return [compress(concatBytes(body))]
     const pieces = Array.from({ length: SAMPLES }, (_, index) => {
       const start = Math.floor((values.length * (index + 0.5)) / SAMPLES)
       return values.subarray(start, start + SAMPLE_BYTES)
@@ -84,10 +92,10 @@ export class PageEncoder {
     // Levels are taken to compress to nothing.
     const estimate =
       (compress(concatBytes(pieces)).length / (SAMPLES * SAMPLE_BYTES)) * (values.length / lengthOf(body))
-    if (this.bias !== null && estimate * this.bias > WORTHWHILE) return null
+    if (this.bias !== null && estimate * this.bias > worthwhile) return null
     const stored = compress(concatBytes(body))
     const ratio = stored.length / lengthOf(body)
     this.bias = Math.min(ratio / estimate, 1)
-    return ratio > WORTHWHILE ? null : [stored]
+    return ratio > worthwhile ? null : [stored]
   }
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../../core/errors.ts'
 import { type ArrayData, bitAt } from '../../arrow/array.ts'
-import { addRange, type Ranges } from '../../arrow/take.ts'
+import { addRange, type Ranges, takeRanges } from '../../arrow/take.ts'
 import { bitWidthOf } from '../format.ts'
 import { Growing } from '../growing.ts'
 import { isList, type Node } from '../node.ts'
@@ -23,6 +23,13 @@ export interface Shredded {
 /** Where the elements of a list's slot begin. A struct's are in the same place as the slot. */
 function childSlot({ node: { layout }, array }: Step, slot: number): number {
   return layout.kind === 'fixedList' ? slot * layout.size : layout.kind === 'list' ? array.offsets![slot] : slot
+}
+
+/** The values that the column stores: the leaf's slots that no null hides. */
+export function presentValues(steps: Step[]): ArrayData {
+  const slots = { ...steps.at(-1)!.array, validity: null }
+  if (steps.every(({ array }) => !array.validity)) return slots
+  return takeRanges(slots, shred(steps, 0, steps[0].array.length).present)
 }
 
 export function leafSlot(steps: Step[], row: number): number {
@@ -64,6 +71,7 @@ export function shred(steps: Step[], start: number, end: number): Shredded {
       emit(first, node.repetition, node.defined, to - from)
       addRange(present, from, to - from)
     } else if (!isList(node.layout)) visit(depth + 1, from, to, first)
+    else if (steps[depth + 1].node === leaf && !steps[depth + 1].array.validity) visitFullLists(step, from, to, first)
     else {
       for (let slot = from; slot < to; slot++, first = node.repetition) {
         const begin = childSlot(step, slot)
@@ -71,6 +79,24 @@ export function shred(steps: Step[], start: number, end: number): Shredded {
         if (begin === stop) emit(first, first, node.defined, 1)
         else visit(depth + 1, begin, stop, first)
       }
+    }
+  }
+
+  /** Lists of values with no nulls, such as the pixels of a line. Those of one size go together. */
+  const visitFullLists = (step: Step, from: number, to: number, first: number): void => {
+    const { repetition, defined } = step.node
+    for (let slot = from, next; slot < to; slot = next, first = repetition) {
+      const begin = childSlot(step, slot)
+      const size = childSlot(step, slot + 1) - begin
+      next = slot + 1
+      if (first === repetition)
+        while (next < to && childSlot(step, next + 1) === begin + (next + 1 - slot) * size) next++
+      const count = (next - slot) * (size || 1)
+      if (size <= 1) repetitions.add(first, count)
+      else repetitions.addLists(first, leaf.repetition, size, next - slot)
+      definitions.add(size ? leaf.defined : defined, count)
+      addRange(present, begin, (next - slot) * size)
+      entries += count
     }
   }
 
