@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts'
 
-/** Gives exactly `outputLength` bytes, in the start of `into` if that is given and is long enough. */
+/** Gives exactly `outputLength` bytes. A codec may put them in the start of `into`, if that is long enough. */
 export type Decompress = (input: Uint8Array, outputLength: number, into?: Uint8Array) => Uint8Array
 export type Compress = (input: Uint8Array) => Uint8Array
 
@@ -14,7 +14,7 @@ export interface StreamDecoder {
   save?(): { bytes: number; restore: () => void }
 }
 
-export const NO_BYTES = new Uint8Array(0)
+export const NO_BYTES: Uint8Array = new Uint8Array(0)
 
 export function damaged(codec: string): UserError {
   return new UserError(`The file is truncated or damaged: its ${codec} data does not decompress to the declared size`)

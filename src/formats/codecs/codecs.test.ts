@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { gunzipSync } from 'node:zlib'
+import { constants, deflateRawSync, gunzipSync, gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { decompressLz4Raw } from 'hyparquet-compressors'
 import { snappyUncompress } from 'hyparquet/src/snappy.js'
@@ -121,4 +121,34 @@ test('an LZ4 frame of packed and stored blocks reads back', async () => {
   const frame = (await loadLz4FrameCompressor())(bytes)
   const range = { codec: 'lz4-frame', offset: 0, length: frame.length, inflatedLength: bytes.length }
   expectSame(await inflatedSource(memorySource(frame), range).read(0, bytes.length), bytes)
+})
+
+test('inflates every kind of block that zlib writes', async () => {
+  const decompress = await loadDecompressor('gzip')
+  const options = fc.record({
+    level: fc.nat(9),
+    strategy: fc.nat(constants.Z_FIXED),
+    memLevel: fc.integer({ min: 1, max: 9 }),
+  })
+  fc.assert(
+    fc.property(repetitive, options, (bytes, chosen) =>
+      expectSame(decompress(gzipSync(bytes, chosen), bytes.length), bytes),
+    ),
+  )
+
+  // Skewed bytes get the longest codes, and small blocks make steps end inside headers.
+  const skewed = Buffer.from(new Uint8Array(2 ** 20).map((_, at) => -9 * Math.log(Math.abs(Math.sin(at) * 1e5) % 1)))
+  const bytes = Buffer.concat([skewed, sample, skewed])
+  for (const chosen of fc.sample(options, 10)) {
+    const stream = deflateRawSync(bytes, chosen)
+    const range = { codec: 'deflate', offset: 0, length: stream.length, inflatedLength: bytes.length }
+    expectSame(await inflatedSource(memorySource(stream), range).read(0, bytes.length), bytes)
+  }
+})
+
+test("gzip passes over a header's optional fields", async () => {
+  const member = packed('gzip').with(3, 2 | 4 | 8 | 16)
+  const fields = Buffer.from('\x02\0ab' + 'name\0' + 'comment\0' + 'cc')
+  const input = Buffer.concat([member.subarray(0, 10), fields, member.subarray(10)])
+  expectSame((await loadDecompressor('gzip'))(input, sample.length), sample)
 })

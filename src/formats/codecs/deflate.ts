@@ -1,56 +1,53 @@
-import crc32 from 'crc-32'
-import { Gunzip, gzipSync, Inflate } from 'fflate'
+import binary from '../../core/kernels/generated/inflate.ts'
+import { instantiate, lender } from '../../core/kernels/instantiate.ts'
 import { damaged, NO_BYTES, type StreamDecoder } from './codec.ts'
 
-/** fflate inflates all that it is given, up to 1,032 times the size, so it is given little at a time. */
-const PIECE_BYTES = 2 ** 15
-
-export function decompressGzip(input: Uint8Array, outputLength: number): Uint8Array {
-  if (outputLength > input.length * 1032) throw damaged('gzip')
-  const output = new Uint8Array(outputLength)
-  let [written, memberStart] = [0, 0]
-  // A member ends with the CRC-32 and the length of its data (RFC 1952, section 2.2), which fflate does not check.
-  const checkMember = (end: number): void => {
-    const declared = new DataView(input.buffer, input.byteOffset, input.length).getInt32(end - 8, true)
-    if (declared !== crc32.buf(output.subarray(memberStart, written))) throw damaged('gzip')
-    memberStart = written
-  }
-  const gunzip = new Gunzip((piece) => {
-    output.set(piece, written)
-    written += piece.length
-  })
-  gunzip.onmember = checkMember
-  try {
-    for (let at = 0; at < input.length; at += PIECE_BYTES) {
-      gunzip.push(input.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= input.length)
-    }
-    checkMember(input.length)
-  } catch {
-    throw damaged('gzip')
-  }
-  if (written !== outputLength) throw damaged('gzip')
-  return output
+/** See assembly/inflate.ts. */
+interface Inflate {
+  state: WebAssembly.Global
+  inflate(from: number, length: number, oldest: number, to: number, limit: number): number
 }
 
-export function compressGzip(input: Uint8Array): Uint8Array {
-  // No time stamp, so that the same data gives the same file.
-  return gzipSync(input, { level: 3, mtime: 0 })
-}
+const STATE_BYTES = 336
+const ENDED = 3
+const HISTORY_BYTES = 2 ** 15
+const [INPUT_BYTES, OUTPUT_BYTES] = [2 ** 17, 2 ** 18]
+/** More than the longest block header or match, so that a step always gets on and never runs off its buffers. */
+const MARGIN = 1024
+const MEMORY_BYTES = INPUT_BYTES + HISTORY_BYTES + OUTPUT_BYTES + 2 * MARGIN
 
-export function deflateDecoder(): StreamDecoder {
-  let output: Uint8Array = NO_BYTES
-  const inflate = new Inflate((piece) => (output = piece))
+const withInflate = lender(() => instantiate<Inflate>(binary))
+
+/** `name` is what messages call the data. */
+export function deflateDecoder(name = 'deflate'): StreamDecoder & { hasEnded(): boolean } {
+  /** Replaced whole, so that saving is free. */
+  let state = { kernel: new Uint8Array(STATE_BYTES), history: NO_BYTES, ended: false }
   return {
-    wanted: () => 1,
-    step(input) {
-      const piece = input.subarray(0, PIECE_BYTES)
-      output = NO_BYTES
-      try {
-        inflate.push(piece)
-      } catch {
-        throw damaged('deflate')
-      }
-      return { used: piece.length, output }
+    wanted: () => MARGIN,
+    hasEnded: () => state.ended,
+    step: (input) =>
+      withInflate(MEMORY_BYTES, ({ exports, base, reserve }) => {
+        const [heap, at] = [reserve(MEMORY_BYTES), exports.state.value as number]
+        const piece = input.subarray(0, INPUT_BYTES)
+        const oldest = base + INPUT_BYTES + MARGIN
+        const start = oldest + state.history.length
+        heap.set(state.kernel, at)
+        heap.set(state.history, oldest)
+        heap.set(piece, base)
+        const end = exports.inflate(base, piece.length, oldest, start, start + OUTPUT_BYTES)
+        if (end === 0) throw damaged(name)
+
+        const fields = new Uint32Array(heap.buffer, at, 2)
+        const [bit, ended] = [fields[0], fields[1] === ENDED]
+        // A byte that is partly read comes again at the start of the next input.
+        fields[0] = ended ? 0 : bit % 8
+        const history = heap.slice(Math.max(oldest, end - HISTORY_BYTES), end)
+        state = { kernel: heap.slice(at, at + STATE_BYTES), history, ended }
+        return { used: ended ? Math.ceil(bit / 8) : Math.floor(bit / 8), output: heap.subarray(start, end) }
+      }),
+    save() {
+      const saved = state
+      return { bytes: HISTORY_BYTES, restore: () => (state = saved) }
     },
   }
 }

@@ -12,7 +12,7 @@ const DECOMPRESSORS: Partial<Record<Codec, () => Promise<Decompress>>> = {
   snappy: async () => (await import('./lz.ts')).decompressSnappy,
   lz4: async () => (await import('./lz.ts')).decompressLz4,
   zstd: async () => (await import('./zstd.ts')).decompressZstd,
-  gzip: async () => (await import('./deflate.ts')).decompressGzip,
+  gzip: async () => (await import('./gzip.ts')).decompressGzip,
   brotli: async () => (await import('./brotli.ts')).decompressBrotli,
 }
 
@@ -21,7 +21,7 @@ const COMPRESSORS: Partial<Record<Codec, () => Promise<Compress>>> = {
   snappy: async () => (await import('./lz.ts')).compressSnappy,
   lz4: async () => (await import('./lz.ts')).compressLz4,
   zstd: async () => (await import('./zstd.ts')).compressZstd,
-  gzip: async () => (await import('./deflate.ts')).compressGzip,
+  gzip: async () => (await import('./gzip-compress.ts')).compressGzip,
 }
 
 function passThrough(input: Uint8Array, outputLength: number): Uint8Array {
