@@ -64,3 +64,12 @@ export class DictionaryMerger {
     return places
   }
 }
+
+/** The same rows with only the entries that they use, in the same order. */
+export function compactDictionary(array: ArrayData): ArrayData {
+  const used = [...new Set(dictionaryIndices(array))].filter((index) => index >= 0).sort((a, b) => a - b)
+  const places = new Int32Array(array.dictionary!.length)
+  used.forEach((index, place) => (places[index] = place))
+  const values = packIndices(dictionaryIndices(array, places), (array.type as Dictionary).indices)
+  return { ...array, values, dictionary: takeRows(array.dictionary!, used) }
+}

@@ -58,3 +58,9 @@ export function rowKey(column: ArrayData, index: number): string {
   if (array.values) return `${tag}:${end - start}:${byteDecoder.decode(rowBytes(array, row))}`
   return `${tag}[${Array.from({ length: end - start }, (_, slot) => rowKey(array.children[0], start + slot)).join()}]`
 }
+
+/** Little-endian two's complement, of any width. */
+export function signedInteger(bytes: Uint8Array): bigint {
+  const unsigned = bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n)
+  return BigInt.asIntN(bytes.length * 8, unsigned)
+}

@@ -8,7 +8,7 @@ import { damaged, toCount } from './flatbuffer.ts'
 
 /** A compressed buffer begins with its inflated length as an int64, or with -1 if it was left as it is. */
 export const PREFIX_BYTES = 8
-export const LEFT_AS_IS = -1n
+const LEFT_AS_IS = -1n
 
 const MiB = 2 ** 20
 const PAGE_BYTES = MiB

@@ -1,4 +1,5 @@
 import type { Builder } from 'flatbuffers'
+import { bytesOf } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import * as fb from './fb.ts'
 import { CheckedBuffer, damaged } from './flatbuffer.ts'
@@ -6,7 +7,10 @@ import { CheckedBuffer, damaged } from './flatbuffer.ts'
 // An encapsulated message is this marker, the length of its metadata, that metadata padded to 8 bytes, then its body.
 // Before Arrow 0.15 there was no marker. A length of 0 ends a stream.
 const CONTINUATION = -1
-export const END_OF_STREAM = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0)
+
+export function endOfStream(): Uint8Array {
+  return bytesOf(Int32Array.of(CONTINUATION, 0))
+}
 
 /** Begins and ends an IPC file. */
 export const FILE_MAGIC = 'ARROW1'
