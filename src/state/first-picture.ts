@@ -16,6 +16,17 @@ export function nothingToDraw(): void {
   if (!useFirstPicture.getState().drawn) useFirstPicture.setState({ drawn: true })
 }
 
+export function afterFirstPicture(): Promise<void> {
+  return new Promise((resolve) => {
+    if (useFirstPicture.getState().drawn) return resolve()
+    const stop = useFirstPicture.subscribe(({ drawn }) => {
+      if (!drawn) return
+      stop()
+      resolve()
+    })
+  })
+}
+
 onDatasetChange(() => {
   marked = false
   useFirstPicture.setState({ drawn: false })

@@ -37,7 +37,8 @@ export function requestThumbnail(wish: Wish, restyled: boolean): () => void {
     waiting.add(wish)
     queueMicrotask(sendBatch)
   }
-  const timer = restyled ? setTimeout(enqueue, RESTYLE_MS) : void enqueue()
+  const timer = restyled ? setTimeout(enqueue, RESTYLE_MS) : undefined
+  if (!restyled) enqueue()
   return () => {
     clearTimeout(timer)
     waiting.delete(wish)

@@ -1,6 +1,7 @@
 import { elementCount } from '../tensor.ts'
 import { elementOffset, stepAlong, type View } from '../view.ts'
 import type { Mark } from './colours.ts'
+import type { Box } from './exact.ts'
 import type { Look, Range } from './look.ts'
 import { type Brush, MARK_NAMES, paint } from './paint.ts'
 import { rangesFor } from './range.ts'
@@ -38,8 +39,12 @@ export interface DrawOptions {
   clearZero?: boolean
 }
 
+export function boxOf({ x, y }: Region): Box {
+  return { left: x.first, top: y.first, width: x.count, height: y.count }
+}
+
 /** The whole scene, scaled down if its longer side is above `limit`. */
-export function wholeRegion({ width, height }: Scene, limit = Infinity): Region {
+export function wholeRegion({ width, height }: Pick<Scene, 'width' | 'height'>, limit = Infinity): Region {
   const scale = Math.min(1, limit / Math.max(width, height))
   const span = (count: number): Span => ({ first: 0, count, pixels: count && Math.max(1, Math.round(count * scale)) })
   return { x: span(width), y: span(height) }

@@ -42,6 +42,8 @@ export interface Look {
   at: number[]
   /** Null leaves it to the number of channels. */
   mode: ColourMode | null
+  /** Shows one channel in place of `mode`. */
+  alone: boolean
   /** The channels that false colour shows as red, green and blue. */
   bands: number[]
   /** Null leaves it to the view. */
@@ -62,6 +64,7 @@ export const DEFAULT_LOOK: Look = {
   roles: null,
   at: [],
   mode: null,
+  alone: false,
   bands: [0, 1, 2],
   map: null,
   range: 'auto',

@@ -1,4 +1,4 @@
-import { extent, quantileSorted } from 'd3-array'
+import { extent, quantile } from 'd3-array'
 import { type DType, DTYPES } from '../dtype.ts'
 import { elementCount } from '../tensor.ts'
 import { slice } from '../view.ts'
@@ -40,7 +40,7 @@ export function rangesFor(values: Values, scene: Scene, look: Look, noData: numb
   const slack = marking(kind === 'percentile' ? 0 : Infinity)
   const measure = (part: Values, summary: Summary | null, share: number): Range => {
     const limit = Math.ceil(SAMPLE * Math.max(share, 1 / 64))
-    if (kind === 'percentile') return percentiles(sample(part, noData, limit).sort(), look.percent)
+    if (kind === 'percentile') return percentiles(sample(part, noData, limit), look.percent)
     const { dtype, shape } = part.view
     if (kind === 'auto' && !look.perSlice && dtype === 'uint8') return [0, 255]
     summary ??= elementCount(shape) <= EXACT_ELEMENTS * share ? summaryOf(part, noData) : null
@@ -72,8 +72,8 @@ function automatic(dtype: DType, min: number, max: number, inColour: boolean): R
   return widened(min, max)
 }
 
-function percentiles(sorted: Float64Array, percent: number): Range {
-  return widened(quantileSorted(sorted, percent / 100) ?? NaN, quantileSorted(sorted, 1 - percent / 100) ?? NaN)
+function percentiles(values: Float64Array, percent: number): Range {
+  return widened(quantile(values, percent / 100) ?? NaN, quantile(values, 1 - percent / 100) ?? NaN)
 }
 
 /** A range needs a width, even for one value or none. */

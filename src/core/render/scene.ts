@@ -4,8 +4,8 @@ import { elementCount } from '../tensor.ts'
 import { COLOUR_MODES, type ColourMap, type ColourMode, type Look } from './look.ts'
 import { type Role, rolesFor } from './roles.ts'
 
-/** How a view bends the roles: a grid of channels tiles the colour dimension, a plane or a line fixes what it cannot show. */
-export type Arrangement = 'picture' | 'channels' | 'plane' | 'line'
+/** How a view bends the roles: a grid of channels tiles the colour dimension, the others fix what they cannot show. */
+export type Arrangement = 'picture' | 'channels' | 'plane' | 'table' | 'line'
 
 /** Where each element of a logical view goes in a picture. A dimension is -1 where no dimension has the role. */
 export interface Scene {
@@ -37,6 +37,7 @@ export function colourModesFor(channels: number): ColourMode[] {
 }
 
 function colourMode(plan: Plan, look: Look, channels: number): ColourMode {
+  if (look.alone) return 'single'
   if (look.mode && colourModesFor(channels).includes(look.mode)) return look.mode
   // In wider types a fourth channel is more often infrared, depth or a latent than it is opacity.
   if (channels === 4) return plan.output.dtype === 'uint8' ? 'rgba' : 'rgb'
@@ -50,7 +51,8 @@ function arranged(roles: Role[], shape: number[], arrangement: Arrangement): Rol
     const dim = spread('colour') >= 0 ? spread('colour') : spread('slider')
     return dim >= 0 ? roles.with(dim, 'tile') : roles
   }
-  const kept: Role[] = arrangement === 'plane' ? ['y', 'x'] : ['x']
+  if (arrangement === 'table' && roles.length === 1) return ['y']
+  const kept: Role[] = arrangement === 'line' ? ['x'] : ['y', 'x']
   return roles.map((role) => (kept.includes(role) ? role : 'slider'))
 }
 

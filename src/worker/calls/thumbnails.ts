@@ -4,9 +4,11 @@ import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Picture } from '../../core/render/draw.ts'
 import type { Look } from '../../core/render/look.ts'
 import { renderThumbnail } from '../../core/render/thumbnail.ts'
+import { type Tensor, tensorAt } from '../../core/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/remote.ts'
-import { cachedTensor } from '../session.ts'
+import { readRuns } from '../../jobs/rows.ts'
+import { cachedTensor, currentDataset } from '../session.ts'
 
 export interface ThumbnailStyle {
   column: string
@@ -18,21 +20,56 @@ export interface ThumbnailStyle {
 
 export type Thumbnail = Picture | { text: string; error?: string }
 
+/** Neighbouring rows are read together up to about this size, so that the main picture never waits long behind them. */
+const READ_BYTES = 4 * 2 ** 20
+
+const failed = (error: string): Thumbnail => ({ text: '!', error })
+
+function draw(tensor: Tensor | null, { recipe, look, size }: ThumbnailStyle): Thumbnail {
+  try {
+    const drawn = tensor ? renderThumbnail(tensor, planRecipe(tensor, recipe), look, size) : 'null'
+    return typeof drawn === 'string' ? { text: drawn } : drawn
+  } catch (error) {
+    return failed(messageOf(error))
+  }
+}
+
+/** `rows` ascend. */
 export async function drawThumbnails(
   request: ThumbnailStyle & { rows: number[] },
   context: Context,
 ): Promise<Thumbnail[]> {
-  const { column, recipe, look, size } = request
+  const { column, rows } = request
   const thumbnails: Thumbnail[] = []
-  for (const row of request.rows) {
+  let rowBytes = Infinity
+  while (thumbnails.length < rows.length) {
     await checkpoint(context)
+    const row = rows[thumbnails.length]
+    let count = 1
+    while (rows[thumbnails.length + count] === row + count && (count + 1) * rowBytes <= READ_BYTES) count++
     try {
-      const tensor = await cachedTensor({ column, row }, context)
-      const drawn = tensor ? renderThumbnail(tensor, planRecipe(tensor, recipe), look, size) : 'null'
-      thumbnails.push(typeof drawn === 'string' ? { text: drawn } : drawn)
+      if (count === 1) {
+        // A row alone may be a large one, and is then likely to be in the cache as the main picture.
+        const tensor = await cachedTensor({ column, row }, context)
+        rowBytes = tensor?.bytes.length ?? rowBytes
+        thumbnails.push(draw(tensor, request))
+        continue
+      }
+      for (const run of await readRuns(currentDataset(), column, row, row + count, context)) {
+        for (let index = 0; index < run.count; index++) {
+          await checkpoint(context)
+          thumbnails.push(
+            run.kind === 'invalid'
+              ? failed(run.error)
+              : draw(run.kind === 'null' ? null : tensorAt(run, index), request),
+          )
+        }
+      }
     } catch (error) {
       if (isAbort(error)) throw error
-      thumbnails.push({ text: '!', error: messageOf(error) })
+      // Row by row from here, to tell which of them cannot be read.
+      if (count > 1) rowBytes = Infinity
+      else thumbnails.push(failed(messageOf(error)))
     }
   }
   return moving(

@@ -1,11 +1,13 @@
+import { bytesOf } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { type Distribution, distributionOf } from '../../core/render/distribution.ts'
-import { type Drawing, drawRegion, type Region, type Span } from '../../core/render/draw.ts'
+import { boxOf, type Drawing, drawRegion, type Region, type Span } from '../../core/render/draw.ts'
 import { type Box, textReader, textsIn } from '../../core/render/exact.ts'
 import { type Line, traceLines } from '../../core/render/lines.ts'
 import type { Look } from '../../core/render/look.ts'
+import { renderPicture } from '../../core/render/picture.ts'
 import { type Arrangement, sceneOf } from '../../core/render/scene.ts'
 import { summarise, type Summary } from '../../core/render/statistics.ts'
 import { storedNoData, type Values, valuesOf } from '../../core/render/values.ts'
@@ -54,8 +56,9 @@ export async function drawPicture(
     summary: knownSummary(tensor, recipe, look.noData),
     clearZero,
   })
-  const box = { left: region.x.first, top: region.y.first, width: region.x.count, height: region.y.count }
-  return moving({ ...drawing, texts: request.withTexts ? textsIn(values, scene, box) : null }, [drawing.rgba.buffer])
+  return moving({ ...drawing, texts: request.withTexts ? textsIn(values, scene, boxOf(region)) : null }, [
+    drawing.rgba.buffer,
+  ])
 }
 
 export async function plotLines(request: SceneRequest & { span: Span }, context: Context): Promise<Line[]> {
@@ -91,4 +94,19 @@ async function summariseInTurns(values: Values, noData: number, context: Context
     if (step.done) return step.value
     await checkpoint(context)
   }
+}
+
+export async function pngOfRow(request: SceneRequest, context: Context): Promise<Blob> {
+  const [{ encodePng }, { tensor, plan }] = await Promise.all([
+    import('../../formats/images/png.ts'),
+    planned(request, context),
+  ])
+  const { width, height, rgba } = renderPicture(tensor, plan, request.look, request.arrangement)
+  const png = encodePng({ dtype: 'uint8', shape: [height, width, 4], bytes: bytesOf(rgba) })
+  return new Blob([png as BlobPart], { type: 'image/png' })
+}
+
+export async function npyOfRow(request: RowRequest, context: Context): Promise<Blob> {
+  const [{ rowAsNpy }, { tensor }] = await Promise.all([import('../../jobs/extract.ts'), planned(request, context)])
+  return new Blob(rowAsNpy(tensor, request.recipe, 'logical') as BlobPart[])
 }

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import { labelColour, labelLevel, type Mark, MARKS, RAMPS } from '../../core/render/colours.ts'
+import { shortNumber } from '../../core/render/exact.ts'
+import type { ColourMap, Range } from '../../core/render/look.ts'
+import { setLook } from '../../state/display.ts'
+import styles from './Controls.module.css'
+import type { Layer } from './layer.ts'
+
+const LISTED_LABELS = 10
+
+export function rampGradient(map: ColourMap): string {
+  return `linear-gradient(to right, ${Array.from({ length: 17 }, (_, stop) => RAMPS[map](stop / 16)).join()})`
+}
+
+export function Swatch({ colour, children }: { colour: string; children: ReactNode }): ReactNode {
+  return (
+    <span className={styles.key}>
+      <i style={{ background: colour }} />
+      {children}
+    </span>
+  )
+}
+
+/** What the colours mean: the map's ends or the labels, and each kind of mark that is in view. */
+export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mark[]; range?: Range }): ReactNode {
+  const { scene, look, shown, statistics } = layer
+  const mapped = scene.mode === 'single' && layer.arrangement !== 'line'
+  const labels = (mapped && statistics?.labels) || []
+  const sharedRange = range && !(look.perSlice && scene.tile.count > 1)
+  return (
+    <>
+      {mapped && scene.map !== 'labels' && sharedRange && (
+        <span className={styles.key}>
+          {shortNumber(range[0])}
+          <i className={styles.ramp} style={{ background: rampGradient(scene.map) }} />
+          {shortNumber(range[1])}
+        </span>
+      )}
+      {scene.map === 'labels' && labels.length > 0 && (
+        <span className={styles.group}>
+          {labels.slice(0, LISTED_LABELS).map((label) => (
+            <Swatch key={label} colour={labelColour(labelLevel(label))}>
+              {label}
+            </Swatch>
+          ))}
+          {labels.length > LISTED_LABELS && '…'}
+        </span>
+      )}
+      {labels.length > 0 && look.map === null && range && shown.plan.output.dtype !== 'bool' && (
+        <button
+          title={`It holds only ${labels.length} different integers`}
+          onClick={() => setLook(shown.column, { map: 'labels' })}
+        >
+          Colour as labels
+        </button>
+      )}
+      {marks.length > 0 && (
+        <span className={styles.group} role="group" aria-label="Marks">
+          {marks.toReversed().map((mark) => (
+            <Swatch key={mark} colour={MARKS[mark].colour}>
+              {MARKS[mark].label}
+            </Swatch>
+          ))}
+        </span>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,71 @@
+import { type ReactNode, useState } from 'react'
+import { indicesAt } from '../../core/render/scene.ts'
+import { Axes, indexAxis } from './Axes.tsx'
+import type { Point } from './camera.ts'
+import { Controls } from './Controls.tsx'
+import { dimLabel, type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
+import { Legend } from './Legend.tsx'
+import { Outline, StripMarks, TileLabels } from './Overlays.tsx'
+import { PictureLayer } from './PictureLayer.tsx'
+import { Readout, ReadoutCard } from './Readout.tsx'
+import styles from './Stage.module.css'
+import { pixelAt, Stage } from './Stage.tsx'
+import { useViewport, type Viewport } from './use-viewport.ts'
+
+export const PREVIEW_NAME = 'Tensor preview'
+
+export function probedIndices({ scene }: Layer, probe: Point): number[][] {
+  const { x, y } = pixelAt(scene, probe)
+  return indicesAt(scene, x, y)
+}
+
+export function ProbeOutline({ viewport, probe }: { viewport: Viewport; probe: Point | null }): ReactNode {
+  const pixel = probe && pixelAt(viewport.scene, probe)
+  return pixel && <Outline viewport={viewport} part={{ left: pixel.x, top: pixel.y, width: 1, height: 1 }} />
+}
+
+export function isLow({ box, frame }: Viewport, probe: Point): boolean {
+  return box.top + probe.y * box.height > frame.height * 0.55
+}
+
+/** The picture, the grid of channels, and the heat map, which is one plane stretched between axes. */
+export function PictureView(subject: Subject): ReactNode {
+  const layer = layerOf(subject)
+  const { shown, scene } = layer
+  const isHeatMap = layer.arrangement === 'plane'
+  const viewport = useViewport(scene, isHeatMap)
+  const drawn = useDrawing(layer, viewport)
+  const [probe, setProbe] = useState<Point | null>(null)
+  useFirstAnswer(drawn)
+
+  const stage = (
+    <Stage viewport={viewport} probe={probe} onProbe={setProbe}>
+      <PictureLayer drawn={drawn} viewport={viewport} label={PREVIEW_NAME} />
+      <TileLabels layer={layer} viewport={viewport} />
+      <StripMarks layer={layer} viewport={viewport} />
+      <ProbeOutline viewport={viewport} probe={probe} />
+    </Stage>
+  )
+  const title = (dim: number): string => (dim < 0 ? '' : dimLabel(shown, dim))
+  return (
+    <>
+      <div className={styles.area}>
+        {isHeatMap ? (
+          <Axes x={indexAxis(title(scene.x), viewport, 'width')} y={indexAxis(title(scene.y), viewport, 'height')}>
+            {stage}
+          </Axes>
+        ) : (
+          stage
+        )}
+        {probe && (
+          <ReadoutCard pointerLow={isLow(viewport, probe)}>
+            <Readout shown={shown} indices={probedIndices(layer, probe)} />
+          </ReadoutCard>
+        )}
+      </div>
+      <Controls layer={layer} viewport={viewport}>
+        <Legend layer={layer} marks={drawn.done?.answer.marks} range={drawn.done?.answer.ranges[0]} />
+      </Controls>
+    </>
+  )
+}

@@ -1,0 +1,145 @@
+import { extent, ticks } from 'd3-array'
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { labelColour, MARKS } from '../../core/render/colours.ts'
+import { shortNumber } from '../../core/render/exact.ts'
+import type { Line } from '../../core/render/lines.ts'
+import type { Range } from '../../core/render/look.ts'
+import { widened } from '../../core/render/range.ts'
+import { useNewest } from '../../state/use-newest.ts'
+import { Notice } from '../common/Notice.tsx'
+import { Axes, indexAxis } from './Axes.tsx'
+import { placePart, type Point, visibleRegion } from './camera.ts'
+import { Controls } from './Controls.tsx'
+import { dimLabel, type Subject, useFirstAnswer, layerOf } from './layer.ts'
+import { Legend, Swatch } from './Legend.tsx'
+import { StripMarks } from './Overlays.tsx'
+import { isLow, PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
+import { Readout, ReadoutCard } from './Readout.tsx'
+import styles from './Stage.module.css'
+import { Stage } from './Stage.tsx'
+import { useViewport } from './use-viewport.ts'
+
+const PADDING = 10
+/** CSS pixels between elements at which each gets a dot. */
+const DOTTED = 8
+
+/** Red, green and blue come first where there are three lines or more, as channels do. */
+function lineColour(line: number, lines: number): string {
+  return labelColour(lines >= 3 ? ([3, 5, 1, 2, 4][line] ?? line + 1) : line + 1)
+}
+
+function valueRange(lines: Line[]): Range {
+  const [min = NaN, max = NaN] = extent(lines.flatMap(({ low, high }) => [...low, ...high]))
+  return widened(min, max)
+}
+
+export function PlotView(subject: Subject): ReactNode {
+  const layer = layerOf(subject)
+  const { shown, scene, look } = layer
+  const viewport = useViewport(scene, true)
+  const { frame, box } = viewport
+  const [probe, setProbe] = useState<Point | null>(null)
+  const span = visibleRegion(scene, box, frame).x
+  const traced = useNewest('plotLines', frame.width > 0 ? { request: { ...layer.request, span }, scene } : null)
+  useFirstAnswer(traced)
+
+  const { done } = traced
+  const lines = done?.answer ?? []
+  const [bottom, top] = look.range === 'fixed' ? look.fixed : valueRange(lines)
+  const heightOf = (value: number): number =>
+    PADDING + ((top / 2 - value / 2) / (top / 2 - bottom / 2)) * (frame.height - 2 * PADDING)
+  const levels = ticks(bottom, top, frame.height / 48).map((value) => ({
+    at: heightOf(value),
+    text: shortNumber(value, 6),
+  }))
+
+  const canvas = useRef<HTMLCanvasElement>(null)
+  useLayoutEffect(() => {
+    const context = canvas.current?.getContext('2d')
+    if (!context || !done) return
+    const { first, count, pixels } = done.request.span
+    const place = placePart(done.scene, viewport.boxFor(done.scene), { left: first, top: 0, width: count, height: 1 })
+    context.setTransform(frame.ratio, 0, 0, frame.ratio, 0, 0)
+    context.clearRect(0, 0, frame.width, frame.height)
+    context.fillStyle = '#8884'
+    for (const { at } of levels) context.fillRect(0, Math.round(at), frame.width, 1 / frame.ratio)
+    const step = place.width / pixels
+    lines.forEach((line, index) => {
+      context.strokeStyle = context.fillStyle = lineColour(index, lines.length)
+      drawLine(context, line, (pixel) => place.left + (pixel + 0.5) * step, heightOf, step)
+      for (const { pixel, mark } of line.marks) {
+        context.fillStyle = MARKS[mark].colour
+        context.fillRect(place.left + (pixel + 0.5) * step - 0.75, 0, 1.5, frame.height)
+      }
+    })
+  })
+
+  return (
+    <>
+      <div className={styles.area}>
+        <Axes
+          x={indexAxis(scene.x < 0 ? '' : dimLabel(shown, scene.x), viewport, 'width')}
+          y={{ title: 'value', ticks: levels }}
+        >
+          <Stage viewport={viewport} probe={probe} onProbe={setProbe}>
+            {done && (
+              <canvas
+                ref={canvas}
+                role="img"
+                aria-label={PREVIEW_NAME}
+                className={styles.plot}
+                width={frame.width * frame.ratio}
+                height={frame.height * frame.ratio}
+              />
+            )}
+            {traced.error && (
+              <div className={styles.message}>
+                <Notice tone="error">{traced.error}</Notice>
+              </div>
+            )}
+            <StripMarks layer={layer} viewport={viewport} />
+            <ProbeOutline viewport={viewport} probe={probe} />
+          </Stage>
+        </Axes>
+        {probe && (
+          <ReadoutCard pointerLow={isLow(viewport, probe)}>
+            <Readout shown={shown} indices={probedIndices(layer, probe)} />
+          </ReadoutCard>
+        )}
+      </div>
+      <Controls layer={layer} viewport={viewport}>
+        {scene.channels.map((channel) => (
+          <Swatch key={channel} colour={lineColour(channel, scene.channels.length)}>
+            {dimLabel(shown, scene.colour)}={channel}
+          </Swatch>
+        ))}
+        <Legend layer={layer} marks={[...new Set(lines.flatMap(({ marks }) => marks.map(({ mark }) => mark)))]} />
+      </Controls>
+    </>
+  )
+}
+
+function drawLine(
+  context: CanvasRenderingContext2D,
+  { low, high }: Line,
+  xOf: (pixel: number) => number,
+  yOf: (value: number) => number,
+  step: number,
+): void {
+  const path = new Path2D()
+  const dots = new Path2D()
+  for (let pixel = 0; pixel < low.length; pixel++) {
+    if (Number.isNaN(low[pixel])) continue
+    const [x, y, joined] = [xOf(pixel), yOf(low[pixel]), pixel > 0 && !Number.isNaN(low[pixel - 1])]
+    if (joined) path.lineTo(x, y)
+    else path.moveTo(x, y)
+    path.lineTo(x, yOf(high[pixel]))
+    if (step < DOTTED && joined) continue
+    dots.moveTo(x, y)
+    dots.arc(x, y, step < DOTTED ? 1 : 2.5, 0, 2 * Math.PI)
+  }
+  context.lineWidth = step < 2 ? 1 : 1.5
+  context.lineJoin = 'round'
+  context.stroke(path)
+  context.fill(dots)
+}

@@ -1,0 +1,98 @@
+import { FileDown, ImageDown } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Look } from '../../core/render/look.ts'
+import type { Scene } from '../../core/render/scene.ts'
+import { useInfo } from '../../state/dataset.ts'
+import { setView } from '../../state/display.ts'
+import { saveBlob } from '../../state/save.ts'
+import { useShortcut } from '../../state/shortcuts.ts'
+import type { Shown } from '../../state/shown.ts'
+import { rowRequest } from '../../state/statistics.ts'
+import { runTask } from '../../state/tasks.ts'
+import { call } from '../../worker/client.ts'
+import styles from './Viewer.module.css'
+import { type View, VIEWS } from './views.tsx'
+
+interface ToolbarProps {
+  view: View
+  scene: Scene | null
+  shown: Shown | null
+  look: Look
+}
+
+export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
+  const info = useInfo()
+  const save = (suffix: 'png' | 'npy'): void => {
+    if (!shown) return
+    const arrangement = view.arrangement === 'channels' || view.arrangement === 'plane' ? view.arrangement : 'picture'
+    const request = { ...rowRequest(shown), look, arrangement } as const
+    void runTask('Saving', async (context) => {
+      const blob = await call(suffix === 'png' ? 'pngOfRow' : 'npyOfRow', request, context)
+      saveBlob(`${shown.column}-${shown.row}.${suffix}`, blob)
+    })
+  }
+  useShortcut({ keys: ['s'], label: 'Save the picture as PNG', group: 'File' }, () => save('png'))
+  useShortcut({ keys: ['Shift+S'], label: 'Save the row as .npy', group: 'File' }, () => save('npy'))
+
+  return (
+    <div className={styles.toolbar}>
+      <div className={styles.views} role="group" aria-label="View">
+        {VIEWS.map((other, index) => (
+          <ViewButton
+            key={other.id}
+            view={other}
+            digit={index + 1}
+            current={other === view}
+            enabled={other.accepts(scene, info)}
+          />
+        ))}
+      </div>
+      <button
+        className="quiet icon"
+        aria-label="Save as PNG"
+        title="Save the picture as PNG (S)"
+        disabled={!shown}
+        onClick={() => save('png')}
+      >
+        <ImageDown />
+      </button>
+      <button
+        className="quiet icon"
+        aria-label="Save as .npy"
+        title="Save the row as .npy (Shift+S)"
+        disabled={!shown}
+        onClick={() => save('npy')}
+      >
+        <FileDown />
+      </button>
+    </div>
+  )
+}
+
+function ViewButton({
+  view,
+  digit,
+  current,
+  enabled,
+}: {
+  view: View
+  digit: number
+  current: boolean
+  enabled: boolean
+}): ReactNode {
+  const { id, label, Icon, needs } = view
+  useShortcut({ keys: [String(digit)], label, group: 'Views' }, () => enabled && setView(id))
+  return (
+    <button
+      className="quiet"
+      aria-pressed={current}
+      aria-label={label}
+      title={enabled ? `${label} (${digit})` : `${label} needs ${needs}`}
+      disabled={!enabled}
+      onClick={() => setView(id)}
+    >
+      <Icon />
+      <span>{label}</span>
+    </button>
+  )
+}

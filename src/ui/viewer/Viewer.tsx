@@ -1,0 +1,101 @@
+import { type ReactNode, useEffect } from 'react'
+import { sceneOf } from '../../core/render/scene.ts'
+import { elementCount } from '../../core/tensor.ts'
+import { formatCount, formatShape } from '../../core/text.ts'
+import { useDataset, useInfo } from '../../state/dataset.ts'
+import '../../state/display-address.ts'
+import { setView, useDisplay, useLook } from '../../state/display.ts'
+import { nothingToDraw } from '../../state/first-picture.ts'
+import { useSelection } from '../../state/selection.ts'
+import { type Shown, useShown } from '../../state/shown.ts'
+import { useStatistics } from '../../state/statistics.ts'
+import { Notice } from '../common/Notice.tsx'
+import { Gallery } from '../rows/Gallery.tsx'
+import stage from './Stage.module.css'
+import { SummaryLine } from './SummaryLine.tsx'
+import { Toolbar } from './Toolbar.tsx'
+import styles from './Viewer.module.css'
+import { viewFor } from './views.tsx'
+
+export function Viewer(): ReactNode {
+  // Nothing drawn from one data set may show in the next.
+  return <RowViewer key={useDataset((state) => state.generation)} />
+}
+
+function RowViewer(): ReactNode {
+  const info = useInfo()
+  const { shown, error } = useShown()
+  const loaded = useSelection((state) => state.loaded)
+  const look = useLook(shown?.column)
+  const { statistics, current } = useStatistics(shown, look)
+  const scene = shown && sceneOf(shown.plan, look, 'picture')
+  const view = viewFor(
+    useDisplay((state) => state.view),
+    scene,
+    info,
+  )
+  const { Component, arrangement } = view
+
+  const drawable = shown !== null && elementCount(shown.plan.logical.shape) > 0
+  const settled = !Component || (!drawable && (loaded !== null || info.rows === 0))
+  useEffect(() => {
+    if (settled) nothingToDraw()
+  }, [settled])
+  const isStale = drawable && (shown.row !== loaded?.row || shown.column !== loaded.column)
+
+  return (
+    <section className={styles.viewer} aria-label="Viewer">
+      <Toolbar view={view} scene={scene} shown={drawable && !isStale ? shown : null} look={look} />
+      <div className={styles.view} data-stale={isStale && Component !== null}>
+        {!Component ? (
+          <Gallery onOpen={() => setView(null)} />
+        ) : drawable ? (
+          <Component
+            key={view.id}
+            shown={shown}
+            look={look}
+            arrangement={arrangement}
+            statistics={current ? statistics : null}
+          />
+        ) : (
+          <div className={stage.area}>
+            <div className={stage.message}>
+              <Nothing shown={shown} error={error} />
+            </div>
+          </div>
+        )}
+        {isStale && Component && loaded && (
+          <div className={styles.stale}>
+            <Notice tone="error">
+              <b>
+                This is still row {formatCount(shown.row)}
+                {shown.column !== loaded.column && ` of ${shown.column}`}.
+              </b>{' '}
+              The layout does not fit row {formatCount(loaded.row)}. {error}
+            </Notice>
+          </div>
+        )}
+      </div>
+      {Component && drawable && <SummaryLine shown={shown} summary={statistics?.summary} current={current} />}
+    </section>
+  )
+}
+
+function Nothing({ shown, error }: { shown: Shown | null; error: string | null }): ReactNode {
+  const { rows } = useInfo()
+  const loaded = useSelection((state) => state.loaded)
+  if (!loaded) return rows === 0 ? <h2>There are no rows</h2> : <p>Reading…</p>
+  const row = `Row ${formatCount(loaded.row)}`
+  if (loaded.error) return <Notice tone="error">{loaded.error}</Notice>
+  if (error) return <Notice tone="error">{`The layout does not fit ${row.toLowerCase()}. ${error}`}</Notice>
+  return (
+    <>
+      <h2>{`${row} is ${shown ? 'empty' : 'null'}`}</h2>
+      <p>
+        {shown
+          ? `Its shape is ${formatShape(shown.plan.logical.shape, shown.plan.logicalNames)}.`
+          : `It has no tensor in ${loaded.column}.`}
+      </p>
+    </>
+  )
+}

@@ -1,0 +1,61 @@
+import { useEffect } from 'react'
+import type { Look } from '../../core/render/look.ts'
+import { type Arrangement, type Scene, sceneOf } from '../../core/render/scene.ts'
+import { nothingToDraw, pictureDrawn } from '../../state/first-picture.ts'
+import type { Shown } from '../../state/shown.ts'
+import { rowRequest, type Statistics } from '../../state/statistics.ts'
+import { type Newest, useNewest } from '../../state/use-newest.ts'
+import type { CallAnswer, CallRequest } from '../../worker/calls/index.ts'
+import type { SceneRequest } from '../../worker/calls/viewer.ts'
+import { visibleRegion } from './camera.ts'
+import type { Viewport } from './use-viewport.ts'
+
+/** One row of one column, as a view is given it. */
+export interface Subject {
+  shown: Shown
+  look: Look
+  arrangement: Arrangement
+  /** Null until they have been found for this row and recipe. */
+  statistics: Statistics | null
+}
+
+export interface Layer extends Subject {
+  scene: Scene
+  request: SceneRequest
+}
+
+export function layerOf(subject: Subject): Layer {
+  const { shown, look, arrangement } = subject
+  const scene = sceneOf(shown.plan, look, arrangement)
+  return { ...subject, scene, request: { ...rowRequest(shown), look, arrangement } }
+}
+
+export type Drawn = Newest<{ request: CallRequest<'drawPicture'>; scene: Scene }, CallAnswer<'drawPicture'>>
+
+/** CSS pixels that an element needs before its numbers are written in it. */
+const TEXT_ROOM = { width: 36, line: 12, padding: 6 }
+
+export function useDrawing({ scene, request, statistics }: Layer, { box, frame }: Viewport, clearZero = false): Drawn {
+  const lines = Math.max(1, scene.channels.length)
+  const withTexts =
+    !clearZero &&
+    box.width / scene.width >= TEXT_ROOM.width &&
+    box.height / scene.height >= lines * TEXT_ROOM.line + TEXT_ROOM.padding
+  const region = visibleRegion(scene, box, frame)
+  // A large row is first drawn with a range from a sample, and again once its extremes are known.
+  const question = { request: { ...request, region, clearZero, withTexts }, scene, revision: statistics !== null }
+  return useNewest('drawPicture', frame.width > 0 ? question : null)
+}
+
+/** Tells the page, after the paint, that the main view has its first answer. */
+export function useFirstAnswer({ done, error }: { done: unknown; error: string | null }): void {
+  const drawn = done !== null
+  useEffect(() => {
+    if (drawn) pictureDrawn()
+    else if (error) nothingToDraw()
+  }, [drawn, error])
+}
+
+export function dimLabel({ plan }: Shown, dim: number): string {
+  return plan.logicalNames?.[dim] || `dim ${dim}`
+}

@@ -1,0 +1,104 @@
+import { ChartLine, Columns2, Flame, Grid2x2, Hash, Image, Images, type LucideIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Arrangement, Scene } from '../../core/render/scene.ts'
+import type { DatasetInfo } from '../../jobs/dataset.ts'
+import { CompareView } from './CompareView.tsx'
+import type { Subject } from './layer.ts'
+import { NumbersView } from './NumbersView.tsx'
+import { PictureView } from './PictureView.tsx'
+import { PlotView } from './PlotView.tsx'
+
+export interface View {
+  id: string
+  label: string
+  Icon: LucideIcon
+  /** What a disabled tab says that it needs. */
+  needs: string
+  /** `scene` is the row as a picture; null where the row holds no tensor. */
+  accepts(scene: Scene | null, info: DatasetInfo): boolean
+  arrangement: Arrangement
+  /** Null for the gallery, which shows the column and not one row. */
+  Component: ((subject: Subject) => ReactNode) | null
+}
+
+const hasRank =
+  (rank: number) =>
+  (scene: Scene | null): boolean =>
+    !scene || scene.shape.length >= rank
+
+export const VIEWS: View[] = [
+  {
+    id: 'picture',
+    label: 'Picture',
+    Icon: Image,
+    needs: 'two dimensions',
+    accepts: hasRank(2),
+    arrangement: 'picture',
+    Component: PictureView,
+  },
+  {
+    id: 'channels',
+    label: 'Channels',
+    Icon: Grid2x2,
+    needs: 'channels or slices',
+    accepts: (scene) => !scene || [scene.colour, ...scene.sliders].some((dim) => scene.shape[dim] > 1),
+    arrangement: 'channels',
+    Component: PictureView,
+  },
+  {
+    id: 'heat',
+    label: 'Heat map',
+    Icon: Flame,
+    needs: 'a dimension',
+    accepts: hasRank(1),
+    arrangement: 'plane',
+    Component: PictureView,
+  },
+  {
+    id: 'plot',
+    label: 'Plot',
+    Icon: ChartLine,
+    needs: 'a dimension',
+    accepts: hasRank(1),
+    arrangement: 'line',
+    Component: PlotView,
+  },
+  {
+    id: 'numbers',
+    label: 'Numbers',
+    Icon: Hash,
+    needs: 'a tensor',
+    accepts: hasRank(0),
+    arrangement: 'table',
+    Component: NumbersView,
+  },
+  {
+    id: 'compare',
+    label: 'Compare',
+    Icon: Columns2,
+    needs: 'two dimensions and a second tensor column',
+    accepts: (scene, { columns }) => columns.length > 1 && hasRank(2)(scene),
+    arrangement: 'picture',
+    Component: CompareView,
+  },
+  {
+    id: 'gallery',
+    label: 'Gallery',
+    Icon: Images,
+    needs: 'rows',
+    accepts: (_, { rows }) => rows > 0,
+    arrangement: 'picture',
+    Component: null,
+  },
+]
+
+/** A plane this much longer than it is wide would be a hairline as a picture. */
+const SLIVER = 48
+
+/** The chosen view if it accepts the row, else the one that suits its shape. */
+export function viewFor(chosen: string | null, scene: Scene | null, info: DatasetInfo): View {
+  const isSliver =
+    scene?.channels.length === 0 && Math.max(scene.width / scene.height, scene.height / scene.width) > SLIVER
+  const order = [chosen, ...(isSliver && scene.shape.length > 1 ? ['heat'] : []), 'picture', 'plot', 'numbers']
+  return order.map((id) => VIEWS.find((view) => view.id === id)).find((view) => view?.accepts(scene, info))!
+}
