@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react'
+import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
+import { Viewer } from '../viewer/Viewer.tsx'
 import styles from './Workspace.module.css'
 
 export function Workspace(): ReactNode {
@@ -6,8 +8,12 @@ export function Workspace(): ReactNode {
     <div className={styles.workspace}>
       <header className={styles.header}></header>
       <aside className={styles.left} aria-label="Columns and findings"></aside>
-      <main className={styles.centre}></main>
-      <aside className={styles.right} aria-label="Layout and display"></aside>
+      <main className={styles.centre}>
+        <Viewer />
+      </main>
+      <aside className={styles.right} aria-label="Layout and display">
+        <DisplayPanel />
+      </aside>
       <section className={styles.bottom} aria-label="Rows"></section>
     </div>
   )
