@@ -1,5 +1,6 @@
 import { DataType, DateUnit, type Field } from 'apache-arrow'
-import { exactReader } from '../../core/dtype.ts'
+import { castBytes } from '../../core/cast.ts'
+import { bytesOf, type DType, exactReader } from '../../core/dtype.ts'
 import { exactText } from '../../core/render/exact.ts'
 import { formatBytes, formatCount } from '../../core/text.ts'
 import { type ArrayData, bitAt } from './array.ts'
@@ -76,13 +77,13 @@ function extensionText(field: Field | undefined, bytes: Uint8Array): string | nu
   if (name === 'arrow.uuid' && bytes.length === 16)
     return hex(bytes).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
   if (name === 'arrow.bool8' && bytes.length === 1) return String(bytes[0] !== 0)
-  if (name === 'lance.bfloat16' && bytes.length === 2) return exactText('bfloat16', exactReader('bfloat16', bytes)(0))
+  if (name === 'lance.bfloat16' && bytes.length === 2) return numberText('bfloat16', bytes)
   return null
 }
 
 function scalarText(type: DataType, bytes: Uint8Array): string {
   const dtype = dtypeOf(type)
-  if (dtype) return exactText(dtype, exactReader(dtype, bytes)(0))
+  if (dtype) return numberText(dtype, bytes)
   if (DataType.isDecimal(type)) return decimalText(signedInteger(bytes), type.scale)
   if (DataType.isDate(type)) return (type.unit === DateUnit.DAY ? dateText : millisecondDateText)(signedInteger(bytes))
   if (DataType.isTime(type)) return timeText(signedInteger(bytes), type.unit)

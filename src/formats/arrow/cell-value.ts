@@ -1,4 +1,4 @@
-import { DataType, type Decimal, type Field } from 'apache-arrow'
+import { DataType, type Decimal, type Field, Type } from 'apache-arrow'
 import { exactReader } from '../../core/dtype.ts'
 import { type ArrayData, bitAt } from './array.ts'
 import { cellText, decimalText } from './cell-text.ts'
@@ -23,7 +23,7 @@ export function cellValue(column: ArrayData, index: number, field?: Field): Cell
   if (dtype) return exactReader(dtype, rowBytes(array, row))(0)
   if (isText(type)) return decoder.decode(rowBytes(array, row))
   if (DataType.isDecimal(type)) return decimalValue(signedInteger(rowBytes(array, row)), type)
-  const isCount = [DataType.isDate, DataType.isTime, DataType.isTimestamp, DataType.isDuration].some((is) => is(type))
+  const isCount = [Type.Date, Type.Time, Type.Timestamp, Type.Duration].includes(type.typeId)
   return isCount ? signedInteger(rowBytes(array, row)) : cellText(column, index, field)
 }
 
