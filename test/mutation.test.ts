@@ -1,0 +1,91 @@
+// Damaged copies of the fixtures must open or be refused with a UserError: no other exception, no hang, no huge
+// allocation. `npm run test:mutation` tries many more; SEED and MUTATIONS choose which and how many for each file.
+import { readdirSync, readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { UserError } from '../src/core/errors.ts'
+import type { Context } from '../src/formats/context.ts'
+import { decodeImage } from '../src/formats/images/index.ts'
+import { memorySource } from '../src/formats/sources/source.ts'
+import { inspect } from '../src/jobs/inspect.ts'
+import { openDataset } from '../src/jobs/open.ts'
+import { blobAt } from './datasets.ts'
+import { fixture } from './paths.ts'
+
+const MUTATIONS = Number(process.env.MUTATIONS ?? (import.meta.env.MODE === 'long' ? 1000 : 8))
+const HANG_MS = 30_000
+const HUGE_BYTES = 2 ** 29
+
+const EDGES = [0, 1, 0x7f, 0x80, 0xff, 0xffff, 2 ** 24, 2 ** 30, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1]
+/** Where headers, shapes and tensor metadata begin. */
+const LANDMARKS =
+  /\xff{4}|\x15[\0\x04\x06]\x15|ARROW:|shape|permutation|dtype|descr|PK[\x01\x03\x05]|IHDR|\xff[\xc0-\xc4\xda]/g // oxlint-disable-line no-control-regex
+
+const edit = fc.record({
+  aim: fc.constantFrom('head', 'tail', 'landmark', 'landmark', 'anywhere'),
+  kind: fc.constantFrom('bit', 'bit', 'byte', 'byte', 'digit', 'word', 'word', 'big-endian word', 'varint', 'cut'),
+  place: fc.noBias(fc.nat()),
+  value: fc.noBias(fc.nat()),
+})
+type Edit = typeof edit extends fc.Arbitrary<infer T> ? T : never
+
+function mutate(original: Buffer, landmarks: number[], edits: Edit[]) {
+  let bytes = Buffer.from(original)
+  for (const { aim, kind, place, value } of edits) {
+    const landmark = landmarks[(place >>> 8) % landmarks.length] ?? 0
+    const aimed = {
+      head: place % 256,
+      tail: bytes.length - 1 - (place % 1024),
+      landmark: landmark + (place % 64),
+      anywhere: place,
+    }
+    const at = Math.abs(aimed[aim]) % bytes.length
+    const word = Buffer.alloc(4)
+    word.writeUInt32LE(EDGES[value % EDGES.length])
+    if (kind === 'bit') bytes[at] ^= 1 << (value % 8)
+    if (kind === 'byte') bytes[at] = value
+    if (kind === 'digit') bytes.write('0123456789-e'[value % 12], at)
+    if (kind === 'word') word.copy(bytes, at - (at % 4))
+    if (kind === 'big-endian word') word.reverse().copy(bytes, at)
+    if (kind === 'varint') Buffer.of(0xfe, 0xff, 0xff, 0xff, value % 16).copy(bytes, at)
+    if (kind === 'cut') bytes = bytes.subarray(0, at + 1)
+  }
+  return new Uint8Array(bytes)
+}
+
+async function readContainer(bytes: Uint8Array, context: Context) {
+  const host = { openSource: async () => memorySource(bytes) }
+  const dataset = await openDataset([blobAt('damaged', '')], {}, host, context)
+  await inspect(dataset, { head: 20, sha256: () => '' }, context)
+  await dataset.close()
+}
+
+async function faultOf(read: (context: Context) => Promise<unknown>) {
+  const before = process.memoryUsage().arrayBuffers
+  try {
+    await read({ signal: AbortSignal.timeout(HANG_MS) })
+  } catch (error) {
+    if (!(error instanceof UserError)) return error instanceof Error ? error.stack : String(error)
+  }
+  const grown = process.memoryUsage().arrayBuffers - before
+  return grown > HUGE_BYTES ? `allocated ${grown} bytes` : null
+}
+
+const IMAGE = /\.(png|jpg|tif|webp)$/
+const CONTAINER = /\.(parquet|arrows?|feather|np[yz]|safetensors)$/
+const names = readdirSync(fixture('.'), { recursive: true, encoding: 'utf8' })
+
+test.each(names.filter((name) => IMAGE.test(name) || CONTAINER.test(name)).sort())(
+  'damaged copies of %s',
+  async (name) => {
+    const original = readFileSync(fixture(name))
+    const landmarks = Array.from(original.toString('latin1').matchAll(LANDMARKS), (match) => match.index)
+    const read = IMAGE.test(name) ? decodeImage : readContainer
+    const seed = original.reduce((hash, byte) => (hash * 31 + byte) | 0, fc.readConfigureGlobal().seed!)
+    const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
+      expect(await faultOf((context) => read(mutate(original, landmarks, edits), context))).toBeNull()
+    })
+    await fc.assert(property, { numRuns: MUTATIONS, seed, endOnFailure: true })
+  },
+  MUTATIONS * HANG_MS,
+)
