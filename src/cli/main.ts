@@ -8,6 +8,7 @@ import { addConvert } from './commands/convert.ts'
 import { addExtract } from './commands/extract.ts'
 import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
+import { addServe } from './commands/serve.ts'
 import { printError, printNote } from './terminal.ts'
 
 const program = new Command('stridescope')
@@ -16,7 +17,7 @@ const program = new Command('stridescope')
   .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
   .exitOverride()
 
-for (const add of [addInspect, addExtract, addConvert, addCheck, addLayout]) add(program)
+for (const add of [addInspect, addExtract, addConvert, addCheck, addLayout, addServe]) add(program)
 
 try {
   await program.parseAsync()

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { OpenOptions } from '../../jobs/dataset.ts'
@@ -16,6 +17,8 @@ interface ExtractOptions extends OpenOptions {
 export async function extract(file: string, recipe: Recipe, options: ExtractOptions): Promise<void> {
   const suffix = /\.(npy|png)$/i.exec(options.output)?.[1].toLowerCase()
   if (!suffix) throw new UserError(`The name ${options.output} must end in .npy or .png`)
+  if (resolve(file) === resolve(options.output))
+    throw new UserError(`${file} is the input; write the row to another file`)
   await withDataset(file, options, async (dataset, context) => {
     const [{ name }, row] = [findColumn(dataset.info, options.column), resolveRow(dataset.info, options.row)]
     const tensor = await readTensor(dataset, name, row, context)

@@ -1,31 +1,59 @@
-import type { AddressInfo } from 'node:net'
-import { fileURLToPath } from 'node:url'
-import { plural } from '../../core/text.ts'
-import { HOST, startServer } from '../server/server.ts'
-import { shareOf } from '../server/share.ts'
-import { print, printNote } from '../terminal.ts'
+import { existsSync } from 'node:fs'
+import type { Command } from 'commander'
+import { closest, distance } from 'fastest-levenshtein'
+import { UserError } from '../../core/errors.ts'
+import { parseInteger } from '../../core/recipe/parse.ts'
+import { addExamples, parsedBy } from '../options.ts'
 
-/** The command line is bundled into the site's `cli` folder. */
-const SITE = fileURLToPath(import.meta.url.slice(0, import.meta.url.lastIndexOf('/cli/')))
+function parsePort(text: string): number {
+  const port = parseInteger(text)
+  if (port < 0 || port > 65_535) throw new UserError('A port is 0 to 65535')
+  return port
+}
 
-/** Resolves once the server is listening; it then runs until the process is ended. */
-export async function serve(target: string | undefined, options: { port?: number; open: boolean }): Promise<void> {
-  const share = target === undefined ? null : await shareOf(target)
-  const server = await startServer(SITE, share, options.port)
-  const { port } = server.address() as AddressInfo
-  const address = `http://${HOST}:${port}/`
-  print(address)
+/** Serving is what the program does without a command, so a mistyped command arrives here too. */
+export function addServe(program: Command): void {
+  program
+    .usage('[FILE|DIR|URL] [options]\n       stridescope <command> [options]')
+    .argument('[file]', 'open this file, folder or URL in the app, served on 127.0.0.1')
+    .option('--port <n>', 'the port to serve on (default: a free one)', parsedBy(parsePort))
+    .option('--no-open', 'only print the address')
+    .enablePositionalOptions()
+    .helpCommand(true)
+    .allowExcessArguments()
+    .allowUnknownOption()
+  addExamples(program, [
+    'data.parquet                                  look at it in the browser',
+    'inspect data.parquet                          list its tensor columns',
+    'check data/                                   find wrong layouts; exit 1 on a problem',
+    'convert data.parquet fixed.parquet --to CHW   write it in another layout',
+  ])
+  program.action(async (target: string | undefined) => {
+    refuseTypos(program)
+    const { serve } = await import('../actions/serve.ts')
+    await serve(target, program.opts())
+  })
+}
 
-  if (share?.withheld.length) {
-    const links = plural(share.withheld.length, 'link')
-    printNote(`Left out ${links} to files outside the folder, such as ${share.withheld[0]}.`)
-  }
-  const overSsh = 'SSH_CONNECTION' in process.env
-  if (overSsh) printNote(`To reach it from your own computer: ssh -L ${port}:${HOST}:${port} THIS_MACHINE`)
-  printNote('Stridescope is running. Press Ctrl-C to stop it.')
+function nearest(word: string, known: string[]): string | undefined {
+  const match = closest(word, known)
+  return distance(word, match) <= 2 ? match : undefined
+}
 
-  if (!options.open || overSsh) return
-  const { default: open } = await import('open')
-  const askToOpen = (): void => printNote('Open the address above in a browser.')
-  await open(address + (share?.query ?? '')).then((opener) => opener.once('error', askToOpen), askToOpen)
+function refuseTypos({ args, commands, options }: Command): void {
+  if (args.length === 0) return
+  const command = existsSync(args[0])
+    ? undefined
+    : nearest(
+        args[0],
+        commands.map((known) => known.name()),
+      )
+  if (command) throw new UserError(`There is no command or file "${args[0]}". Did you mean "${command}"?`)
+  const flag = args.find((arg) => arg.startsWith('-'))
+  const meant = flag && nearest(flag, [...options.map(({ long }) => long!), '--help'])
+  if (flag)
+    throw new UserError(
+      `unknown option '${flag}'${meant ? `\n(Did you mean ${meant}?)` : '; a command comes first, as in: stridescope inspect FILE'}`,
+    )
+  if (args.length > 1) throw new UserError('Give one file, folder or URL. To open several files, give their folder')
 }

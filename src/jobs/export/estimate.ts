@@ -13,14 +13,10 @@ const SAMPLE_BYTES = 2 * 2 ** 20
 /** Converts the first rows for real, and scales their size to all. It fails as the export would on those rows. */
 export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPlan, context: Context): Promise<Written> {
   const size = (chunks: Uint8Array[]): number => chunks.reduce((bytes, chunk) => bytes + chunk.length, 0)
-  const writer = await createWriter(
-    spec.target,
-    arrange(await dataset.shards[0].open(context), spec).schema,
-    spec.codec,
-    [],
-  )
+  const { schema } = arrange(await dataset.shards[0].open(context), spec)
+  const writer = await createWriter(spec.target, schema, spec.codec, [])
   const estimate: Written = { bytes: size(writer.begin()), warnings: [] }
-  const { value: batch } = await batchesOf(dataset, spec, rows, context, SAMPLE_BYTES).next()
+  const { value: batch } = await batchesOf(dataset, { spec, rows }, schema, context, SAMPLE_BYTES).next()
   if (batch) {
     const { encoded, nullFixedLists } = await encodeBatch(
       batch.pieces,

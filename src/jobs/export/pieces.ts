@@ -1,8 +1,11 @@
+import type { Schema } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { canHold } from '../../formats/arrow/same-field.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Dataset, OpenFile } from '../dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
-import type { ExportSpec } from './plan.ts'
+import type { ExportPlan } from './plan.ts'
 import { type Selection, within } from './rows.ts'
 
 /** Rows `start` to `end` of one shard, or only the `picks` among them, counted from `start`. */
@@ -50,8 +53,8 @@ async function weigh(
 /** Cuts the selected rows into batches of about `batchBytes` of decoded values. */
 export async function* batchesOf(
   dataset: Dataset,
-  spec: ExportSpec,
-  rows: Selection,
+  { spec, rows }: Pick<ExportPlan, 'spec' | 'rows'>,
+  schema: Schema,
   context: Context,
   batchBytes = BATCH_BYTES,
 ): AsyncGenerator<Batch, void> {
@@ -60,6 +63,12 @@ export async function* batchesOf(
     const selected = within(rows, shard.firstRow, shard.firstRow + shard.rows)
     if (selected.count === 0) continue
     const { origins } = arrange(await shard.open(context), spec)
+    const unlike = schema.fields.find((field, index) => !origins[index] || !canHold(field, origins[index].field))
+    if (unlike) {
+      throw new UserError(
+        `Column "${unlike.name}" has another type in ${shard.location.name} than in the first file, so they cannot share one file. Export them as a folder, or leave the column out`,
+      )
+    }
     for (let index = 0; index < selected.count;) {
       const firstRow = selected.at(index)
       const start = firstRow - shard.firstRow

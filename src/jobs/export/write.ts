@@ -37,7 +37,8 @@ export async function writeExport(
   // A folder of arrays with one sample each stays one.
   const rowAxis = shard && dataset.info.format === 'npy' && dataset.info.rowsAxis !== 'on' ? [] : [rows.count]
   const npyShape = spec.target === 'npy' ? [...rowAxis, ...(spec.columns[0].layout.shape as number[])] : []
-  const writer = await createWriter(spec.target, arrange(await model.open(context), spec).schema, spec.codec, npyShape)
+  const { schema } = arrange(await model.open(context), spec)
+  const writer = await createWriter(spec.target, schema, spec.codec, npyShape)
 
   // Each worker would fetch a remote file's pages and index for itself.
   const pooled = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
@@ -70,7 +71,7 @@ export async function writeExport(
 
   try {
     await write(writer.begin())
-    for await (const batch of batchesOf(dataset, spec, rows, context)) {
+    for await (const batch of batchesOf(dataset, { spec, rows }, schema, context)) {
       const result = encode(batch)
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
