@@ -1,0 +1,22 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pyarrow=25
+  - numpy
+  - pandas
+  - polars
+  - python-duckdb
+  - datasets
+  - pillow
+  - scikit-image
+  - safetensors
+  - ml_dtypes
+  - pytorch-cpu
+  - einops
+  - dask
+  - distributed
+  - pytest
+  - pytest-xdist
+  - ruff
+  - actionlint
