@@ -6,6 +6,7 @@ import { byteLengthOf } from '../../core/tensor.ts'
 import { checkGeometry, damagedPicture, type Geometry, type Picture, stretchGrey } from './picture.ts'
 import { decodeLzw } from './tiff-lzw.ts'
 
+const BIG_TIFF = 43
 const LZW = 5
 /** None, LZW, Deflate under both its numbers, and PackBits. */
 const READ_COMPRESSIONS = [1, LZW, 8, 32946, 32773]
@@ -58,8 +59,21 @@ async function checkFeatures(image: GeoTIFFImage, bits: number): Promise<void> {
   }
 }
 
+/** geotiff allocates as many values as a tag declares before it looks for them. BigTIFF widens each count to 64 bits. */
+function checkTagCounts(input: Uint8Array): void {
+  const view = new DataView(input.buffer, input.byteOffset, input.length)
+  const little = input[0] === 0x49
+  const isBig = view.getUint16(2, little) === BIG_TIFF
+  const word = (at: number): number => (isBig ? Number(view.getBigUint64(at, little)) : view.getUint32(at, little))
+  const directory = word(isBig ? 8 : 4)
+  const tags = isBig ? word(directory) : view.getUint16(directory, little)
+  const [first, tagBytes] = isBig ? [directory + 8, 20] : [directory + 2, 12]
+  for (let tag = 0; tag < tags; tag++) if (word(first + tag * tagBytes + 4) > input.length) throw damagedPicture('TIFF')
+}
+
 /** The first page. */
 export async function decode(input: Uint8Array): Promise<Picture> {
+  checkTagCounts(input)
   const image = await (await fromArrayBuffer(new Uint8Array(input).buffer)).getImage()
   const tags = image.getFileDirectory()
   const bits = image.getBitsPerSample() || 1
