@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react'
+import { LayoutPanel } from '../layout/LayoutPanel.tsx'
+import { MemoryStrip } from '../memory/MemoryStrip.tsx'
 import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
 import { Viewer } from '../viewer/Viewer.tsx'
 import styles from './Workspace.module.css'
@@ -10,8 +12,10 @@ export function Workspace(): ReactNode {
       <aside className={styles.left} aria-label="Columns and findings"></aside>
       <main className={styles.centre}>
         <Viewer />
+        <MemoryStrip />
       </main>
       <aside className={styles.right} aria-label="Layout and display">
+        <LayoutPanel />
         <DisplayPanel />
       </aside>
       <section className={styles.bottom} aria-label="Rows"></section>
