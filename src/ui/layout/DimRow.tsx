@@ -1,4 +1,4 @@
-import { FlipHorizontal2, X } from 'lucide-react'
+import { ArrowDownUp, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { stridesFromBytes } from '../../core/printed-layout.ts'
 import { editDim, removeDim, scrubSize, setSize, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
@@ -86,7 +86,7 @@ export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
           aria-pressed={flip}
           onClick={() => apply((start) => editDim(start, dim, { flip: !flip }))}
         >
-          <FlipHorizontal2 />
+          <ArrowDownUp />
         </button>
       </td>
       <td>

@@ -19,9 +19,7 @@ export function LayoutEditor({ column, layout }: { column: string; layout: Layou
   const { form, plan } = editor
   const [open, setOpen] = useState<string | null>(null)
   const previewing = useRecipes((state) => state.preview?.column === column)
-  const varies = useDataset(({ info }) =>
-    info?.columns.some(({ name, shape, uniformShape }) => name === column && !shape && (uniformShape?.length ?? 0) > 1),
-  )
+  const undeclared = useDataset(({ info }) => info?.columns.some(({ name, shape }) => name === column && !shape))
 
   const folds = [
     {
@@ -42,7 +40,7 @@ export function LayoutEditor({ column, layout }: { column: string; layout: Layou
       <Reinterpret editor={editor} />
       <Reorder editor={editor} />
       {previewing && <Notice tone="info">This is a preview of a fix. Editing it also applies it.</Notice>}
-      {varies && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
+      {undeclared && layout.shape.length > 1 && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
         <Notice tone="info">
           These sizes apply to every row, and this column's shapes may vary. A size of -1 takes whatever is left.
         </Notice>

@@ -15,7 +15,7 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
   const chips = (order: number[]): ReactNode => (
     <dd>
       {order.map((dim) => (
-        <span key={dim}>
+        <span key={dim} title={plan.stored.dimNames?.[storedDims[dim]]}>
           <b>{shortLabel(plan.stored.dimNames, storedDims[dim])}</b> {shape[dim]}
         </span>
       ))}

@@ -38,7 +38,9 @@ export function PlanVerdicts({ plan }: { plan: Plan }): ReactNode {
       <MemoryFormat
         tensor={batch}
         storage={
-          copied ? 'Storing it needs a copy, since the edits move or convert the elements.' : describeStorage(row)
+          copied
+            ? 'Storing it needs a copy, since the edits move or convert the elements.'
+            : describeStorage(verdictsOf(batch).nonOverlappingAndDense ? row : batch)
         }
       />
     </>

@@ -45,8 +45,12 @@ export function RecipeCode({ column, command }: { column: string; command?: stri
         {code && <CopyButton text={code} label="Copy the code" />}
       </div>
       {code ? (
-        <pre aria-label="Code" role="group">
-          {code}
+        <pre>
+          {code.split('\n').map((line, at) => (
+            <span key={at} className={line.startsWith('#') ? 'muted' : undefined}>
+              {`${line}\n`}
+            </span>
+          ))}
         </pre>
       ) : (
         <p className="muted">{planned?.error ?? 'Select a row that holds a tensor.'}</p>

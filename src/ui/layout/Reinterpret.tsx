@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react'
+import { MoveHorizontal, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { itemSize } from '../../core/dtype.ts'
@@ -43,8 +43,12 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
         <thead>
           <tr>
             <th>Name</th>
-            <th>Size</th>
-            <th>Stride</th>
+            <th>
+              Size <MoveHorizontal />
+            </th>
+            <th>
+              Stride <MoveHorizontal />
+            </th>
             <th>Role</th>
             <th>Flip</th>
             <td>

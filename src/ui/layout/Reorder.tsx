@@ -34,7 +34,7 @@ export function Reorder({ editor: { form, apply } }: { editor: Editor }): ReactN
       }}
     >
       {order.length < 2 ? (
-        <p className="muted">There is only one order for fewer than two dimensions.</p>
+        <p className="muted">Reordering needs two or more dimensions.</p>
       ) : (
         <div className={styles.reorder}>
           <div className={styles.order}>

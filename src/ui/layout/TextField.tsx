@@ -1,5 +1,6 @@
 import { type ComponentProps, type ReactNode, useRef, useState } from 'react'
 import type { Form } from '../../core/recipe/form.ts'
+import { redo, undo } from '../../state/recipes.ts'
 import type { Editor } from './use-editor.ts'
 
 export interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value'> {
@@ -56,6 +57,12 @@ export function TextField({
         if (event.key === 'Escape') {
           setTyped(null)
           editor.discard?.()
+        }
+        // With no typing to take back, the keys undo the recipe, as they do outside a field.
+        if (typed === null && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'z') {
+          event.preventDefault()
+          if (event.shiftKey) redo()
+          else undo()
         }
         onKeyDown?.(event)
       }}

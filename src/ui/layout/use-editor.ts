@@ -42,6 +42,7 @@ export function useEditor(column: string, layout: Layout): Editor {
   const start = useRef<{ gesture: object; form: Form } | null>(null)
 
   const draft = lastDraft?.layout === layout && lastDraft.recipe === recipe ? lastDraft : null
+  if (lastDraft && !draft) setDraft(null)
   const form = draft?.form ?? saved
 
   function apply(edit: Edit, gesture = {}, quiet = false): void {

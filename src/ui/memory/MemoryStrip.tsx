@@ -2,7 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useStat
 import { itemSize } from '../../core/dtype.ts'
 import { readingsOf, skippedCount } from '../../core/memory-map.ts'
 import { elementCount } from '../../core/tensor.ts'
-import { makeView, transpose } from '../../core/view.ts'
+import { extent, makeView, transpose } from '../../core/view.ts'
 import { useRoles } from '../../state/display.ts'
 import { usePointer } from '../../state/pointer.ts'
 import { type Shown, useShown } from '../../state/shown.ts'
@@ -54,7 +54,8 @@ function Strip({ column, row, plan }: Shown): ReactNode {
 
   const pointer = usePointer((state) => state.pointed)
   const pointed = pointer?.elements ?? NONE
-  const [anchors, setAnchors] = useState([0])
+  const [visited, setAnchors] = useState<number[] | null>(null)
+  const anchors = visited ?? [extent(logical)?.first ?? 0]
   // The close-up follows the picture's pointer, and stays where that left it.
   if (pointer?.from === 'picture' && pointed.length > 0 && pointed !== anchors) setAnchors(pointed)
   const cellPixels = itemSize(logical.dtype) === 1 && logical.dtype !== 'bool' ? 32 : 52

@@ -3,19 +3,19 @@ import { type Reading, skippedCount } from '../../core/memory-map.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import { formatCount, plural } from '../../core/text.ts'
 
-/** "Interleaved: C changes with every element · 96 of 150,528 skipped". */
+/** "Interleaved: C changes every element · 96 of 150,528 skipped". */
 export function describeOrder({ logical, stored }: Plan, dim: number, name: string, isColour: boolean): string {
   const skipped = skippedCount(logical, stored.elements)
-  const total = plural(stored.elements, 'element')
-  let use = skipped ? `${formatCount(skipped)} of ${total} skipped` : total
-  if (skipped === null) use = `${total}, read with overlapping strides`
-  if (!(logical.shape[dim] > 1)) return use
+  const total = formatCount(stored.elements)
+  let use = skipped ? `${formatCount(skipped)} of ${total} skipped` : `${total} in all`
+  if (skipped === null) use = 'the strides overlap'
+  if (!(logical.shape[dim] > 1)) return skipped === 0 ? plural(stored.elements, 'element') : `Elements: ${use}`
 
   const stride = Math.abs(logical.strides[dim])
   if (stride === 0) return `Every ${name} reads the same elements · ${use}`
   const faster = logical.strides.some((other, at) => logical.shape[at] > 1 && other !== 0 && Math.abs(other) < stride)
   const kind = isColour ? `${faster ? 'Planar' : 'Interleaved'}: ` : ''
-  return `${kind}${name} changes every ${stride === 1 ? 'element' : formatCount(stride)} · ${use}`
+  return `${kind}${name} changes every ${stride === 1 ? 'element' : plural(stride, 'element')} · ${use}`
 }
 
 /** "Element 1,234 · byte 4,936 · [H=1, W=187, C=1] · value 0.25". */

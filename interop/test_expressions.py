@@ -1,0 +1,97 @@
+"""Every generated numpy, PyTorch and einops expression gives the bytes that Stridescope itself writes."""
+
+import json
+import math
+
+import numpy as np
+import pyarrow as pa
+import pytest
+import torch
+from oracle import random_bits, random_case
+
+LIBRARIES = ["numpy", "torch", "einops"]
+
+
+def write_rows(path, rows, names, permutation):
+    """`rows` are physical. The variable-shape type can hold any of them."""
+    storage = pa.struct(
+        [("data", pa.list_(pa.from_numpy_dtype(rows[0].dtype))), ("shape", pa.list_(pa.int32(), rows[0].ndim))]
+    )
+    declared = {key: value for key, value in {"dim_names": names, "permutation": permutation}.items() if value}
+    metadata = {"ARROW:extension:name": "arrow.variable_shape_tensor", "ARROW:extension:metadata": json.dumps(declared)}
+    offsets = np.cumsum([0, *(row.size for row in rows)], dtype="int32")
+    data = pa.ListArray.from_arrays(offsets, np.concatenate([row.ravel() for row in rows]))
+    shapes = pa.array([row.shape for row in rows], storage.field("shape").type)
+    column = pa.StructArray.from_arrays([data, shapes], fields=list(storage))
+    schema = pa.schema([pa.field("x", storage, metadata=metadata)])
+    with pa.ipc.new_file(path, schema) as writer:
+        writer.write_batch(pa.record_batch([column], schema=schema))
+
+
+def run(code, library, row, permutation):
+    """Gives the code the second row of a batch, as a loader would, and returns `y` as a numpy array."""
+    batch = np.stack([row, row])
+    order = permutation or list(range(row.ndim))
+    scope = {"x": torch.from_numpy(batch)[1].permute(order) if library == "torch" else batch[1].transpose(order)}
+    with np.errstate(all="ignore"):
+        exec(code, scope)
+    return scope["y"].numpy() if library == "torch" else scope["y"]
+
+
+def check(stridescope, tmp_path, rows, names, permutation, flags):
+    """The code is generated from the first row, and must be right for all."""
+    source, output = tmp_path / "rows.arrow", tmp_path / "row.npy"
+    write_rows(source, rows, names, permutation)
+    codes = {library: stridescope("extract", source, *flags, "--emit", library).stdout for library in LIBRARIES}
+    results = []
+    for index, row in enumerate(rows):
+        stridescope("extract", source, *flags, "--row", index, "-o", output)
+        expected = np.load(output)
+        for library, code in codes.items():
+            y = run(code, library, row, permutation)
+            assert (y.dtype, y.shape, y.tobytes()) == (expected.dtype, expected.shape, expected.tobytes()), code
+            results.append(y)
+    return results
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_random_recipe(stridescope, tmp_path, seed):
+    case = random_case(seed)
+    source = case.source
+    results = check(stridescope, tmp_path, [source.values[0]], source.names, source.permutation, case.flags)
+    assert results[0].tobytes() == case.result.logical[0].tobytes()
+    if "--to" in case.flags:
+        assert all(y.transpose(np.argsort(case.result.order)).flags.c_contiguous for y in results)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--as WCH --to CHW",
+        "--as=-1,3 --take 1=2,0,1 --take 0=1,0,1",
+        "--as=-1,7 --offset 5",
+        "--as=-1,4 --strides 9,-2 --offset 8",
+        "--as=-1,2,3 --strides=-4,0,1 --offset 20",
+        "--as HWC --strides 1,-1,0 --offset 9",
+        "--as-dtype >u8 --as=-1 --offset 1 --flip 0",
+        "--as-dtype bool",
+        "--as-dtype >bfloat16 --as=-1,3 --flip 1 --cast bool",
+        "--as () --offset 3",
+        "--as 0,4 --offset 999",
+        "--take H=-2::-2 --take W=:0:-1 --to WCH --keep-logical",
+    ],
+)
+def test_rows_of_other_shapes(stridescope, tmp_path, flags):
+    rng = np.random.default_rng(0)
+    rows = [random_bits(rng, shape, "uint16") for shape in ([4, 5, 3], [7, 3, 3])]
+    check(stridescope, tmp_path, rows, ["H", "W", "C"], [2, 0, 1], flags.split())
+
+
+def test_cast_rounds_once(stridescope, tmp_path):
+    just_above_a_tie = np.array([1 + 2**-11 + 2**-40, math.pi])
+    check(stridescope, tmp_path, [just_above_a_tie], None, None, ["--cast", "float16"])
+
+
+def test_names_stay_text(stridescope, tmp_path):
+    names = ['a\nraise SystemExit("a name ran")', 'b" -> \r', "lambda"]
+    check(stridescope, tmp_path, [np.arange(24).reshape(2, 3, 4)], names, None, ["--to", "2,0,1"])
