@@ -35,6 +35,17 @@ export type RangeKind = keyof typeof RANGE_KINDS
 
 export type Range = [low: number, high: number]
 
+/** What to multiply by before subtracting, since the width of a range of doubles can overflow. */
+export function safeScale([low, high]: Range): number {
+  return Number.isFinite(high - low) ? 1 : 0.5
+}
+
+/** 0 at the low end of a range and 1 at the high end. */
+export function shareOf(value: number, range: Range): number {
+  const scale = safeScale(range)
+  return (value * scale - range[0] * scale) / (range[1] * scale - range[0] * scale)
+}
+
 /** How the user wants a column drawn, as plain JSON. It applies to any row: what does not fit one is passed over. */
 export interface Look {
   roles: ChosenRoles | null

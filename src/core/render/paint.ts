@@ -1,5 +1,5 @@
 import { colourTable, labelLevel, type Mark, MARKS, pixelOf } from './colours.ts'
-import type { ColourMap, Range } from './look.ts'
+import { type ColourMap, type Range, safeScale } from './look.ts'
 import type { Values } from './values.ts'
 
 /** What stays the same across one picture. */
@@ -100,11 +100,11 @@ function addLevels(
   marks: Uint8Array,
 ): void {
   const { noData, slack } = brush
-  // Halves, since the width of a range of doubles can overflow.
-  const [origin, width] = [low / 2, high / 2 - low / 2]
+  const scale = safeScale([low, high])
+  const [origin, width] = [low * scale, high * scale - low * scale]
   for (let i = 0; i < line.length; i++) {
     const value = line[i]
-    const t = (value * 0.5 - origin) / width
+    const t = (value * scale - origin) / width
     if (t >= 0 && t <= 1 && value !== noData) pixels[i] |= (t * 255 + 0.5) << shift
     else {
       marks[i] |= specialMark(value, noData) || (t < -slack ? BELOW : t > 1 + slack ? ABOVE : 0)

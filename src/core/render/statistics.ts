@@ -1,5 +1,6 @@
 import { elementCount } from '../tensor.ts'
 import { stepAlong, type View } from '../view.ts'
+import { type Range, shareOf } from './look.ts'
 import type { Values } from './values.ts'
 
 /** `min`, `max` and `mean` are of the `finite` values, which leave out no-data; they are NaN where there are none. */
@@ -111,9 +112,9 @@ export function sample({ view, read }: Values, noData: number, limit: number): F
 /** Counts of values in equal bins from `low` to `high`; the last bin includes `high`. */
 export function histogram(values: Float64Array, low: number, high: number, bins: number): number[] {
   const counts = Array.from({ length: bins }, () => 0)
-  const scale = bins / (high / 2 - low / 2)
+  const range: Range = [low, high]
   for (const value of values) {
-    if (value >= low && value <= high) counts[Math.min(bins - 1, Math.floor((value / 2 - low / 2) * scale))]++
+    if (value >= low && value <= high) counts[Math.min(bins - 1, Math.floor(shareOf(value, range) * bins))]++
   }
   return counts
 }

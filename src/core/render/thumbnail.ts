@@ -5,7 +5,7 @@ import { pixelOf } from './colours.ts'
 import { drawRegion, type Picture, wholeRegion } from './draw.ts'
 import { textReader } from './exact.ts'
 import { traceLines } from './lines.ts'
-import type { Look } from './look.ts'
+import { type Look, shareOf } from './look.ts'
 import { widened } from './range.ts'
 import { sceneOf } from './scene.ts'
 import { storedNoData, type Values, valuesOf } from './values.ts'
@@ -38,8 +38,8 @@ function sparkline(values: Values, plan: Plan, look: Look, width: number): Pictu
   )
   const height = Math.ceil(width * 0.6)
   const [min = NaN, max = NaN] = extent([...low, ...high])
-  const [bottom, top] = widened(min, max)
-  const rowOf = (value: number): number => Math.round(((top / 2 - value / 2) / (top / 2 - bottom / 2)) * (height - 1))
+  const range = widened(min, max)
+  const rowOf = (value: number): number => Math.round((1 - shareOf(value, range)) * (height - 1))
   const [pixels, colour] = [new Int32Array(width * height), pixelOf(SPARKLINE)]
   for (let x = 0; x < width; x++) {
     // Each column reaches to the one before it, which joins them into a line.

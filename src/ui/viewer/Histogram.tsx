@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react'
 import type { Distribution } from '../../core/render/distribution.ts'
 import { shortNumber } from '../../core/render/exact.ts'
-import type { Range } from '../../core/render/look.ts'
+import { type Range, shareOf } from '../../core/render/look.ts'
 import { clamp } from './camera.ts'
 import styles from './DisplayPanel.module.css'
 import { ARROW_STEPS } from './Stage.tsx'
@@ -33,7 +33,6 @@ export function Histogram({
   onChange,
 }: HistogramProps): ReactNode {
   const half = domain[1] / 2 - domain[0] / 2
-  const shareOf = (value: number): number => clamp((value / 2 - domain[0] / 2) / half, 0, 1)
   const valueAt = (share: number): number => {
     const value = domain[0] * (1 - share) + domain[1] * share
     if (whole) return Math.round(value)
@@ -41,7 +40,7 @@ export function Histogram({
     const digits = Math.ceil(Math.log10(Math.abs(value) / half || 1)) + 3
     return Number(value.toPrecision(clamp(digits, 1, 17)))
   }
-  const shares = range.map(shareOf)
+  const shares = range.map((end) => clamp(shareOf(end, domain), 0, 1))
   const propose = (next: number[]): void => {
     if (next[0] < next[1]) onChange(next as Range)
   }

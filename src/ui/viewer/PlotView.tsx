@@ -3,7 +3,7 @@ import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { labelColour, MARKS } from '../../core/render/colours.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import type { Line } from '../../core/render/lines.ts'
-import type { Range } from '../../core/render/look.ts'
+import { type Range, shareOf } from '../../core/render/look.ts'
 import { widened } from '../../core/render/range.ts'
 import { useNewest } from '../../state/use-newest.ts'
 import { Notice } from '../common/Notice.tsx'
@@ -45,10 +45,9 @@ export function PlotView(subject: Subject): ReactNode {
 
   const { done } = traced
   const lines = done?.answer ?? []
-  const [bottom, top] = look.range === 'fixed' ? look.fixed : valueRange(lines)
-  const heightOf = (value: number): number =>
-    PADDING + ((top / 2 - value / 2) / (top / 2 - bottom / 2)) * (frame.height - 2 * PADDING)
-  const levels = ticks(bottom, top, frame.height / 48).map((value) => ({
+  const range = look.range === 'fixed' ? look.fixed : valueRange(lines)
+  const heightOf = (value: number): number => PADDING + (1 - shareOf(value, range)) * (frame.height - 2 * PADDING)
+  const levels = ticks(...range, frame.height / 48).map((value) => ({
     at: heightOf(value),
     text: shortNumber(value, 6),
   }))
