@@ -39,7 +39,13 @@ def test_through_parquet(stridescope, tmp_path):
     generator["write"](tmp_path / "in.arrow", table)
     stridescope("convert", tmp_path / "in.arrow", tmp_path / "middle.parquet")
     stridescope("convert", tmp_path / "middle.parquet", tmp_path / "out.arrow")
-    assert_same(read(tmp_path / "out.arrow"), table)
+    out = read(tmp_path / "out.arrow")
+    # Parquet renames a list's child, which `equals` overlooks unless it is also asked to compare metadata.
+    assert out.schema.equals(table.schema)
+    assert out.schema.metadata == table.schema.metadata
+    assert repr(out.to_pylist()) == repr(table.to_pylist())
+    pq.write_table(table, tmp_path / "theirs.parquet")
+    assert_same(pq.read_table(tmp_path / "middle.parquet"), pq.read_table(tmp_path / "theirs.parquet"))
 
 
 @pytest.mark.parametrize("suffix", ["arrow", "arrows"])

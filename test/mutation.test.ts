@@ -39,7 +39,7 @@ function mutate(original: Buffer, landmarks: number[], edits: Edit[]) {
       landmark: landmark + (place % 64),
       anywhere: place,
     }
-    const at = Math.abs(aimed[aim]) % bytes.length
+    const at = Math.abs(aimed[aim]) % bytes.length || 0
     const word = Buffer.alloc(4)
     word.writeUInt32LE(EDGES[value % EDGES.length])
     if (kind === 'bit') bytes[at] ^= 1 << (value % 8)

@@ -8,8 +8,8 @@ import { decodeLzw } from './tiff-lzw.ts'
 
 const BIG_TIFF = 43
 const LZW = 5
-/** None, LZW, Deflate under both its numbers, and PackBits. */
-const READ_COMPRESSIONS = [1, LZW, 8, 32946, 32773]
+/** How many times each compression that is read can inflate: none, LZW, Deflate under both its numbers, and PackBits. */
+const BEST_RATIOS: Record<number, number> = { 1: 1, [LZW]: 4096, 8: 1032, 32946: 1032, 32773: 64 }
 const OTHER_COMPRESSIONS: Record<number, string> = {
   2: 'CCITT',
   3: 'CCITT',
@@ -49,7 +49,7 @@ function unsupported(what: string): UserError {
 async function checkFeatures(image: GeoTIFFImage, bits: number): Promise<void> {
   const tags = image.getFileDirectory()
   const compression = tags.getValue('Compression') ?? 1
-  if (!READ_COMPRESSIONS.includes(compression)) {
+  if (!(compression in BEST_RATIOS)) {
     throw unsupported(`${OTHER_COMPRESSIONS[compression] ?? `type ${compression}`} compression`)
   }
   if (tags.getValue('PhotometricInterpretation') === Y_CB_CR) throw unsupported('YCbCr colour')
@@ -88,6 +88,9 @@ export async function decode(input: Uint8Array): Promise<Picture> {
   // geotiff starts on every strip or tile at once, and each must have an entry in the file.
   const pieces = Math.ceil(height / image.getTileHeight()) * Math.ceil(width / image.getTileWidth())
   if (!(pieces <= input.length)) throw damagedPicture('TIFF')
+  const pixels = Math.max(height * width, image.getTileHeight() * image.getTileWidth())
+  const mostBytes = input.length * BEST_RATIOS[tags.getValue('Compression') ?? 1]
+  if ((pixels * channels * bits) / 8 > mostBytes) throw damagedPicture('TIFF')
   // The default of one bit is left out by some writers, and geotiff does not know it.
   if (!tags.hasTag('BitsPerSample')) tags.actualizedFields.set(258, [1])
 
