@@ -16,7 +16,7 @@ export function addServe(program: Command): void {
   program
     .usage('[FILE|DIR|URL] [options]\n       stridescope <command> [options]')
     .argument('[file]', 'open this file, folder or URL in the app, served on 127.0.0.1')
-    .option('--port <n>', 'the port to serve on (default: a free one)', parsedBy(parsePort))
+    .option('--port <n>', 'the port to serve on (default: 7423, or a free one)', parsedBy(parsePort))
     .option('--no-open', 'only print the address')
     .enablePositionalOptions()
     .helpCommand(true)

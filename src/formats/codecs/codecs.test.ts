@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest'
 import { fixture } from '../../../test/paths.ts'
 import { UserError } from '../../core/errors.ts'
 import { memorySource } from '../sources/source.ts'
-import { canCompress, loadCompressor, loadDecompressor } from './index.ts'
+import { loadCompressor, loadDecompressor } from './index.ts'
 import { inflatedSource, loadLz4FrameCompressor } from './stream.ts'
 
 const packed = (suffix) => new Uint8Array(readFileSync(fixture(`codecs/sample.${suffix}`)))
@@ -50,7 +50,7 @@ describe.each(['snappy', 'gzip', 'brotli', 'zstd', 'lz4'])('%s', (codec) => {
     expectSame(decompress(packed(codec), sample.length), sample)
   })
 
-  test.skipIf(!canCompress(codec))('gives back what it compressed', async () => {
+  test.skipIf(codec === 'brotli')('gives back what it compressed', async () => {
     const [compress, decompress] = [await loadCompressor(codec), await loadDecompressor(codec)]
     fc.assert(fc.property(repetitive, (bytes) => expectSame(decompress(compress(bytes), bytes.length), bytes)))
     expect(compress(sample).length).toBeLessThan(sample.length / 10)

@@ -43,10 +43,6 @@ export async function loadDecompressor(codec: Codec): Promise<Decompress> {
   }
 }
 
-export function canCompress(codec: Codec): boolean {
-  return codec in COMPRESSORS
-}
-
 export async function loadCompressor(codec: Codec): Promise<Compress> {
   const compress = await COMPRESSORS[codec]?.()
   if (compress) return compress

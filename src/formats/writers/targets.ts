@@ -4,7 +4,7 @@ const IPC_CODECS: Codec[] = ['none', 'lz4', 'zstd']
 
 /** The containers that can be written, with the codecs that each allows. The first suffix is the usual one. */
 export const TARGETS = {
-  parquet: { label: 'Parquet', suffixes: ['.parquet'], codecs: ['none', 'snappy', 'zstd', 'gzip', 'lz4', 'brotli'] },
+  parquet: { label: 'Parquet', suffixes: ['.parquet'], codecs: ['none', 'snappy', 'zstd', 'gzip', 'lz4'] },
   arrow: { label: 'Arrow IPC file', suffixes: ['.arrow', '.feather'], codecs: IPC_CODECS },
   arrows: { label: 'Arrow IPC stream', suffixes: ['.arrows'], codecs: IPC_CODECS },
   npy: { label: 'NumPy array', suffixes: ['.npy'], codecs: ['none'] },

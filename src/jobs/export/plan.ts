@@ -1,5 +1,4 @@
 import { UserError } from '../../core/errors.ts'
-import { canCompress } from '../../formats/codecs/index.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Codec } from '../../formats/table.ts'
 import { createWriter } from '../../formats/writers/create.ts'
@@ -74,7 +73,7 @@ function completeEdits(
 }
 
 function chooseCodec(input: Codec, { target, codec }: ExportRequest): Codec {
-  const allowed = (TARGETS[target].codecs as Codec[]).filter((name) => name === 'none' || canCompress(name))
+  const allowed = TARGETS[target].codecs as Codec[]
   if (codec && !allowed.includes(codec)) {
     throw new UserError(`${TARGETS[target].label} cannot be written with ${codec}; use ${allowed.join(', ')}`)
   }
