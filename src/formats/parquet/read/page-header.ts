@@ -28,7 +28,7 @@ export function isDataPage({ type }: PageHeader): boolean {
 export async function readPageHeader(window: Window, offset: number): Promise<PageHeader> {
   // A header does not say how long it is.
   for (let length = HEADER_BYTES; ; length *= 8) {
-    const bytes = await window.readUpTo(offset, length)
+    const bytes = await window.readHeader(offset, length)
     const parsed = parseThrift(bytes)
     if (!parsed) {
       if (bytes.length < length || length >= LIMITS.metadataBytes / 16)

@@ -1,6 +1,10 @@
 import type { Context } from '../../context.ts'
 import { type ByteSource, checkRange } from '../../sources/source.ts'
 
+const BLOCK = 2 ** 20
+const REMOTE_BLOCK = 2 ** 23
+const HEADER_BLOCK = 2 ** 14
+
 /** One pass through a column's pages. It keeps the last block that it read, so that small pages share a read. */
 export class Window {
   /** How far the pass is expected to go. Reads take in what lies before it, up to a block. */
@@ -20,10 +24,15 @@ export class Window {
   }
 
   /** `extra` bytes more are likely to be wanted next. */
-  async read(offset: number, length: number, extra = 0): Promise<Uint8Array> {
+  async read(
+    offset: number,
+    length: number,
+    extra = 0,
+    block = this.source.remote ? REMOTE_BLOCK : BLOCK,
+  ): Promise<Uint8Array> {
     if (!this.holds(offset, length)) {
       checkRange(this.source.length, offset, length)
-      const block = this.source.remote ? 2 ** 23 : 2 ** 20
+
       // A page that straddles the block's end is read twice, so only small ones read ahead.
       const ahead = length <= block / 4 ? Math.min(block, this.horizon - offset) : 0
       const wanted = Math.min(Math.max(length + extra, Math.ceil(ahead)), this.source.length - offset)
@@ -33,8 +42,9 @@ export class Window {
     return this.bytes.subarray(offset - this.start, offset - this.start + length)
   }
 
-  /** Fewer bytes where the file ends first. */
-  readUpTo(offset: number, length: number): Promise<Uint8Array> {
-    return this.read(offset, Math.max(Math.min(length, this.source.length - offset), 0))
+  /** Fewer bytes where the file ends first. The page after a header may be large, so little is read ahead from a disk. */
+  readHeader(offset: number, length: number): Promise<Uint8Array> {
+    const available = Math.max(Math.min(length, this.source.length - offset), 0)
+    return this.read(offset, available, 0, this.source.remote ? REMOTE_BLOCK : HEADER_BLOCK)
   }
 }

@@ -12,7 +12,7 @@ import { checkpoint, type Context } from '../../context.ts'
 import { Encoding, physicalWidth, type Thrift } from '../format.ts'
 import { lastWhere } from '../search.ts'
 import { encodeCodes } from './codes.ts'
-import { type Dictionary, dictionaryOf } from './dictionary.ts'
+import { type Dictionary, dictionaryOf, suitsPage } from './dictionary.ts'
 import { type Compression, type Page, PageEncoder } from './page.ts'
 import { plainBytes } from './plain.ts'
 import type { ColumnPlan } from './schema.ts'
@@ -86,9 +86,7 @@ function stepsOf({ nodes, route }: ColumnPlan, field: ArrayData): Step[] {
   const steps: Step[] = []
   for (const [depth, node] of nodes.entries()) {
     let array = depth === 0 ? field : steps[depth - 1].array.children[route[depth]]
-    // Readers restore only dictionaries of strings and binaries, and a dictionary page cannot hold a null.
-    const entries = array.dictionary
-    if (entries && (entries.validity || !entries.offsets || entries.length === 0)) array = decodeDictionary(array)
+    if (array.dictionary && !suitsPage(array.dictionary)) array = decodeDictionary(array)
     if (layoutOf(array.type).kind === 'null') array = { ...array, validity: new Uint8Array(bitmapBytes(array.length)) }
     steps.push({ node, array })
   }

@@ -34,6 +34,12 @@ export function dictionaryOf(array: ArrayData, plainWidth: number): Dictionary |
   return dictionary && size(dictionary.entries) + (length * dictionary.bitWidth) / 8 < size(array) ? dictionary : null
 }
 
+/** Readers restore only dictionaries of strings and binaries, and pyarrow misreads one that holds a value twice. */
+export function suitsPage({ length, validity, offsets, values }: ArrayData): boolean {
+  if (length === 0 || validity || !offsets || !values) return false
+  return distinctBytes(values, offsets, length, Infinity)?.firsts.length === length
+}
+
 function withWidth(entries: ArrayData, items: Codes['items'], table?: Uint16Array): Dictionary {
   return { entries, items, table, bitWidth: bitWidthOf(Math.max(entries.length - 1, 1)) }
 }

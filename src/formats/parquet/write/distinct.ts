@@ -46,10 +46,15 @@ export function distinctWords(words: Int32Array, stride: number, isFloat: boolea
 const FIRST_BATCH = 1024
 
 /** Of byte strings, given by their offsets or their one length. */
-export function distinctBytes(bytes: Uint8Array, spans: Int32Array | number, count: number): Distinct | null {
+export function distinctBytes(
+  bytes: Uint8Array,
+  spans: Int32Array | number,
+  count: number,
+  limit = DICTIONARY_BYTES,
+): Distinct | null {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const startOf = (index: number): number => (typeof spans === 'number' ? index * spans : spans[index])
-  const shift = Math.clz32(2 * Math.min(count, DICTIONARY_BYTES / 4))
+  const shift = Math.clz32(2 * Math.min(count, limit / 4))
   const table = new Int32Array(2 ** (32 - shift))
   const codes = new Int32Array(count)
   const firsts: number[] = []
@@ -71,7 +76,7 @@ export function distinctBytes(bytes: Uint8Array, spans: Int32Array | number, cou
     }
     if (table[slot] === 0) {
       size += length + 4
-      if (size > DICTIONARY_BYTES && firsts.length >= FIRST_BATCH) return null
+      if (size > limit && firsts.length >= FIRST_BATCH) return null
       table[slot] = firsts.push(index)
       hashes.push(hash)
     }
