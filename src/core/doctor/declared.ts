@@ -1,7 +1,7 @@
 import { sameItems } from '../tensor.ts'
 import { rowMajorStrides } from '../view.ts'
 import { borderAt, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
-import { nameDimensions, type Picture } from './picture.ts'
+import { COLOUR_CHANNELS, nameDimensions, type Picture } from './picture.ts'
 import type { Probe } from './probe.ts'
 
 /**
@@ -58,12 +58,26 @@ export function relate(probe: Probe, shape: readonly number[], found: Picture): 
   return rivals.some((rival) => holdsItsOwn(probe, rival, found.fit) || isTiled(rival)) ? 'agrees' : 'differs'
 }
 
+/** Channels between the sides, as in H, C, W. A "line" then holds several copies, which no search would offer. */
+function lineByLineFit(probe: Probe, shape: number[]): LineFit | undefined {
+  if (shape.length !== 3 || !isPictureSized(probe.length / shape[1], 1, shape[2])) return undefined
+  const fit = fitLines(probe, 1, shape[1] * shape[2])
+  const isSmooth = probe.gap(1) < 0.7 * probe.gap(Math.floor(shape[2] / 3))
+  return shape[1] <= COLOUR_CHANNELS && isSmooth && fit.match > 0.3 && fit.drift > 0.1 ? fit : undefined
+}
+
 /** The declared shape as a picture, if the values bear it out. They need only weakly: it was not picked from many. */
 export function declaredPicture(probe: Probe, shape: number[], found: Picture | undefined): Picture | null {
   const strides = rowMajorStrides(shape)
   const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
   const isFound = ({ line }: Lines): boolean => line === found?.fit.line
-  const fit = fits.find(isFound) ?? fits.filter(isPossible).sort((a, b) => b.score - a.score)[0]
+  const fit =
+    fits.find(isFound) ??
+    fits
+      .filter(isPossible)
+      .sort((a, b) => b.score - a.score)
+      .at(0) ??
+    lineByLineFit(probe, shape)
   // A tone cut at its period is a picture in all but its borders.
   const isShown = fit && (fit.border > 0.15 || (isFound(fit) && (found?.evident || shape.length > 2)))
   return isShown

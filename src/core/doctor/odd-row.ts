@@ -2,6 +2,7 @@ import { rowMajorStrides } from '../view.ts'
 import { holdsItsOwn, type Lines } from './declared.ts'
 import { fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
 import { findPictures, type Geometry, type Picture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
+import { recurrence } from './planes.ts'
 import { Probe, scatter, type Signal } from './probe.ts'
 import { SEARCH_SAMPLES } from './reading.ts'
 
@@ -61,7 +62,7 @@ function otherPicture(probe: Probe, expected: Geometry): Picture | null {
  */
 export function oddRowTest(expected: Geometry, length: number): OddRowTest | null {
   const { step, line } = linesOf(expected)
-  if (!isPictureSized(length, step, line)) return null
+  if (!isPictureSized(length, step, line) || !expected.dimNames.join('').includes('HW')) return null
   const mistakes = mistakesOf(expected).filter((mistake) => {
     const lines = linesOf(mistake)
     return lines.line !== line && isPictureSized(length, lines.step, lines.line)
@@ -85,7 +86,12 @@ export function oddRowTest(expected: Geometry, length: number): OddRowTest | nul
   }
   const mistakeIn = (probe: Probe): Geometry | undefined => {
     const own = fitLines(probe, step, line)
-    return mistakes.find((mistake) => isMistaken(probe, own, linesOf(mistake)))
+    // Stripes can imitate interleaved channels, but a row whose planes share their detail is planar.
+    const isPlanar = (): boolean => step === 1 && recurrence(probe, own, sizeOf(expected, 'H')) > 0.3
+    return mistakes.find((mistake) => {
+      const lines = linesOf(mistake)
+      return isMistaken(probe, own, lines) && !(lines.step > 1 && isPlanar())
+    })
   }
   const passesALook = (probe: Probe): boolean => {
     const own = fitLines(probe, step, line)

@@ -5,7 +5,7 @@ import type { Probe } from './probe.ts'
 const FLATTEST_PLANE = 8
 
 /** How much better a picture's detail recurs `height` lines on than at each of `shifts` lines from there. */
-function recurrence(probe: Probe, { step, line }: LineFit, height: number, shifts: number[] = []): number {
+export function recurrence(probe: Probe, { step, line }: LineFit, height: number, shifts: number[] = []): number {
   const detailGap = (lines: number): number => probe.slopeGap(lines * line, step) + probe.slopeGap(lines * line, line)
   const aside = Math.ceil(height / 4)
   const others = [-aside, aside, ...shifts].map((shift) => detailGap(height + shift))
