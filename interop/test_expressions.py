@@ -4,28 +4,12 @@ import json
 import math
 
 import numpy as np
-import pyarrow as pa
 import pytest
 import torch
 from oracle import random_bits, random_case
+from tensors import variable_table, write
 
 LIBRARIES = ["numpy", "torch", "einops"]
-
-
-def write_rows(path, rows, names, permutation):
-    """`rows` are physical. The variable-shape type can hold any of them."""
-    storage = pa.struct(
-        [("data", pa.list_(pa.from_numpy_dtype(rows[0].dtype))), ("shape", pa.list_(pa.int32(), rows[0].ndim))]
-    )
-    declared = {key: value for key, value in {"dim_names": names, "permutation": permutation}.items() if value}
-    metadata = {"ARROW:extension:name": "arrow.variable_shape_tensor", "ARROW:extension:metadata": json.dumps(declared)}
-    offsets = np.cumsum([0, *(row.size for row in rows)], dtype="int32")
-    data = pa.ListArray.from_arrays(offsets, np.concatenate([row.ravel() for row in rows]))
-    shapes = pa.array([row.shape for row in rows], storage.field("shape").type)
-    column = pa.StructArray.from_arrays([data, shapes], fields=list(storage))
-    schema = pa.schema([pa.field("x", storage, metadata=metadata)])
-    with pa.ipc.new_file(path, schema) as writer:
-        writer.write_batch(pa.record_batch([column], schema=schema))
 
 
 def run(code, library, row, permutation):
@@ -41,7 +25,8 @@ def run(code, library, row, permutation):
 def check(stridescope, tmp_path, rows, names, permutation, flags):
     """The code is generated from the first row, and must be right for all."""
     source, output = tmp_path / "rows.arrow", tmp_path / "row.npy"
-    write_rows(source, rows, names, permutation)
+    declared = {key: value for key, value in {"dim_names": names, "permutation": permutation}.items() if value}
+    write(variable_table(rows, json.dumps(declared)), source)
     codes = {library: stridescope("extract", source, *flags, "--emit", library).stdout for library in LIBRARIES}
     results = []
     for index, row in enumerate(rows):

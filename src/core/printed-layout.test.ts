@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parsePrintedLayout, typedLayout } from './printed-layout.ts'
+import { guessItemSize, parsePrintedLayout, typedLayout } from './printed-layout.ts'
 
 test.each([
   ['torch.Size([3, 4]) (1, 3)', [1, 3], 'elements'],
@@ -26,4 +26,9 @@ test('checks a typed layout', () => {
   expect(() => typedLayout([3, 4], [1], 1)).toThrow('2 dimensions, but 1 stride')
   expect(() => typedLayout([3, 4], [16, 3], 4)).toThrow('3 bytes is not a whole number')
   expect(() => typedLayout([-1], null, 1)).toThrow('negative')
+})
+
+test('tells byte strides by their smallest step, unless PyTorch printed them', () => {
+  const texts = ['(3, 4) (16, 4)', '(3, 4) (4, 1)', 'torch.Size([3, 4]) (16, 4)']
+  expect(texts.map((text) => guessItemSize(parsePrintedLayout(text)!))).toEqual([4, 1, 1])
 })

@@ -7,8 +7,6 @@ import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
 import type { Editor } from './use-editor.ts'
 
-const OFFERED = 5
-
 /** The sizes of `dim`, nearest to its own, that leave no element over once the dimension that follows it has adjusted. */
 export function Divisors({ editor: { form, sizes, apply }, dim }: { editor: Editor; dim: number }): ReactNode {
   const follower = followerOf(form, dim)
@@ -18,14 +16,16 @@ export function Divisors({ editor: { form, sizes, apply }, dim }: { editor: Edit
   const available = elementsOfForm(form) - (form.offset ?? 0)
   const count = available % others === 0 ? available / others : available
   const divisors = useMemo(() => divisorsOf(count), [count])
+  // As many as fit on one line.
+  const offered = sizes[dim] < 1000 ? 5 : 4
   const smaller = divisors.filter((size) => size < sizes[dim]).length
-  const first = Math.max(0, Math.min(smaller - Math.floor(OFFERED / 2), divisors.length - OFFERED))
+  const first = Math.max(0, Math.min(smaller - Math.floor(offered / 2), divisors.length - offered))
   if (divisors.length === 0) return null
 
   return (
     <div className={styles.divisors} role="group" aria-label={`Sizes of ${dimLabel(form, dim)} that divide evenly`}>
       <span>Divides evenly</span>
-      {divisors.slice(first, first + OFFERED).map((size) => (
+      {divisors.slice(first, first + offered).map((size) => (
         <button
           key={size}
           aria-pressed={size === sizes[dim]}

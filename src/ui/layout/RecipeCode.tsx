@@ -23,15 +23,15 @@ const LABELS: Record<Library | 'command', string> = {
 
 type Kind = keyof typeof LABELS
 
-/** A column's recipe as something to take away. `command` replaces the plain `convert` command's arguments. */
-export function RecipeCode({ column, command }: { column: string; command?: string[] }): ReactNode {
+/** A column's recipe as something to take away. */
+export function RecipeCode({ column }: { column: string }): ReactNode {
   const [kind, setKind] = useState<Kind>('command')
   const recipe = useRecipes((state) => shownRecipe(state, column))
   const layout = useRowLayout(column)
   const planned = layout && tryPlan(layout, recipe)
   const code =
     kind === 'command'
-      ? shellCommand(command ?? convertCommand(column, recipe))
+      ? shellCommand(convertCommand(column, recipe))
       : planned?.plan && EXPRESSIONS[kind](planned.plan, layout!)
 
   return (
