@@ -29,7 +29,7 @@ export function describeMismatch(declared: Layout, picture: Picture): Pick<Findi
   if (dimNames.includes('C') && isDeclaredAs(withChannelsMoved(dimNames))) {
     const channels = sizeOf(picture, 'C')
     const look = isInterleaved
-      ? 'each channel is a band of the picture, stretched and finely striped'
+      ? 'the picture is stretched, finely striped and in false colours'
       : `the picture repeats in a ${channels} × ${channels} ${channels === 3 ? 'grey ' : ''}grid`
     return {
       title: 'Reshaped, not transposed',

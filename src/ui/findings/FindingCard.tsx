@@ -1,12 +1,14 @@
 import { ListFilter } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Finding } from '../../core/doctor/finding.ts'
+import { type Finding, isProblem } from '../../core/doctor/finding.ts'
 import { plural } from '../../core/text.ts'
 import { showOnlyRows } from '../../state/row-order.ts'
 import { select } from '../../state/selection.ts'
 import { ApplyButton, Choice } from './Choice.tsx'
 import { FindingIcon } from './FindingIcon.tsx'
 import styles from './Findings.module.css'
+
+const withUnbrokenShapes = (text: string): string => text.replaceAll(' × ', '\u00a0×\u00a0')
 
 export function FindingCard({ column, finding }: { column: string; finding: Finding }): ReactNode {
   const { title, message, example, fix, rows } = finding
@@ -30,8 +32,10 @@ export function FindingCard({ column, finding }: { column: string; finding: Find
           </Choice>
         </div>
       )}
-      {fix && <ApplyButton column={column} fix={fix} label="Apply the fix" />}
-      <p>{message}</p>
+      {fix && (
+        <ApplyButton column={column} fix={fix} label={isProblem(finding) ? 'Apply the fix' : 'Apply this shape'} />
+      )}
+      <p>{withUnbrokenShapes(message)}</p>
       {rows && (
         <button onClick={() => showRows(rows)}>
           <ListFilter />
