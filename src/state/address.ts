@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.ts'
-import { onDatasetChange, useDataset } from './dataset.ts'
+import { onDatasetChange, type Source, useDataset } from './dataset.ts'
 import { showMessage } from './messages.ts'
 
 export interface AddressPart {
@@ -44,13 +44,21 @@ export function addressParams(): URLSearchParams {
 
 /** The address of what is on the screen now. */
 export function currentAddress(): string {
-  const { info, link } = useDataset.getState()
+  const { source } = useDataset.getState()
   const page = location.href.replace(/[?#].*/s, '')
-  if (!info) return page
-  const params = new URLSearchParams([link ?? ['file', info.name], ...currentView()])
-  const text = String(params).replace(/%(2C|2F|3A|3D)/g, decodeURIComponent)
+  if (!source) return page
+  const params = new URLSearchParams([...sourceEntries(source), ...currentView()])
+  const text = String(params).replace(/%(2C|2F|3A|3D|40)/g, decodeURIComponent)
   // A browser never sends the fragment, so the names in a local file stay on the computer even on a reload.
-  return `${page}${link ? '?' : '#'}${text}`
+  return `${page}${source.link ? '?' : '#'}${text}`
+}
+
+function sourceEntries({ link, groups, group, options }: Source): string[][] {
+  const entries: string[][] = link ? [link] : []
+  if (!link || groups.length > 1) entries.push(['file', group.name])
+  if (options.raw) entries.push(['raw', '1'])
+  else if (options.rowsAxis !== 'auto') entries.push(['rows-axis', String(options.rowsAxis ?? 'none')])
+  return entries
 }
 
 function readPart(part: AddressPart, params: URLSearchParams): void {

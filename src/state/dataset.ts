@@ -1,21 +1,44 @@
 import { create } from 'zustand'
-import type { Location } from '../formats/sources/source.ts'
 import type { DatasetInfo, OpenOptions } from '../jobs/dataset.ts'
-import { call } from '../worker/client.ts'
+import type { TableField } from '../jobs/table/fields.ts'
+import type { FileGroup } from '../jobs/group.ts'
 
+/** The address parameter that names what to open. */
 export type Link = ['url' | 'folder' | 'sample', string]
+
+/** Enough to open a data set again. */
+export interface Source {
+  /** Null for files on this computer. */
+  link: Link | null
+  /** Every data set among the files that the user gave; none if that was one file. */
+  groups: FileGroup[]
+  group: Pick<FileGroup, 'name' | 'shards' | 'sideFiles'>
+  options: OpenOptions
+}
 
 interface DatasetState {
   /** A new object each time that something is opened, so other stores reset when it changes. */
   info: DatasetInfo | null
-  /** The address parameter that opens it again; null for files on this computer. */
-  link: Link | null
+  source: Source | null
+  /** The row table's columns. */
+  fields: TableField[]
+  /** The tensor column to show first. */
+  firstColumn: string | null
+  /** Counts the changes of `info`. */
+  generation: number
 }
 
-export const useDataset = create<DatasetState>(() => ({ info: null, link: null }))
+export const useDataset = create<DatasetState>(() => ({
+  info: null,
+  source: null,
+  fields: [],
+  firstColumn: null,
+  generation: 0,
+}))
 
-export async function openLocations(locations: Location[], options: OpenOptions = { rowsAxis: 'auto' }): Promise<void> {
-  useDataset.setState({ info: await call('open', { locations, options }) })
+/** For the workspace, which is only shown while something is open. */
+export function useInfo(): DatasetInfo {
+  return useDataset((state) => state.info)!
 }
 
 export function onDatasetChange(listener: (info: DatasetInfo | null) => void): void {

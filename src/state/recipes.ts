@@ -1,6 +1,9 @@
 import { create } from 'zustand'
+import { isEmptyRecipe, recipeFromEntries, recipeToEntries } from '../core/recipe/flags.ts'
 import type { Recipe } from '../core/recipe/recipe.ts'
-import { onDatasetChange } from './dataset.ts'
+import { addressPart } from './address.ts'
+import { onDatasetChange, useDataset } from './dataset.ts'
+import { useSelection } from './selection.ts'
 
 type Recipes = ReadonlyMap<string, Recipe>
 
@@ -55,5 +58,28 @@ export function shownRecipe({ recipes, preview }: RecipesState, column: string |
   if (typeof column !== 'string') return NO_RECIPE
   return preview?.column === column ? preview.recipe : (recipes.get(column) ?? NO_RECIPE)
 }
+
+// A recipe's flags are the command line's. Those of a column other than the selected one end in "@" and its name.
+addressPart({
+  subscribe: useRecipes.subscribe,
+  write(params) {
+    for (const [column, recipe] of useRecipes.getState().recipes) {
+      const suffix = column === useSelection.getState().column ? '' : `@${column}`
+      for (const [flag, text] of recipeToEntries(recipe)) params.append(flag + suffix, text)
+    }
+  },
+  read(params) {
+    const { info, firstColumn } = useDataset.getState()
+    const entries = [...params].map(([key, text]) => {
+      const [, flag, column = params.get('column') ?? firstColumn] = /^([^@]*)(?:@(.*))?$/s.exec(key)!
+      return { column, entry: [flag, text] as [string, string] }
+    })
+    const byColumn = Map.groupBy(entries, ({ column }) => column)
+    for (const { name } of info!.columns) {
+      const recipe = recipeFromEntries(byColumn.get(name)?.map(({ entry }) => entry) ?? [])
+      if (!isEmptyRecipe(recipe)) setRecipe(name, recipe, params)
+    }
+  },
+})
 
 onDatasetChange(() => useRecipes.setState(initial))

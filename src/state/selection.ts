@@ -1,8 +1,13 @@
 import { create } from 'zustand'
-import { isAbort, messageOf } from '../core/errors.ts'
+import { isAbort, messageOf, UserError } from '../core/errors.ts'
 import type { Layout } from '../core/tensor.ts'
+import { formatCount, plural } from '../core/text.ts'
+import type { Context } from '../formats/context.ts'
 import { call } from '../worker/client.ts'
-import { onDatasetChange } from './dataset.ts'
+import { addressPart } from './address.ts'
+import { onDatasetChange, useDataset } from './dataset.ts'
+import { showMessage } from './messages.ts'
+import { runTask } from './tasks.ts'
 
 /** A row that the worker has read: a layout, a null row (neither), or why it cannot be read. */
 export interface LoadedRow {
@@ -25,18 +30,68 @@ let loading = new AbortController()
 
 export function select(choice: { column?: string | null; row?: number }): void {
   useSelection.setState(choice)
-  const { column, row } = useSelection.getState()
-  loading.abort()
-  loading = new AbortController()
-  if (column === null) return
-  call('layout', { column, row }, { signal: loading.signal }).then(
-    (layout) => useSelection.setState({ loaded: { column, row, layout, error: null } }),
-    (error: unknown) =>
-      isAbort(error) || useSelection.setState({ loaded: { column, row, layout: null, error: messageOf(error) } }),
-  )
+  startLoading(load)
 }
 
-onDatasetChange((info) => {
-  useSelection.setState({ loaded: null })
-  select({ column: info?.columns[0]?.name ?? null, row: 0 })
+/** Reads a row number as the command line does: -1 is the last. */
+export function parseRow(text: string, rows: number): number {
+  const digits = text.replace(/[\s,_]/g, '')
+  if (!/^-?\d+$/.test(digits)) throw new UserError(`"${text}" is not a row number`)
+  const row = Number(digits) + (Number(digits) < 0 ? rows : 0)
+  if (row < 0 || row >= rows) throw new UserError(`There is no row ${digits}: the ${plural(rows, 'row')} count from 0`)
+  return row
+}
+
+function startLoading(work: (column: string, row: number, context: Context) => Promise<void>): void {
+  const { column, row } = useSelection.getState()
+  loading.abort()
+  const { signal } = (loading = new AbortController())
+  if (column === null || useDataset.getState().info?.rows === 0) return
+  const fail = (error: unknown): void => {
+    if (signal.aborted) return
+    const { loaded } = useSelection.getState()
+    // The user cancelled, so the row that is still on the screen is the selected one again.
+    if (isAbort(error) && loaded) useSelection.setState({ column: loaded.column, row: loaded.row })
+    else {
+      const text = isAbort(error) ? 'Reading was cancelled. Choose the row to try again' : messageOf(error)
+      useSelection.setState({ loaded: { column, row, layout: null, error: text } })
+    }
+  }
+  void runTask(`Reading row ${formatCount(row)}`, (context) => work(column, row, context).catch(fail), signal)
+}
+
+async function load(column: string, row: number, context: Context): Promise<void> {
+  const layout = await call('layout', { column, row }, context)
+  useSelection.setState({ row, loaded: { column, row, layout, error: null } })
+}
+
+/** An empty stage is a poor first sight of a file, so null rows at its start are passed over. */
+async function loadFirstTensor(column: string, _row: number, context: Context): Promise<void> {
+  const { row, layout } = await call('firstTensor', { column }, context)
+  useSelection.setState({ row, loaded: { column, row, layout, error: null } })
+  if (row === 0) return
+  const skipped = row === 1 ? 'Row 0 is' : `Rows 0 to ${formatCount(row - 1)} are`
+  showMessage({ title: `Showing row ${formatCount(row)}`, text: `${skipped} null in ${column}.`, isNote: true })
+}
+
+onDatasetChange(() => {
+  useSelection.setState({ column: useDataset.getState().firstColumn, row: 0, loaded: null })
+  startLoading(loadFirstTensor)
+})
+
+addressPart({
+  subscribe: useSelection.subscribe,
+  write(params) {
+    const { column, row } = useSelection.getState()
+    if (column !== null) params.set('column', column)
+    if (useDataset.getState().info!.rows > 1) params.set('row', String(row))
+  },
+  read(params) {
+    const { columns, rows } = useDataset.getState().info!
+    const [column, row] = [params.get('column'), params.get('row')]
+    const isKnown = columns.some(({ name }) => name === column)
+    if (isKnown) select({ column })
+    if (row !== null) select({ row: parseRow(row, rows) })
+    if (column !== null && !isKnown) throw new UserError(`The file has no tensor column "${column}"`)
+  },
 })

@@ -2,6 +2,7 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import './styles/tokens.css'
 import './styles/base.css'
+import { openFromAddress, warmWorker } from '../state/opening.ts'
 import { App } from './app/App.tsx'
 
 createRoot(document.getElementById('root')!).render(
@@ -9,3 +10,6 @@ createRoot(document.getElementById('root')!).render(
     <App />
   </StrictMode>,
 )
+
+openFromAddress()
+addEventListener('load', warmWorker)

@@ -4,6 +4,7 @@ import type { CallAnswer, CallName, CallRequest } from './calls/index.ts'
 import { connectWorker } from './connect.ts'
 
 let connection: RemoteCall | null = null
+let crashListener: ((error: Error) => void) | undefined
 
 /** Asks the worker that owns the open file. Errors keep their name and message. */
 export function call<Name extends CallName>(
@@ -11,9 +12,14 @@ export function call<Name extends CallName>(
   request: CallRequest<Name>,
   context: Context = {},
 ): Promise<CallAnswer<Name>> {
-  connection ??= connectWorker(
-    new Worker(new URL('./main.ts', import.meta.url), { type: 'module' }),
-    () => (connection = null),
-  )
+  connection ??= connectWorker(new Worker(new URL('./main.ts', import.meta.url), { type: 'module' }), (error) => {
+    connection = null
+    crashListener?.(error)
+  })
   return connection(name, request, context) as Promise<CallAnswer<Name>>
+}
+
+/** After a crash the next call starts a new worker, which has nothing open. */
+export function onWorkerCrash(listener: (error: Error) => void): void {
+  crashListener = listener
 }

@@ -1,14 +1,30 @@
-import type { ReactNode } from 'react'
-import { openLocations, useDataset } from '../../state/dataset.ts'
+import { type ReactNode, useEffect } from 'react'
+import { useDataset } from '../../state/dataset.ts'
+import { useOffer } from '../../state/opening.ts'
+import { ErrorBoundary } from '../common/ErrorBoundary.tsx'
+import { DropTarget } from '../open/DropTarget.tsx'
+import { FileInputs } from '../open/FileInputs.tsx'
+import { GroupChooser } from '../open/GroupChooser.tsx'
+import { StartPage } from '../start/StartPage.tsx'
+import { Activity } from './Activity.tsx'
 import { Workspace } from './Workspace.tsx'
 
 export function App(): ReactNode {
-  const isOpen = useDataset((state) => state.info !== null)
-  const open = (files: File[]): void =>
-    void openLocations(files.map((blob) => ({ kind: 'blob', name: blob.name, blob })))
-  return isOpen ? (
-    <Workspace />
-  ) : (
-    <input type="file" aria-label="Open files" onChange={(event) => open([...event.target.files!])} />
+  const info = useDataset((state) => state.info)
+  const generation = useDataset((state) => state.generation)
+  const offer = useOffer((state) => state.offer)
+
+  useEffect(() => void (document.title = info ? `${info.name} · Stridescope` : 'Stridescope'), [info])
+
+  return (
+    <>
+      <FileInputs />
+      <ErrorBoundary name="The page" resetKey={info}>
+        {info ? <Workspace key={generation} /> : <StartPage />}
+      </ErrorBoundary>
+      {offer && <GroupChooser offer={offer} />}
+      <Activity />
+      <DropTarget />
+    </>
   )
 }

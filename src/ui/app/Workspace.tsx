@@ -1,32 +1,88 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
+import { useInfo } from '../../state/dataset.ts'
+import { nothingToDraw } from '../../state/first-picture.ts'
+import { ColumnList } from '../columns/ColumnList.tsx'
+import { Notice } from '../common/Notice.tsx'
+import { ExportButton } from '../export/ExportButton.tsx'
 import { CheckButton } from '../findings/CheckButton.tsx'
 import { FindingBanner } from '../findings/FindingBanner.tsx'
 import { Findings } from '../findings/Findings.tsx'
+import { Header } from '../header/Header.tsx'
 import { LayoutPanel } from '../layout/LayoutPanel.tsx'
 import { MemoryStrip } from '../memory/MemoryStrip.tsx'
+import { Rows } from '../rows/Rows.tsx'
+import { ShapeCounts } from '../rows/ShapeCounts.tsx'
 import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
 import { Viewer } from '../viewer/Viewer.tsx'
+import { Panel } from './Panel.tsx'
 import styles from './Workspace.module.css'
 
 export function Workspace(): ReactNode {
+  const { columns, rows } = useInfo()
+  return columns.length > 0 && rows > 0 ? <TensorWorkspace /> : <TableWorkspace />
+}
+
+function TensorWorkspace(): ReactNode {
   return (
     <div className={styles.workspace}>
-      <header className={styles.header}>
+      <Header>
         <CheckButton />
-      </header>
+        <ExportButton />
+      </Header>
       <aside className={styles.left} aria-label="Columns and findings">
-        <Findings />
+        <Panel name="The column list">
+          <ColumnList />
+          <ShapeCounts />
+        </Panel>
+        <Panel name="The list of findings">
+          <Findings />
+        </Panel>
       </aside>
       <main className={styles.centre}>
-        <FindingBanner />
-        <Viewer />
-        <MemoryStrip />
+        <Panel name="The viewer">
+          <FindingBanner />
+          <Viewer />
+        </Panel>
+        <Panel name="The memory strip">
+          <MemoryStrip />
+        </Panel>
       </main>
+      <Rows alone={false} />
       <aside className={styles.right} aria-label="Layout and display">
-        <LayoutPanel />
-        <DisplayPanel />
+        <Panel name="The layout editor">
+          <LayoutPanel />
+        </Panel>
+        <Panel name="The display panel">
+          <DisplayPanel />
+        </Panel>
       </aside>
-      <section className={styles.bottom} aria-label="Rows"></section>
+    </div>
+  )
+}
+
+/** For a data set with no tensor to show. */
+function TableWorkspace(): ReactNode {
+  const { columns, badColumns } = useInfo()
+  useEffect(nothingToDraw, [])
+  const readable = badColumns.length > 0 ? ' that can be read' : ''
+  return (
+    <div className={`${styles.workspace} ${styles.tableOnly}`}>
+      <Header>
+        <ExportButton />
+      </Header>
+      {columns.length + badColumns.length > 0 && (
+        <aside className={styles.left} aria-label="Columns">
+          <ColumnList />
+        </aside>
+      )}
+      <main className={styles.centre}>
+        <Notice tone="info">
+          {columns.length > 0
+            ? 'There is no tensor to show, since there are no rows.'
+            : `This file has no tensor column${readable}. Its table is below.`}
+        </Notice>
+      </main>
+      <Rows alone />
     </div>
   )
 }

@@ -7,6 +7,7 @@ interface Props {
   name?: string
   /** The children are tried again when this changes. */
   resetKey?: unknown
+  onError?: () => void
   children: ReactNode
 }
 
@@ -25,6 +26,10 @@ export class ErrorBoundary extends Component<Props, State> {
 
   static getDerivedStateFromProps({ resetKey }: Props, state: State): State | null {
     return resetKey === state.resetKey ? null : { error: null, resetKey }
+  }
+
+  override componentDidCatch(): void {
+    this.props.onError?.()
   }
 
   override render(): ReactNode {

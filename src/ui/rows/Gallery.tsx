@@ -1,6 +1,120 @@
-import type { ReactNode } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from 'react'
+import { formatCount } from '../../core/text.ts'
+import { likeliestCaption, useCaption } from '../../state/caption.ts'
+import { useDataset } from '../../state/dataset.ts'
+import { usePreferences } from '../../state/preferences.ts'
+import { stepRow, useListedRows } from '../../state/row-order.ts'
+import { select, useSelection } from '../../state/selection.ts'
+import { Thumbnail } from '../viewer/Thumbnail.tsx'
+import { CellText } from './CellText.tsx'
+import styles from './Gallery.module.css'
+import { NoRows } from './NoRows.tsx'
+import { useVirtualScroll } from './use-virtual-scroll.ts'
+
+const PADDING = 12
+const CAPTION_HEIGHT = 18
 
 /** Fills its parent. `onOpen` is called when the user asks for a closer look at the selected row. */
-export function Gallery(_: { onOpen?: () => void }): ReactNode {
-  return null
+export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
+  const fields = useDataset((state) => state.fields)
+  const caption = useCaption((state) => state.chosen) ?? likeliestCaption(fields)
+  const size = usePreferences((state) => state.galleryTile)
+  const captions = fields.filter(({ shows }) => shows !== 'picture')
+  return (
+    <div className={styles.gallery}>
+      <div className={styles.bar}>
+        <label className="row">
+          Caption
+          <select value={caption} onChange={(event) => useCaption.setState({ chosen: event.target.value })}>
+            <option value="">None</option>
+            {captions.map(({ name }, index) => (
+              <option key={index} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label className="row">
+          Tile size
+          <input
+            type="range"
+            min={64}
+            max={256}
+            step={16}
+            value={size}
+            onChange={(event) => usePreferences.setState({ galleryTile: event.target.valueAsNumber })}
+          />
+        </label>
+      </div>
+      <Tiles size={size} caption={caption ? fields.findIndex(({ name }) => name === caption) : -1} onOpen={onOpen} />
+    </div>
+  )
+}
+
+function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpen?: () => void }): ReactNode {
+  const column = useSelection((state) => state.column)
+  const { count, order, position: selected } = useListedRows()
+  const scroller = useRef<HTMLDivElement>(null)
+  const [across, setAcross] = useState(1)
+  const height = size + PADDING + CAPTION_HEIGHT
+  const { first, end, contentHeight, topOf, width, reveal } = useVirtualScroll(
+    scroller,
+    Math.ceil(count / across),
+    height,
+  )
+  useLayoutEffect(() => setAcross(Math.max(Math.floor(width / (size + PADDING)), 1)), [width, size])
+  useEffect(() => reveal(Math.floor(Math.max(selected, 0) / across)), [reveal, selected, across, order])
+  const id = useId()
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }
+    if (event.key === 'Enter') onOpen?.()
+    else if (event.key in steps) stepRow(steps[event.key])
+    else return
+    event.preventDefault()
+  }
+
+  const [from, to] = [first * across, Math.min(end * across, count)]
+  return (
+    <div className={styles.frame}>
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        role="listbox"
+        aria-label="Gallery"
+        aria-activedescendant={selected >= from && selected < to ? `${id}${selected}` : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        <div className={styles.tiles} style={{ height: contentHeight }}>
+          {Array.from({ length: to - from }, (_, at) => {
+            const position = from + at
+            const row = order?.[position] ?? position
+            const place = { top: topOf(Math.floor(position / across)), left: (width / across) * (position % across) }
+            return (
+              <div
+                key={row}
+                id={`${id}${position}`}
+                role="option"
+                aria-selected={position === selected}
+                aria-posinset={position + 1}
+                aria-setsize={count}
+                className={styles.tile}
+                style={{ ...place, width: width / across, height }}
+                onClick={() => select({ row })}
+                onDoubleClick={onOpen}
+              >
+                {column !== null && <Thumbnail column={column} row={row} size={size} />}
+                <div className={styles.caption} style={{ width: size, height: CAPTION_HEIGHT }}>
+                  <span className="mono muted">{formatCount(row)}</span>{' '}
+                  {caption >= 0 && <CellText field={caption} row={row} />}
+                </div>
+              </div>
+            )
+          })}
+        </div>
+      </div>
+      {count === 0 && <NoRows />}
+    </div>
+  )
 }

@@ -1,0 +1,71 @@
+import { DataType, type Field } from 'apache-arrow'
+import { elementCount } from '../../core/tensor.ts'
+import { UserError } from '../../core/errors.ts'
+import type { ArrayData } from '../../formats/arrow/array.ts'
+import { extensionName } from '../../formats/arrow/metadata.ts'
+import { typeName } from '../../formats/arrow/type-name.ts'
+import { fieldAt } from '../../formats/arrow/types.ts'
+import { checkpoint, type Context } from '../../formats/context.ts'
+import { uniqueNames } from '../../formats/encodings/find-columns.ts'
+import type { FieldPath } from '../../formats/table.ts'
+import type { Dataset } from '../dataset.ts'
+import { shardRanges } from '../rows.ts'
+
+/** A column of the row table: a tensor column, or an ordinary field, with plain structs taken apart. */
+export interface TableField {
+  name: string
+  type: string
+  path: FieldPath
+  /** A tensor column has a picture, and text too where its shape varies or its values are few. */
+  shows: 'picture' | 'both' | 'text'
+  /** Whether rows can be filtered and sorted by it. */
+  comparable: boolean
+}
+
+/** A tensor with no more elements is listed as text. */
+export const FEW_ELEMENTS = 16
+const BATCH = { bytes: 8 * 2 ** 20, rows: 2 ** 16 }
+
+export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {
+  const { table, columns } = await (shards.find(({ rows }) => rows > 0) ?? shards[0]).open(context)
+  const tensorNames = new Map(columns.map(({ path, name }) => [path.join(), name]))
+  const tensors = new Map(info.columns.map((column) => [column.name, column]))
+  const within = (fields: Field[], parent: FieldPath, prefix: string): TableField[] => {
+    const names = uniqueNames(fields.map(({ name }) => prefix + name))
+    return fields.flatMap((field, index): TableField[] => {
+      const path = [...parent, index]
+      const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
+      if (tensor) {
+        const shows = tensor.shape && elementCount(tensor.shape) > FEW_ELEMENTS ? 'picture' : 'both'
+        return [{ name: tensor.name, type: tensor.dtype, path, shows, comparable: false }]
+      }
+      const comparable = !table.unreadable.has(path[0])
+      if (comparable && DataType.isStruct(field.type) && field.type.children.length > 0 && !extensionName(field))
+        return within(field.type.children, path, `${names[index]}.`)
+      return [{ name: names[index], type: typeName(field.type), path, shows: 'text', comparable }]
+    })
+  }
+  return within(table.schema.fields, [], '')
+}
+
+/** A range of a field's rows, in batches of bounded size. */
+export async function* scanField(
+  dataset: Dataset,
+  path: FieldPath,
+  first: number,
+  last: number,
+  context: Context,
+): AsyncGenerator<{ firstRow: number; array: ArrayData; field: Field }> {
+  for (const { shard, start: from, end: to } of shardRanges(dataset, first, last)) {
+    const { table } = await shard.open(context)
+    if (table.unreadable.has(path[0])) throw new UserError(table.unreadable.get(path[0]))
+    for (let start = from, end; start < to; start = end) {
+      await checkpoint(context)
+      const weight = await table.weigh(path, start, context)
+      const fitting = Math.min(BATCH.rows, Math.floor(BATCH.bytes / Math.max(1, weight.bytesPerRow)))
+      end = Math.max(start + 1, Math.min(to, weight.end, start + fitting))
+      const array = await table.read(path, start, end, context)
+      yield { firstRow: shard.firstRow + start, array, field: fieldAt(table.schema, path) }
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { Field } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { plural } from '../../core/text.ts'
+import type { ArrayData } from '../../formats/arrow/array.ts'
+import type { Context } from '../../formats/context.ts'
+import type { Dataset } from '../dataset.ts'
+import { scanField, tableFields } from './fields.ts'
+import { rowTest } from './filter.ts'
+import { isFiltered, type RowQuery } from './query.ts'
+import { scanShapes } from './shapes.ts'
+import { SortKeys } from './sort-keys.ts'
+import { valueReader } from './values.ts'
+
+/** Sorting takes about 20 bytes a row. */
+const MOST_ROWS = 200_000_000
+
+/** The rows that a query lists, in its order; null for all of them as they are. */
+export async function queryOrder(dataset: Dataset, query: RowQuery, context: Context): Promise<Uint32Array | null> {
+  const { filter, shape, only, sort } = query
+  const total = dataset.info.rows
+  if (!isFiltered(query) && !sort) return null
+  if (!only && total > MOST_ROWS) throw new UserError(`At most ${plural(MOST_ROWS, 'row')} can be filtered or sorted`)
+  let rows = only?.rows.filter((row) => row < total) ?? new Uint32Array(total).map((_, row) => row)
+
+  if (filter) {
+    let kept = 0
+    await visitRows(dataset, filter.field, rows, context, (array, field) => {
+      const passes = rowTest(filter, array, field)
+      return (cell, index) => void (passes(cell) && (rows[kept++] = rows[index]))
+    })
+    rows = rows.slice(0, kept)
+  }
+  if (shape) {
+    let [next, kept] = [0, 0]
+    const keep = (_shape: unknown, key: string, row: number): void => {
+      if (row !== rows[next]) return
+      next++
+      if (key === shape.shape) rows[kept++] = row
+    }
+    await scanShapes(dataset, shape.column, keep, context)
+    rows = rows.slice(0, kept)
+  }
+  if (!sort) return rows
+  const keys = new SortKeys(rows.length)
+  await visitRows(dataset, sort.field, rows, context, (array, field) => {
+    const read = valueReader(array, field)
+    return (cell, index) => keys.set(index, read(cell))
+  })
+  return (await keys.order(sort.descending, context)).map((index) => rows[index])
+}
+
+/** Visits each of the ascending `rows`, with its place in a batch of the field and its index in `rows`. */
+async function visitRows(
+  dataset: Dataset,
+  name: string,
+  rows: Uint32Array,
+  context: Context,
+  visitorOf: (array: ArrayData, field: Field) => (cell: number, index: number) => void,
+): Promise<void> {
+  const column = (await tableFields(dataset, context)).find((field) => field.comparable && field.name === name)
+  if (!column) throw new UserError(`There is no ordinary column "${name}"`)
+  if (rows.length === 0) return
+  const [start, end] = [rows[0], rows.at(-1)! + 1]
+  const batches = scanField(dataset, column.path, start, end, { signal: context.signal })
+  let index = 0
+  for await (const { firstRow, array, field } of batches) {
+    context.onProgress?.({ label: `Reading ${name}`, done: firstRow - start, total: end - start, unit: 'rows' })
+    const visit = visitorOf(array, field)
+    for (; index < rows.length && rows[index] < firstRow + array.length; index++) visit(rows[index] - firstRow, index)
+  }
+}

@@ -1,0 +1,32 @@
+export const OPERATORS = ['=', '≠', '<', '≤', '>', '≥', 'contains', 'is null', 'is not null'] as const
+
+export type Operator = (typeof OPERATORS)[number]
+
+export interface RowFilter {
+  field: string
+  operator: Operator
+  /** As typed. */
+  text: string
+}
+
+/** Which rows to list, and in what order. A row must pass every part. */
+export interface RowQuery {
+  filter: RowFilter | null
+  /** `shape` is a `shapeKey`. */
+  shape: { column: string; shape: string } | null
+  /** Ascending rows that something else picked, such as a finding. */
+  only: { label: string; rows: Uint32Array } | null
+  sort: { field: string; descending: boolean } | null
+}
+
+export function takesValue(operator: Operator): boolean {
+  return !operator.endsWith('null')
+}
+
+export function isFiltered({ filter, shape, only }: RowQuery): boolean {
+  return Boolean(filter ?? shape ?? only)
+}
+
+export function shapeKey(shape: readonly number[] | null): string {
+  return shape ? shape.join('x') || 'scalar' : 'null'
+}

@@ -1,0 +1,28 @@
+import { type ChangeEvent, createRef, type ReactNode } from 'react'
+import { openFiles } from '../../state/opening.ts'
+import { useShortcut } from '../../state/shortcuts.ts'
+import { fileLocations } from './dropped-files.ts'
+
+const inputs = { files: createRef<HTMLInputElement>(), folder: createRef<HTMLInputElement>() }
+
+export function pick(what: keyof typeof inputs): void {
+  inputs[what].current?.click()
+}
+
+/** The browser's pickers, behind the buttons that call `pick`. */
+export function FileInputs(): ReactNode {
+  useShortcut({ keys: ['Mod+o'], label: 'Open files', group: 'General' }, () => pick('files'))
+  return (
+    <>
+      <input ref={inputs.files} type="file" multiple hidden aria-label="Files" onChange={openChosen} />
+      <input ref={inputs.folder} type="file" {...{ webkitdirectory: '' }} hidden onChange={openChosen} />
+    </>
+  )
+}
+
+function openChosen({ target }: ChangeEvent<HTMLInputElement>): void {
+  const locations = fileLocations(target.files ?? [])
+  // So that choosing the same file again, after it has changed, opens it again.
+  target.value = ''
+  if (locations.length > 0) openFiles(async () => locations)
+}

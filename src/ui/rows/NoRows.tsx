@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react'
+import { clearFilters, useIsFiltered } from '../../state/row-order.ts'
+import styles from './Rows.module.css'
+
+/** Lies over an empty table or gallery. */
+export function NoRows(): ReactNode {
+  const isFiltered = useIsFiltered()
+  return (
+    <div className={styles.none} role="status">
+      {isFiltered ? 'No row passes the filter' : 'This file has no rows'}
+      {isFiltered && <button onClick={clearFilters}>Show all rows</button>}
+    </div>
+  )
+}

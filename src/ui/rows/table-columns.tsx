@@ -1,0 +1,44 @@
+import {
+  type ColumnDef,
+  columnResizingFeature,
+  columnSizingFeature,
+  rowSortingFeature,
+  tableFeatures,
+} from '@tanstack/react-table'
+import type { TableField } from '../../jobs/table/fields.ts'
+import { Thumbnail } from '../viewer/Thumbnail.tsx'
+import { CellText } from './CellText.tsx'
+
+export const ROW_HEIGHT = 36
+
+export const features = tableFeatures({ columnSizingFeature, columnResizingFeature, rowSortingFeature })
+
+/** Only the rows in view are given to the table; their cells fetch what they show. */
+export interface ShownRow {
+  row: number
+  position: number
+}
+
+/** A column's id is the index of its field, since names may repeat. */
+export function tableColumns(fields: TableField[]): ColumnDef<typeof features, ShownRow>[] {
+  return fields.map((field, index) => ({
+    id: String(index),
+    accessorFn: ({ row }) => row,
+    enableSorting: field.comparable,
+    size: initialWidth(field),
+    minSize: 56,
+    cell: ({ row: { original } }) => (
+      <>
+        {field.shows !== 'text' && <Thumbnail column={field.name} row={original.row} size={ROW_HEIGHT - 4} />}
+        {field.shows !== 'picture' && <CellText field={index} row={original.row} />}
+      </>
+    ),
+  }))
+}
+
+function initialWidth({ name, type, shows }: TableField): number {
+  const narrow = /^(u?int(8|16|32)|bool|float(16|32)|date)/.test(type)
+  const content =
+    shows === 'picture' ? 72 : shows === 'both' ? 170 : narrow ? 100 : /^(time|list|map)/.test(type) ? 220 : 150
+  return Math.min(Math.max(content, (name.length + Math.min(type.length, 10)) * 7 + 36), 300)
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react'
+import { openLink } from '../../state/opening.ts'
+import channelsLast from './pictures/channels-last.webp'
+import reshaped from './pictures/reshaped.webp'
+import variableShapes from './pictures/variable-shapes.webp'
+import styles from './StartPage.module.css'
+
+/** The files are in public/samples, and scripts/make-samples.py writes them. */
+const SAMPLES = [
+  {
+    file: 'reshaped.parquet',
+    picture: reshaped,
+    title: 'Reshaped by mistake',
+    text: 'HWC bytes under a CHW shape. Find the fault and repair it.',
+  },
+  {
+    file: 'channels-last.parquet',
+    picture: channelsLast,
+    title: 'Channels-last',
+    text: 'Stored as HWC, and read as CHW through a permutation.',
+  },
+  {
+    file: 'variable-shapes.arrow',
+    picture: variableShapes,
+    title: 'Variable shapes',
+    text: 'Pictures of several sizes, each with its mask.',
+  },
+]
+
+export function Samples(): ReactNode {
+  return (
+    <section className={styles.samples} aria-labelledby="samples">
+      <h2 id="samples">Or try a sample</h2>
+      {SAMPLES.map(({ file, picture, title, text }) => (
+        <button key={file} onClick={() => openLink(['sample', file])}>
+          <img src={picture} alt="" width={96} height={72} draggable={false} />
+          <span>
+            <b>{title}</b> <span className="muted">{text}</span>
+          </span>
+        </button>
+      ))}
+    </section>
+  )
+}
