@@ -1,10 +1,13 @@
 import AxeBuilder from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
+import { readFileSync } from 'node:fs'
 import { fixture } from '../test/paths.ts'
 
 export type Upload = string | { name: string; mimeType: string; buffer: Buffer }
 
 export const preview = (page: Page) => page.getByRole('img', { name: 'Tensor preview' })
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
+export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true })
 
 export const upload = (name: string, bytes: Uint8Array | string) => ({
   name,
@@ -46,6 +49,17 @@ export async function canvasPixels(element: Locator) {
   const data = Buffer.from(base64, 'base64')
   const at = (x: number, y: number) => [...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4)]
   return { width, height, data, at }
+}
+
+/** Clicks, and gives the file that the page then saves. */
+export async function savedBy(page: Page, control: Locator) {
+  const [download] = await Promise.all([page.waitForEvent('download'), control.click()])
+  return readFileSync(await download.path())
+}
+
+export async function goToRow(page: Page, row: number) {
+  await field(page, 'Go to row').fill(String(row))
+  await page.keyboard.press('Enter')
 }
 
 /** No serious or critical axe finding, in either theme. */

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test'
 import { npyBytes } from '../test/npy.ts'
-import { canvasPixels, firstPicture, openFiles, preview, upload } from './helpers.ts'
+import { canvasPixels, field, firstPicture, openFiles, preview, upload } from './helpers.ts'
 
 export const [HEIGHT, WIDTH] = [24, 40]
 
@@ -19,9 +19,6 @@ export async function openBytes(page: Page, shape: number[], values: number[]) {
   await openFiles(page, upload('picture.npy', npyBytes('|u1', shape, Uint8Array.from(values))))
   await firstPicture(page)
 }
-
-export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
-export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true })
 
 export async function typeShape(page: Page, text: string) {
   await field(page, 'Shape, or printed shape and strides').fill(text)

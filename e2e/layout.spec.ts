@@ -1,17 +1,6 @@
 import { expect, test } from '@playwright/test'
-import { expectAccessible, openFiles } from './helpers.ts'
-import {
-  button,
-  expectPicture,
-  field,
-  HEIGHT,
-  INTERLEAVED,
-  openBytes,
-  PADDED,
-  pixel,
-  typeShape,
-  WIDTH,
-} from './layout-helpers.ts'
+import { button, expectAccessible, field, openFiles } from './helpers.ts'
+import { expectPicture, HEIGHT, INTERLEAVED, openBytes, PADDED, pixel, typeShape, WIDTH } from './layout-helpers.ts'
 
 test('reinterpreting repairs a reshaped picture, and reordering keeps it', async ({ page }) => {
   await openBytes(page, [INTERLEAVED.length], INTERLEAVED)

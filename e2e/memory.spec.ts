@@ -1,6 +1,6 @@
 import { expect, type Page, test } from '@playwright/test'
-import { canvasPixels, preview } from './helpers.ts'
-import { button, field, HEIGHT, INTERLEAVED, openBytes, pixel, PLANAR, typeShape, WIDTH } from './layout-helpers.ts'
+import { button, canvasPixels, field, preview } from './helpers.ts'
+import { HEIGHT, INTERLEAVED, openBytes, pixel, PLANAR, typeShape, WIDTH } from './layout-helpers.ts'
 
 const strip = (page: Page) => page.getByRole('region', { name: 'Memory', exact: true })
 

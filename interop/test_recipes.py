@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import torch
+from conftest import ROOT
 from oracle import Column, random_bits, random_case
 from PIL import Image
 from safetensors.numpy import save_file
@@ -180,3 +181,12 @@ def test_unlike_shards_never_share_a_file(stridescope, tmp_path):
     assert (
         "data-00001-of-00002.arrow" in stridescope("convert", tmp_path / "in", tmp_path / "out.arrow", status=2).stderr
     )
+
+
+def test_repaired_sample(stridescope, tmp_path):
+    """The browser's journey test shows that its export has this file's bytes."""
+    source = ROOT / "public" / "samples" / "reshaped.parquet"
+    stridescope("convert", source, tmp_path / "out.parquet", "--as=HWC", "--to=CHW")
+    expected = read_fixed(source, "image").values.reshape(-1, 96, 128, 3).transpose(0, 3, 1, 2)
+    assert_same_bits(read_fixed(tmp_path / "out.parquet", "image").values, expected)
+    assert read(tmp_path / "out.parquet").drop("image") == read(source).drop("image")

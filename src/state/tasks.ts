@@ -8,7 +8,7 @@ export interface Task {
   label: string
   started: number
   progress: Progress | null
-  cancel(): void
+  cancel: () => void
 }
 
 export const useTasks = create<{ tasks: Task[] }>(() => ({ tasks: [] }))

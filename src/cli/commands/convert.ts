@@ -32,8 +32,8 @@ export function addConvert(program: Command): void {
       'only these rows: a slice such as 100:200, or a list such as 1,5,7',
       parsedBy(parseSelection),
     )
-    .option('--drop <name>', 'leave out a column (repeatable)', (name: string, names: string[] | undefined = []) => [
-      ...names,
+    .option('--drop <name>', 'leave out a column (repeatable)', (name: string, names?: string[]) => [
+      ...(names ?? []),
       name,
     ])
     .option(

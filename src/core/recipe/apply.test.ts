@@ -39,7 +39,9 @@ describe('names', () => {
   test('N is the rows unless a row has its own', () => {
     expect(shapeAfter(chw, '--to NHWC')).toEqual([5, 7, 3])
     expect(shapeAfter(unnamed, '--as NCHW --to nhwc')).toEqual([5, 7, 3])
-    expect(shapeAfter({ ...chw, shape: [2, 3, 5, 7], dimNames: [...'NCHW'] }, '--to NHWC')).toEqual([2, 5, 7, 3])
+    expect(shapeAfter({ ...chw, shape: [2, 3, 5, 7], dimNames: ['N', 'C', 'H', 'W'] }, '--to NHWC')).toEqual([
+      2, 5, 7, 3,
+    ])
   })
 
   test('a letter finds the long spelling', () => {

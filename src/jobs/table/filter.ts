@@ -46,6 +46,7 @@ export function rowTest(filter: RowFilter, array: ArrayData, field: Field): (row
 
 /** Written with < and > alone, which compare a bigint, a number and a boolean by value. */
 function comparison(operator: '=' | '≠' | '<' | '≤' | '>' | '≥', target: Comparable): (value: Comparable) => boolean {
+  // oxlint-disable-next-line oxc/double-comparisons -- 1n === 1 is false
   const equals = Number.isNaN(target) ? Number.isNaN : (value: Comparable) => value <= target && value >= target
   return {
     '=': equals,

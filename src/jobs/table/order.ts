@@ -26,7 +26,9 @@ export async function queryOrder(dataset: Dataset, query: RowQuery, context: Con
     let kept = 0
     await visitRows(dataset, filter.field, rows, context, (array, field) => {
       const passes = rowTest(filter, array, field)
-      return (cell, index) => void (passes(cell) && (rows[kept++] = rows[index]))
+      return (cell, index) => {
+        if (passes(cell)) rows[kept++] = rows[index]
+      }
     })
     rows = rows.slice(0, kept)
   }

@@ -65,7 +65,9 @@ export function ColumnList(): ReactNode {
   )
 }
 
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' })
+const reveal = (element: HTMLElement | null): void => {
+  element?.scrollIntoView({ block: 'nearest' })
+}
 
 function Column({ column, selected }: { column: ColumnInfo; selected: boolean }): ReactNode {
   const { name, dtype, encoding, permutation } = column

@@ -1,10 +1,11 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import { formatCount } from '../../core/text.ts'
 import { likeliestCaption, useCaption } from '../../state/caption.ts'
 import { useDataset } from '../../state/dataset.ts'
 import { usePreferences } from '../../state/preferences.ts'
 import { stepRow, useListedRows } from '../../state/row-order.ts'
 import { select, useSelection } from '../../state/selection.ts'
+import { useSize } from '../common/use-size.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
 import styles from './Gallery.module.css'
@@ -55,14 +56,11 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
   const column = useSelection((state) => state.column)
   const { count, order, position: selected } = useListedRows()
   const scroller = useRef<HTMLDivElement>(null)
-  const [across, setAcross] = useState(1)
+  const [tiles, setTiles] = useState<HTMLElement | null>(null)
+  const { width } = useSize(tiles)
+  const across = Math.max(Math.floor(width / (size + PADDING)), 1)
   const height = size + PADDING + CAPTION_HEIGHT
-  const { first, end, contentHeight, topOf, width, reveal } = useVirtualScroll(
-    scroller,
-    Math.ceil(count / across),
-    height,
-  )
-  useLayoutEffect(() => setAcross(Math.max(Math.floor(width / (size + PADDING)), 1)), [width, size])
+  const { first, end, contentHeight, topOf, reveal } = useVirtualScroll(scroller, Math.ceil(count / across), height)
   useEffect(() => reveal(Math.floor(Math.max(selected, 0) / across)), [reveal, selected, across, order])
   const id = useId()
 
@@ -86,7 +84,7 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
-        <div className={styles.tiles} style={{ height: contentHeight }}>
+        <div ref={setTiles} className={styles.tiles} style={{ height: contentHeight }}>
           {Array.from({ length: to - from }, (_, at) => {
             const position = from + at
             const row = order?.[position] ?? position

@@ -10,11 +10,11 @@ export interface VirtualScroll {
   end: number
   /** The height to give the element that holds the items. */
   contentHeight: number
-  topOf(index: number): number
+  topOf: (index: number) => number
   scrollLeft: number
   width: number
   /** Scrolls as little as will show the item. */
-  reveal(index: number): void
+  reveal: (index: number) => void
 }
 
 /**
@@ -40,7 +40,7 @@ export function useVirtualScroll(
       const height = Math.max(element.clientHeight - inset, 0)
       const [maxOffset, maxTop] = [Math.max(fullHeight - height, 0), Math.max(contentHeight - height, 1)]
       let offset = Math.min(Math.max(wanted ?? latest.current.offset, 0), maxOffset)
-      if (wanted !== undefined) element.scrollTop = (offset / (maxOffset || 1)) * maxTop
+      if (wanted !== undefined) element.scrollTo({ top: (offset / (maxOffset || 1)) * maxTop })
       const top = element.scrollTop
       if (fullHeight === contentHeight) offset = top
       else if (wanted === undefined && top !== latest.current.top)
@@ -60,7 +60,7 @@ export function useVirtualScroll(
       event.preventDefault()
       const [across, down] = [event.deltaX, event.deltaY]
       const unit = [1, itemHeight, latest.current.height][event.deltaMode]
-      element.scrollLeft += across * unit
+      element.scrollBy({ left: across * unit })
       update(latest.current.offset + down * unit)
     }
     element.addEventListener('scroll', () => update(), { signal })
