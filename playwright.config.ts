@@ -14,6 +14,7 @@ export default defineConfig({
   use: {
     // A sub-path, so that every test also shows that the site needs no particular address.
     baseURL: `http://127.0.0.1:${port}/tools/stridescope/`,
+    actionTimeout: 30_000,
     viewport: { width: 1280, height: 720 },
     launchOptions: { executablePath: findBrowser(), args: browserArgs },
   },

@@ -2,7 +2,16 @@ import { expect, type Locator, type Page, test } from '@playwright/test'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { fixture } from '../test/paths.ts'
-import { canvasPixels, chooseFiles, expectAccessible, firstPicture, preview, type Upload, upload } from './helpers.ts'
+import {
+  canvasPixels,
+  chooseFiles,
+  expectAccessible,
+  firstPicture,
+  preview,
+  savedBy,
+  type Upload,
+  upload,
+} from './helpers.ts'
 
 type Values = Uint8Array | Float32Array | BigInt64Array
 
@@ -146,10 +155,7 @@ test('compares a picture with its mask, beside it and over it', async ({ page })
 
 test('saves the row as .npy and the picture as PNG', async ({ page }) => {
   await open(page, planar)
-  const save = async (name: string) => {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name }).click()])
-    return readFileSync(await download.path())
-  }
+  const save = (name: string) => savedBy(page, page.getByRole('button', { name }))
   const npy = await save('Save as .npy')
   expect(npy.toString('latin1')).toContain('(3, 5, 6)')
   expect([...npy.subarray(-90)]).toEqual([...ramp(90)])

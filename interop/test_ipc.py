@@ -21,7 +21,7 @@ def read(path):
 
 def assert_same(actual, expected):
     assert actual.schema.equals(expected.schema, check_metadata=True)
-    for name, ours, theirs in zip(expected.column_names, actual.columns, expected.columns):
+    for name, ours, theirs in zip(expected.column_names, actual.columns, expected.columns, strict=True):
         # `equals` tells apart dictionaries that give the same values, and any two NaNs.
         assert ours.equals(theirs) or repr(ours.to_pylist()) == repr(theirs.to_pylist()), name
 

@@ -25,7 +25,7 @@ def save(table, path):
 def assert_same(actual, expected):
     actual.validate(full=True)
     assert actual.schema == expected.schema
-    for name, a, b in zip(expected.schema.names, actual.columns, expected.columns):
+    for name, a, b in zip(expected.schema.names, actual.columns, expected.columns, strict=True):
         # NaN is not equal to itself, and dictionaries may differ where their rows do not.
         assert a.equals(b) or repr(a.to_pylist()) == repr(b.to_pylist()), name
 
@@ -49,7 +49,7 @@ def test_every_type_comes_back(convert, tmp_path, codec):
 def test_public_files_keep_values_and_annotations(convert, path):
     out = convert(path)
     assert_same(pq.read_table(out), pq.read_table(path))
-    for ours, theirs in zip(pq.ParquetFile(out).schema, pq.ParquetFile(path).schema):
+    for ours, theirs in zip(pq.ParquetFile(out).schema, pq.ParquetFile(path).schema, strict=True):
         assert (ours.physical_type == "INT96") == (theirs.physical_type == "INT96")
         assert ours.logical_type.type == theirs.logical_type.type or theirs.logical_type.type == "INT"
 
@@ -137,7 +137,11 @@ def test_pictures_are_small_and_every_reader_agrees(convert, tmp_path, kind, cod
     ours = convert(theirs)
     assert ours.stat().st_size <= 1.1 * theirs.stat().st_size
     assert pq.ParquetFile(ours).metadata.row_group(0).column(0).has_offset_index
-    for result in (pq.read_table(ours), pl.read_parquet(ours).to_arrow(), duckdb.read_parquet(str(ours)).to_arrow_table()):
+    for result in (
+        pq.read_table(ours),
+        pl.read_parquet(ours).to_arrow(),
+        duckdb.read_parquet(str(ours)).to_arrow_table(),
+    ):
         np.testing.assert_array_equal(result["x"].combine_chunks().flatten(), values.ravel())
 
 

@@ -1,6 +1,6 @@
 """Writes the start page's sample files and pictures. Needs pyarrow, numpy, pillow and scikit-image.
 
-    python scripts/make-samples.py
+python scripts/make-samples.py
 """
 
 import json
@@ -45,7 +45,7 @@ def draw_rows(first, sizes, seed):
     zooms = [1.0 if row < len(names) else round(rng.uniform(1.15, 2.2), 2) for row in range(ROWS)]
     pictures = [
         crop(label, *size, zoom, rng.uniform(-0.15, 0.15, 2) * (zoom - 1))
-        for label, size, zoom in zip(labels, sizes, zooms)
+        for label, size, zoom in zip(labels, sizes, zooms, strict=True)
     ]
     return pictures, {
         "label": labels,

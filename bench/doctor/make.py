@@ -6,9 +6,8 @@ import math
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-
 import others
+import pyarrow as pa
 from pictures import Pictures
 
 ROWS = 12
@@ -24,7 +23,9 @@ def fixed(values, shape=None, names=None, permutation=None):
 
 
 def variable(rows, shapes):
-    return pa.StructArray.from_arrays([pa.array([row.reshape(-1) for row in rows]), pa.array(shapes)], ["data", "shape"])
+    return pa.StructArray.from_arrays(
+        [pa.array([row.reshape(-1) for row in rows]), pa.array(shapes)], ["data", "shape"]
+    )
 
 
 def case(column, shape=None, names=None, finding=None, rows=None, dtype=None):
@@ -33,7 +34,17 @@ def case(column, shape=None, names=None, finding=None, rows=None, dtype=None):
 
 
 class Cases:
-    KINDS = ["correct", "flat", "reshaped", "swapped", "odd_row", "framed", "raw_bytes", "variable_shapes", "not_a_picture"]
+    KINDS = [
+        "correct",
+        "flat",
+        "reshaped",
+        "swapped",
+        "odd_row",
+        "framed",
+        "raw_bytes",
+        "variable_shapes",
+        "not_a_picture",
+    ]
 
     def __init__(self, pictures):
         self.pictures, self.rng = pictures, pictures.rng

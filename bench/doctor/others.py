@@ -11,7 +11,9 @@ def pick(rng, options):
 def embeddings(rng, rows):
     shape = pick(rng, [(384,), (1024,), (4096,), (64, 256), (197, 192)])
     drift = ndimage.gaussian_filter1d(rng.normal(size=(rows, *shape)), 2, axis=1) * (len(shape) - 1) * 3
-    return (drift + rng.normal(size=(rows, *shape)) * rng.lognormal(size=shape[-1]) + rng.normal(size=shape[-1])).astype("f4")
+    return (
+        drift + rng.normal(size=(rows, *shape)) * rng.lognormal(size=shape[-1]) + rng.normal(size=shape[-1])
+    ).astype("f4")
 
 
 def token_ids(rng, rows):

@@ -70,7 +70,9 @@ class Pictures:
 
     def cut_out(self):
         ground = np.uint8(self.pick([0, 255]))
-        return self.grey_or_colour(self.each(lambda h, w: np.where(self.blob(h, w)[..., None], self.crop(h, w), ground)))
+        return self.grey_or_colour(
+            self.each(lambda h, w: np.where(self.blob(h, w)[..., None], self.crop(h, w), ground))
+        )
 
     def handwriting(self):
         def glyph():

@@ -25,7 +25,9 @@ def fix_passes(path, fix):
 def judge(path, truth, try_fixes):
     """One of: exact, false alarm, invented shape, wrong, failed fix."""
     column = json.loads(stridescope("check", path, "--json").stdout)["columns"][0]
-    problems = [(finding["kind"], finding["rows"]) for finding in column["findings"] if finding["severity"] == "problem"]
+    problems = [
+        (finding["kind"], finding["rows"]) for finding in column["findings"] if finding["severity"] == "problem"
+    ]
     found, layout = column["layout"] or {}, truth.get("layout", {})
     if problems and not truth["finding"]:
         return "false alarm"
@@ -47,11 +49,14 @@ def main():
     truths = json.loads((args.folder / "truth.json").read_text())
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         verdicts = list(pool.map(lambda truth: judge(args.folder / truth["file"], truth, args.fixes), truths))
-    for truth, verdict in zip(truths, verdicts):
+    for truth, verdict in zip(truths, verdicts, strict=True):
         if verdict != "exact":
             print(f"{truth['file']} {truth['kind']} {truth.get('sort', '')}: {verdict}")
     for kind in dict.fromkeys(truth["kind"] for truth in truths):
-        print(kind, dict(Counter(verdict for truth, verdict in zip(truths, verdicts) if truth["kind"] == kind)))
+        print(
+            kind,
+            dict(Counter(verdict for truth, verdict in zip(truths, verdicts, strict=True) if truth["kind"] == kind)),
+        )
     print("all", dict(Counter(verdicts)))
 
 

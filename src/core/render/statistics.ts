@@ -17,21 +17,24 @@ export interface Summary {
 
 const PIECE = 4096
 const PAUSE_EVERY = 2 ** 18
+/** Values are summed at this scale, a power of two and so exact, lest the largest doubles overflow. */
+const SUM_SCALE = 2 ** -32
 
 /** Reads every element. Pauses now and then, so that the caller can let other work in. */
 export function* summarise({ view, read, valid }: Values, noData: number): Generator<void, Summary> {
   const tally = { finite: 0, nan: 0, infinite: 0, nulls: 0, noData: 0, min: Infinity, max: -Infinity, mean: 0 }
   const line = new Float64Array(PIECE)
-  let sincePause = 0
+  let [sum, sincePause] = [0, 0]
   for (const [base, offsets] of pieces(view)) {
     read(base, offsets, line)
-    addLine(tally, line, offsets.length, noData)
+    sum += addLine(tally, line, offsets.length, noData)
     if (valid) for (const offset of offsets) tally.nulls += valid[base + offset] === 0 ? 1 : 0
     sincePause += offsets.length
     if (sincePause < PAUSE_EVERY) continue
     sincePause = 0
     yield
   }
+  tally.mean = sum / tally.finite / SUM_SCALE
   return { ...tally, nan: tally.nan - tally.nulls, ...(tally.finite === 0 && { min: NaN, max: NaN, mean: NaN }) }
 }
 
@@ -43,7 +46,8 @@ export function summaryOf(values: Values, noData: number): Summary {
   }
 }
 
-function addLine(tally: Summary, line: Float64Array, length: number, noData: number): void {
+/** Gives the scaled sum of the line's finite values. */
+function addLine(tally: Summary, line: Float64Array, length: number, noData: number): number {
   let { min, max } = tally
   let [sum, finite] = [0, 0]
   for (let i = 0; i < length; i++) {
@@ -52,17 +56,15 @@ function addLine(tally: Summary, line: Float64Array, length: number, noData: num
     else if (value - value === 0) {
       if (value < min) min = value
       if (value > max) max = value
-      // Scaled by a power of two, which is exact, so that the largest doubles do not overflow the sum.
-      sum += value * (1 / PIECE)
+      sum += value * SUM_SCALE
       finite++
     } else if (Number.isNaN(value)) tally.nan++
     else tally.infinite++
   }
-  if (finite === 0) return
-  const share = finite / (tally.finite += finite)
-  tally.mean = tally.mean * (1 - share) + (sum / finite) * PIECE * share
+  tally.finite += finite
   tally.min = min
   tally.max = max
+  return sum
 }
 
 /** Every element of a view once, as short runs along one long dimension, in no promised order. */
