@@ -1,0 +1,79 @@
+// @ts-check
+// The command line beside pyarrow and numpy. Our time is the whole command; the peer's leaves out its start-up.
+import { execFileSync } from 'node:child_process'
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { dir, freshOutput, isWanted, median, outside, printHead, printRow, runs } from './settings.js'
+
+const MAIN_FILES = /^(u8_hwc|f32_chw|u8_tenth)\./
+const TO_CHW = ['--to', 'CHW']
+
+/** The flags that do to each file what the peer does. @type {Record<string, string[]>} */
+const RECIPES = {
+  'u8_hwc.parquet': TO_CHW,
+  'f32_chw.parquet': ['--to', 'HWC'],
+  'u8_hwc.arrow': TO_CHW,
+  'f32_chw.arrow': ['--to', 'HWC'],
+  'u8_tenth.parquet': TO_CHW,
+  'u8_tenth.arrow': TO_CHW,
+  'u8_zstd.parquet': TO_CHW,
+  'u8_lz4.feather': TO_CHW,
+  'variable.parquet': TO_CHW,
+  'nested.parquet': ['--to', '2,0,1'],
+  'tiny.parquet': ['--to', 'WH'],
+  'masks.parquet': ['--to', 'WH'],
+}
+
+/** @typedef {{ seconds: number, peakMiB: number, bytes: number }} Measure */
+
+/** @param {string} output @param {(path: string) => string[]} commandFor @returns {Measure} */
+function measure(output, commandFor) {
+  const path = freshOutput(output)
+  const [program, ...args] = commandFor(path)
+  const began = performance.now()
+  const printed = execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' })
+  const seconds = (performance.now() - began) / 1000
+  return { seconds, bytes: statSync(path, { throwIfNoEntry: false })?.size, ...JSON.parse(printed || '{}') }
+}
+
+/** Takes the sides in turn, so that they meet the same noise. @param {string} output @param {...(path: string) => string[]} sides @returns {Measure[]} */
+function compare(output, ...sides) {
+  const rounds = Array.from({ length: runs }, () => sides.map((side) => measure(output, side)))
+  return sides.map((_, side) => ({
+    seconds: median(rounds.map((round) => round[side].seconds)),
+    peakMiB: Math.max(...rounds.map((round) => round[side].peakMiB)),
+    bytes: rounds[0][side].bytes,
+  }))
+}
+
+/** @param {Measure} result @returns {string} */
+const text = ({ seconds, peakMiB }) => `${seconds.toFixed(2)} s, ${Math.round(peakMiB)} MiB`
+
+/** @returns {void} */
+export function benchCommands() {
+  const ours = [process.execPath, '--require', './bench/peak.cjs', 'dist/cli/stridescope.js']
+  printHead('Work', 'Stridescope', 'pyarrow and numpy', 'Times as fast', 'Output size', '`cp`')
+  for (const work of ['extract', 'convert']) {
+    for (const [name, recipe] of Object.entries(RECIPES)) {
+      const [label, file] = [`${work} ${name}`, join(dir, name)]
+      if (!isWanted(label) || (work === 'extract' && /\.arrow|tenth/.test(name))) continue
+      const script = MAIN_FILES.test(name) && existsSync(outside('peer.py')) ? outside('peer.py') : 'bench/peer.py'
+      const [own, peer, copy] =
+        work === 'extract'
+          ? compare(
+              'row.npy',
+              (out) => [...ours, work, file, '--row=-1', '-o', out],
+              () => ['python', script, 'row', file, '-1'],
+            )
+          : compare(
+              name,
+              (out) => [...ours, work, file, out, ...recipe],
+              (out) => ['python', script, work, file, out],
+              (out) => ['cp', file, out],
+            )
+      const written = copy ? [`${(own.bytes / peer.bytes).toFixed(2)}×`, `${copy.seconds.toFixed(2)} s`] : ['', '']
+      printRow(label, text(own), text(peer), (peer.seconds / own.seconds).toFixed(1), ...written)
+    }
+  }
+  console.log()
+}

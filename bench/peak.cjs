@@ -1,0 +1,3 @@
+// Preloaded into the command, to print its peak memory.
+if (require('node:worker_threads').isMainThread)
+  process.on('exit', () => console.log(JSON.stringify({ peakMiB: process.resourceUsage().maxRSS / 1024 })))

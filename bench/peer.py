@@ -1,0 +1,83 @@
+"""The same work in pyarrow and numpy, a batch at a time. Prints its seconds, without imports, and its peak memory.
+
+python bench/peer.py row FILE -1
+python bench/peer.py convert IN OUT      moves the last dimension first, or the channels last
+"""
+
+import json
+import resource
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+BATCH_ELEMENTS = 64 * 224 * 224 * 3
+
+
+def open_batches(path: str) -> Iterator[pa.RecordBatch]:
+    is_parquet = path.endswith(".parquet")
+    file = (
+        pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False)
+        if is_parquet
+        else pa.ipc.open_file(pa.memory_map(path))
+    )
+    kind = (file.schema_arrow if is_parquet else file.schema).field("image").type
+    rows = BATCH_ELEMENTS // int(np.prod(kind.shape)) if isinstance(kind, pa.FixedShapeTensorType) else 64
+    return file.iter_batches(rows) if is_parquet else iter(file.read_all().to_batches(rows))
+
+
+def reorder_fixed(column: pa.ExtensionArray) -> pa.Array:
+    values = column.to_numpy_ndarray()
+    moved = np.moveaxis(values, 1, -1) if column.type.dim_names[0] == "C" else np.moveaxis(values, -1, 1)
+    return pa.FixedShapeTensorArray.from_numpy_ndarray(np.ascontiguousarray(moved))
+
+
+def reorder_variable(column: pa.ExtensionArray) -> pa.Array:
+    data, shapes = column.storage.field("data"), column.storage.field("shape").to_pylist()
+    rows = [np.moveaxis(cell.values.to_numpy().reshape(shape), -1, 0) for cell, shape in zip(data, shapes, strict=True)]
+    offsets = np.cumsum([0, *(row.size for row in rows)], dtype=np.int32)
+    lists = pa.ListArray.from_arrays(offsets, np.concatenate(rows, axis=None))
+    return pa.StructArray.from_arrays([lists, pa.array([row.shape for row in rows])], ["data", "shape"])
+
+
+def reorder_nested(column: pa.Array) -> pa.Array:
+    values = column.flatten(recursive=True).to_numpy().reshape(len(column), 224, 224, 3)
+    lists = pa.array(np.moveaxis(values, -1, 1).ravel())
+    for size in (224, 224, 3):
+        lists = pa.ListArray.from_arrays(np.arange(0, len(lists) + 1, size, dtype=np.int32), lists)
+    return lists
+
+
+def convert(source: str, target: str) -> None:
+    writer = None
+    for batch in open_batches(source):
+        column = batch["image"]
+        if isinstance(column, pa.FixedShapeTensorArray):
+            column = reorder_fixed(column)
+        else:
+            column = reorder_variable(column) if isinstance(column, pa.ExtensionArray) else reorder_nested(column)
+        result = pa.record_batch({"label": batch["label"], "image": column})
+        if writer is None and target.endswith(".parquet"):
+            writer = pq.ParquetWriter(target, result.schema, compression="zstd" if "zstd" in source else "snappy")
+        elif writer is None:
+            options = pa.ipc.IpcWriteOptions(compression="lz4" if "lz4" in source else None)
+            writer = pa.ipc.new_file(target, result.schema, options=options)
+        writer.write_batch(result)
+    writer.close()
+
+
+def row(path: str, _index: str) -> None:
+    deque(open_batches(path), maxlen=1)[0]["image"][-1]
+
+
+if __name__ == "__main__":
+    # pyarrow imports pandas on its first conversion.
+    pa.array(np.ones(1))
+    began = time.perf_counter()
+    (row if sys.argv[1] == "row" else convert)(*sys.argv[2:])
+    seconds = time.perf_counter() - began
+    print(json.dumps({"seconds": seconds, "peakMiB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}))
