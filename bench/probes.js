@@ -6,7 +6,7 @@ export function watchPage() {
   for (const type of ['change', 'keydown', 'click']) addEventListener(type, () => (log.acted = performance.now()), true)
   new PerformanceObserver((list) => log.longTasks.push(...list.getEntries())).observe({ type: 'longtask' })
   const { prototype } = CanvasRenderingContext2D
-  prototype.putImageData = new Proxy(prototype.putImageData, {
+  prototype.putImageData = new Proxy(Reflect.get(prototype, 'putImageData'), {
     apply(put, context, args) {
       Reflect.apply(put, context, args)
       if (context.canvas.ariaLabel === 'Tensor preview') log.draws.push(performance.now())
@@ -35,7 +35,7 @@ export async function scrollGallery(gallery) {
 /** Counts the bytes that the worker reads of local files. @returns {void} */
 export function watchReads() {
   globalThis.bytesRead = 0
-  Blob.prototype.arrayBuffer = new Proxy(Blob.prototype.arrayBuffer, {
+  Blob.prototype.arrayBuffer = new Proxy(Reflect.get(Blob.prototype, 'arrayBuffer'), {
     apply(read, blob, args) {
       globalThis.bytesRead += blob.size
       return Reflect.apply(read, blob, args)

@@ -1,13 +1,15 @@
 import { readSync } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
 import { UserError } from '../core/errors.ts'
+import type { Allocate } from '../core/allocate.ts'
 import { type ByteSource, checkRange } from '../formats/sources/source.ts'
 import { cannotRead } from './file-error.ts'
 
-/** Below this, a trip to Node's thread pool takes longer than the read. */
-const SMALL_READ = 2 ** 16
 /** One system call reads less than 2 GiB. */
 const LARGEST_READ = 2 ** 30
+
+/** Not zero-filled and not pooled; and not a Buffer, whose `slice` does not copy. */
+const allocateUnfilled: Allocate = (length) => new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
 
 export async function fileSource(path: string): Promise<ByteSource> {
   // Asked before opening, which would wait for ever on a pipe.
@@ -18,18 +20,17 @@ export async function fileSource(path: string): Promise<ByteSource> {
   }
   const file = await open(path).catch(cannotRead(path))
 
+  // On this thread: a trip to Node's thread pool takes longer than a small read, and a large one is made by a worker.
   async function readSome(into: Uint8Array, position: number): Promise<number> {
-    if (into.length <= SMALL_READ) return readSync(file.fd, into, 0, into.length, position)
-    return (await file.read(into, 0, Math.min(into.length, LARGEST_READ), position)).bytesRead
+    return readSync(file.fd, into, 0, Math.min(into.length, LARGEST_READ), position)
   }
 
   return {
     length: stats.size,
-    async read(offset, length, context) {
+    async read(offset, length, context, allocate = allocateUnfilled) {
       checkRange(stats.size, offset, length)
       context?.signal?.throwIfAborted()
-      // Not zero-filled and not pooled; and not a Buffer, whose `slice` does not copy.
-      const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+      const bytes = allocate(length)
       for (let done = 0; done < length;) {
         const count = await readSome(bytes.subarray(done), offset + done).catch(cannotRead(path))
         if (count === 0) throw new UserError(`${path} changed while it was being read: it is shorter now`)

@@ -1,3 +1,5 @@
+import type { Allocate } from '../core/allocate.ts'
+
 export interface Progress {
   /** What is going on, for the user: "Finding row 9,999". */
   label: string
@@ -10,6 +12,8 @@ export interface Progress {
 export interface Context {
   signal?: AbortSignal
   onProgress?: (progress: Progress) => void
+  /** Given by a pass that drops each result before it asks for the next. Nothing that a reader keeps may come from it. */
+  allocate?: Allocate
 }
 
 const SLICE_MS = 12

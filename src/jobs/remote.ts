@@ -14,9 +14,9 @@ export interface CallServer {
   cancel(id: number): void
 }
 
-/** Marks buffers of an answer to be moved rather than copied. They must not be shared with any cache. */
-export function moving<T>(answer: T, buffers: ArrayBufferLike[]): T {
-  return transfer(answer, [...new Set(buffers)] as ArrayBuffer[])
+/** Marks buffers of a request or an answer to be moved rather than copied. They must not be shared with any cache. */
+export function moving<T>(message: T, buffers: ArrayBufferLike[]): T {
+  return transfer(message, [...new Set(buffers)] as ArrayBuffer[])
 }
 
 export function serveCalls(calls: Record<string, Call>): CallServer {

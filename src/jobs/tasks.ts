@@ -1,3 +1,5 @@
+import { allocateNew, reusing } from '../core/allocate.ts'
+import { Scratch } from '../core/scratch.ts'
 import { concatBytes } from '../formats/arrow/concat.ts'
 import type { Context } from '../formats/context.ts'
 import type { ByteSource, Location, OpenSource } from '../formats/sources/source.ts'
@@ -6,7 +8,7 @@ import type { Writer } from '../formats/writers/writer.ts'
 import type { OpenFile, OpenOptions } from './dataset.ts'
 import { arrange } from './export/arrange.ts'
 import { type BatchResult, encodeBatch } from './export/batch.ts'
-import type { Piece } from './export/pieces.ts'
+import { type Piece, SCRATCH_BYTES } from './export/pieces.ts'
 import type { ExportSpec } from './export/plan.ts'
 import { openFile } from './open.ts'
 import { moving } from './remote.ts'
@@ -20,7 +22,8 @@ interface ExportJob {
 }
 
 export interface Tasks {
-  exportBatch(input: { job: ExportJob; pieces: Piece[] }, context: Context): Promise<BatchResult>
+  /** The result is one chunk, in `spare` if it fits. */
+  exportBatch(input: { job: ExportJob; pieces: Piece[]; spare?: ArrayBuffer }, context: Context): Promise<BatchResult>
 }
 
 export type TaskName = keyof Tasks
@@ -34,6 +37,7 @@ export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>
 export function createTasks(openSource: OpenSource): Record<TaskName, Tasks[TaskName]> {
   let last: { key: string; source: ByteSource; file: OpenFile } | undefined
   let encoder: { id: number; writer: Writer } | undefined
+  const scratch = new Scratch(SCRATCH_BYTES)
   let queue: Promise<unknown> = Promise.resolve()
 
   async function open({ id, options }: ExportJob, location: Location, context: Context): Promise<OpenFile> {
@@ -46,21 +50,17 @@ export function createTasks(openSource: OpenSource): Record<TaskName, Tasks[Task
     return last.file
   }
 
-  const exportBatch: Tasks['exportBatch'] = async ({ job, pieces }, context) => {
+  const exportBatch: Tasks['exportBatch'] = async ({ job, pieces, spare }, context) => {
     const { id, spec } = job
     if (encoder?.id !== id) {
       const { schema } = arrange(await open(job, job.model, context), spec)
       encoder = { id, writer: await createWriter(spec.target, schema, spec.codec, []) }
     }
-    const result = await encodeBatch(
-      pieces,
-      spec,
-      encoder.writer,
-      (piece) => open(job, piece.location, context),
-      context,
-    )
-    // The chunks may be views of cached pages, which a transfer would take away.
-    const bytes = concatBytes(result.encoded.chunks)
+    const openPiece = (piece: Piece): Promise<OpenFile> => open(job, piece.location, context)
+    const pass = { ...context, allocate: scratch.renew() }
+    const result = await encodeBatch(pieces, spec, encoder.writer, openPiece, pass)
+    // The chunks lie in scratch memory and cached pages, which cannot leave this thread.
+    const bytes = concatBytes(result.encoded.chunks, reusing(allocateNew, spare && new Uint8Array(spare)))
     return moving({ ...result, encoded: { ...result.encoded, chunks: [bytes] } }, [bytes.buffer])
   }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { itemSize } from '../dtype.ts'
 import { elementCount } from '../tensor.ts'
+import { Scratch } from '../scratch.ts'
 import { batched, extent, flip, makeView, slice, take, transpose } from '../view.ts'
 import { gather } from './gather.ts'
 import { referenceGather } from './reference.ts'
@@ -9,12 +10,21 @@ import { referenceGather } from './reference.ts'
 const DTYPES = ['uint8', 'uint16', 'float32', 'float64']
 const noise = new Uint8Array(2 ** 24).map((_, at) => Math.imul(at ^ (at >>> 7), 0x9e3779b1) >>> 24)
 
-/** Gives the gather exactly the bytes that the view reaches, at an odd address. */
+const scratch = new Scratch(2 ** 25)
+
+/** Gives the gather exactly the bytes that the view reaches, at an odd address: in ordinary memory, and in its own. */
 function expectReference(view) {
   const { first, last } = extent(view) ?? { first: view.offset, last: view.offset }
   const bytes = noise.subarray(1, 1 + (last - first + 1) * itemSize(view.dtype))
   const placed = { ...view, offset: view.offset - first }
-  expect(Buffer.compare(gather(bytes, placed), referenceGather(bytes, placed))).toBe(0)
+  const expected = referenceGather(bytes, placed)
+  expect(Buffer.compare(gather(bytes, placed), expected)).toBe(0)
+
+  const allocate = scratch.renew()
+  const source = allocate(1 + bytes.length).subarray(1)
+  source.set(bytes)
+  expect(Buffer.compare(gather(source, placed, allocate), expected)).toBe(0)
+  expect(Buffer.compare(source, bytes)).toBe(0)
 }
 
 const edits = fc.oneof(
@@ -91,7 +101,9 @@ test.each(DTYPES)('batches of %s pictures change between HWC and CHW', (dtype) =
 
 test('shares the source where nothing moves, and otherwise fills the buffer it is given', () => {
   const [bytes, into] = [Uint8Array.of(1, 2, 3, 4, 5, 6), new Uint8Array(8)]
-  expect(gather(bytes, makeView('uint8', [2, 3]), into).buffer).toBe(bytes.buffer)
-  expect([...gather(bytes, makeView('uint8', [3, 2], [1, 3]), into)]).toEqual([1, 4, 2, 5, 3, 6])
+  expect(gather(bytes, makeView('uint8', [2, 3]), (length) => into.subarray(0, length)).buffer).toBe(bytes.buffer)
+  expect([...gather(bytes, makeView('uint8', [3, 2], [1, 3]), (length) => into.subarray(0, length))]).toEqual([
+    1, 4, 2, 5, 3, 6,
+  ])
   expect([...into]).toEqual([1, 4, 2, 5, 3, 6, 0, 0])
 })

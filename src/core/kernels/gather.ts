@@ -1,8 +1,10 @@
 import { itemSize } from '../dtype.ts'
+import { allocateNew } from '../allocate.ts'
 import { byteLengthOf } from '../tensor.ts'
 import type { View } from '../view.ts'
 import { type Axis, axesOf, stepCount, walk } from './axes.ts'
 import binary from './generated/gather.ts'
+import { gatherInPlace } from './in-place.ts'
 import { instantiate, type Kernel } from './instantiate.ts'
 import { chooseMove, type GatherKernels, PATTERN_BYTES } from './moves.ts'
 import { chooseTile, type Runs, walkTiles } from './tile.ts'
@@ -14,11 +16,8 @@ const SHORT_RUN = 24
 
 let kernel: Kernel<GatherKernels> | undefined
 
-/**
- * The elements of a bounds-checked view in row-major order. Shares `bytes` where nothing has to move; otherwise it
- * fills the start of `into`, if that is given and is long enough, which spares the page faults of new memory.
- */
-export function gather(bytes: Uint8Array, view: View, into?: Uint8Array): Uint8Array {
+/** The elements of a bounds-checked view in row-major order. Shares `bytes` where nothing has to move. */
+export function gather(bytes: Uint8Array, view: View, allocate = allocateNew): Uint8Array {
   const [size, length] = [itemSize(view.dtype), byteLengthOf(view)]
   if (length === 0) return bytes.subarray(0, 0)
   const { axes, start } = axesOf(view)
@@ -26,9 +25,9 @@ export function gather(bytes: Uint8Array, view: View, into?: Uint8Array): Uint8A
   const run = inner?.from === size && !inner.picks ? inner.size * size : size
   if (run === length) return bytes.subarray(start, start + length)
 
-  const result = into && into.length >= length ? into.subarray(0, length) : new Uint8Array(length)
+  const result = allocate(length, size)
   if (run >= LONG_RUN) copyRuns({ axes: axes.slice(0, -1), bytes: run }, bytes, start, result, 0)
-  else gatherTiles(bytes, start, axes, size, result)
+  else if (!gatherInPlace(bytes, start, axes, size, result)) gatherTiles(bytes, start, axes, size, result)
   return result
 }
 
@@ -61,7 +60,7 @@ function gatherTiles(bytes: Uint8Array, start: number, axes: Axis[], size: numbe
 
   walkTiles(axes, tile, start, (from, to) => {
     copyRuns(tile.load, bytes, from + tile.load.lowest, heap, input)
-    move.run(exports, base, table)
+    move.run(exports, base, table, filled / 2)
     copyRuns(tile.store, heap, output, result, to)
   })
 }

@@ -13,12 +13,15 @@ export interface Move {
   from: number
   to: number
   pattern: Uint8Array
-  run(kernels: GatherKernels, pattern: number, table: number): void
+  /** How far from the bytes in hand one step may read. Infinity where it jumps about more than a cache holds. */
+  reach: number
+  run(kernels: GatherKernels, pattern: number, table: number, entries: number): void
 }
 
 const VECTOR = 16
 const WINDOWS = 4
 const BLOCK_SIDE = 8
+const CACHED_BYTES = 2 ** 18
 export const PATTERN_BYTES = WINDOWS * (VECTOR + 4)
 
 export function chooseMove(axes: Axis[], size: number): Move {
@@ -39,8 +42,9 @@ function transposeMove(axes: Axis[], size: number): Move | null {
     from: first * columns.from,
     to: first * columns.to,
     pattern: new Uint8Array(0),
-    run: (kernels, _, table) =>
-      kernels.transpose(size, table, stepCount(outer), rows.size, columns.size, rows.from, toRow),
+    reach: rows.size * Math.abs(rows.from) <= CACHED_BYTES ? VECTOR : Infinity,
+    run: (kernels, _, table, entries) =>
+      kernels.transpose(size, table, entries, rows.size, columns.size, rows.from, toRow),
   }
 }
 
@@ -81,7 +85,8 @@ function shuffleMove(axes: Axis[], size: number): Move {
     from: 0,
     to: 0,
     pattern: bytes,
-    run: (kernels, pattern, table) =>
-      kernels.shuffle(windows, pattern, table, stepCount(outer), vectors, steps * loop.from, steps * loop.to),
+    reach: steps * Math.abs(loop.from) + VECTOR,
+    run: (kernels, pattern, table, entries) =>
+      kernels.shuffle(windows, pattern, table, entries, vectors, steps * loop.from, steps * loop.to),
   }
 }

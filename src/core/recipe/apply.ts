@@ -1,6 +1,7 @@
 import { castBytes } from '../cast.ts'
 import { itemSize, swapBytes } from '../dtype.ts'
 import { gather } from '../kernels/gather.ts'
+import type { Allocate } from '../allocate.ts'
 import { byteLengthOf, type Tensor, type TensorRun } from '../tensor.ts'
 import { batched, makeView, type View } from '../view.ts'
 import { type Plan, planRecipe } from './plan.ts'
@@ -32,11 +33,11 @@ export function elementsFor(rows: Tensor, plan: Plan, count = 1): Elements {
 }
 
 /** The plan's result for every row of a run, moved into row-major order. */
-export function applyPlan(run: TensorRun, plan: Plan, order: Order): TensorRun {
+export function applyPlan(run: TensorRun, plan: Plan, order: Order, allocate?: Allocate): TensorRun {
   const source = elementsFor(run, plan, run.count)
   const view: View = batched(plan[order], run.count, plan.stored.elements)
   const valid = source.valid && gather(source.valid, { ...view, dtype: 'uint8' })
-  const bytes = castBytes(gather(source.bytes, view), view.dtype, plan.output.dtype, valid)
+  const bytes = castBytes(gather(source.bytes, view, allocate), view.dtype, plan.output.dtype, valid)
   const logical = { shape: plan.logical.shape, dimNames: plan.logicalNames, permutation: null }
   return { ...plan.output, ...(order === 'logical' && logical), kind: 'tensors', count: run.count, bytes, valid }
 }

@@ -58,5 +58,5 @@ async function readFortranRows(array: StoredArray, start: number, end: number, c
 export function readRows(array: StoredArray, start: number, end: number, context: Context): Promise<Uint8Array> {
   if (array.fortran) return readFortranRows(array, start, end, context)
   const rowBytes = elementCount(array.shape.slice(1)) * array.element.size
-  return array.source.read(array.offset + start * rowBytes, (end - start) * rowBytes, context)
+  return array.source.read(array.offset + start * rowBytes, (end - start) * rowBytes, context, context.allocate)
 }

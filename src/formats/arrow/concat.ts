@@ -1,6 +1,7 @@
 import { Dictionary, Int32, type Union } from 'apache-arrow'
 import { bytesOf } from '../../core/dtype.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
+import { allocateNew } from '../../core/allocate.ts'
 import type { ArrayData } from './array.ts'
 import { bitmapBytes, copyBits } from './bitmap.ts'
 import { dictionaryIndices, DictionaryMerger, indexCapacity, packIndices } from './dictionary.ts'
@@ -33,10 +34,10 @@ export function concatArrays(all: readonly ArrayData[]): ArrayData {
   return result
 }
 
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+export function concatBytes(parts: readonly Uint8Array[], allocate = allocateNew): Uint8Array {
   const size = parts.reduce((sum, part) => sum + part.length, 0)
   checkSize('A range of rows', size, LIMITS.tensorBytes)
-  const result = new Uint8Array(size)
+  const result = allocate(size)
   let at = 0
   for (const part of parts) {
     result.set(part, at)

@@ -1,7 +1,8 @@
 import { UserError } from '../../core/errors.ts'
+import { type Allocate, copyOf } from '../../core/allocate.ts'
 
-/** Gives exactly `outputLength` bytes. A codec may put them in the start of `into`, if that is long enough. */
-export type Decompress = (input: Uint8Array, outputLength: number, into?: Uint8Array) => Uint8Array
+/** Gives exactly `outputLength` bytes. */
+export type Decompress = (input: Uint8Array, outputLength: number, allocate?: Allocate) => Uint8Array
 export type Compress = (input: Uint8Array) => Uint8Array
 
 /** Decodes a stream a bounded piece at a time. */
@@ -21,8 +22,6 @@ export function damaged(codec: string): UserError {
 }
 
 /** A copy of bytes that lie in a codec's memory. */
-export function copyOut(bytes: Uint8Array, into?: Uint8Array): Uint8Array {
-  if (!into || into.length < bytes.length) return bytes.slice()
-  into.set(bytes)
-  return into.subarray(0, bytes.length)
+export function copyOut(bytes: Uint8Array, allocate?: Allocate): Uint8Array {
+  return allocate ? copyOf(bytes, allocate) : bytes.slice()
 }

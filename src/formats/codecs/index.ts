@@ -36,10 +36,10 @@ export async function loadDecompressor(codec: Codec): Promise<Decompress> {
   if (!decompress) {
     throw new UserError(`${codec.toUpperCase()} compression is not supported; save the file again with zstd or snappy`)
   }
-  return (input, outputLength, into) => {
+  return (input, outputLength, allocate) => {
     checkSize('A decompressed page', outputLength, LIMITS.pageBytes)
     // Some writers store nothing at all for an empty page, though no codec spells it so.
-    return input.length === 0 && outputLength === 0 ? input : decompress(input, outputLength, into)
+    return input.length === 0 && outputLength === 0 ? input : decompress(input, outputLength, allocate)
   }
 }
 

@@ -1,5 +1,6 @@
 import binary from '../../core/kernels/generated/lz.ts'
 import { instantiate, lender } from '../../core/kernels/instantiate.ts'
+import type { Allocate } from '../../core/allocate.ts'
 import { copyOut, damaged } from './codec.ts'
 
 interface Lz {
@@ -33,14 +34,14 @@ function bound(length: number): number {
   return length + Math.ceil(length / 6) + 32
 }
 
-export function decompressSnappy(input: Uint8Array, outputLength: number, into?: Uint8Array): Uint8Array {
+export function decompressSnappy(input: Uint8Array, outputLength: number, allocate?: Allocate): Uint8Array {
   // The data starts with its decompressed length, as a varint.
   const header = input.subarray(0, input.subarray(0, 5).findIndex((byte) => byte < 128) + 1)
   const declared = header.reduceRight((length, byte) => length * 128 + (byte & 127), 0)
   const fits = header.length > 0 && declared === outputLength
   const output = fits ? run('snappyDecompress', input.subarray(header.length), outputLength) : null
   if (output?.length !== outputLength) throw damaged('snappy')
-  return copyOut(output, into)
+  return copyOut(output, allocate)
 }
 
 export function compressSnappy(input: Uint8Array): Uint8Array {
@@ -50,10 +51,10 @@ export function compressSnappy(input: Uint8Array): Uint8Array {
   return copyOut(run('snappyCompress', input, bound(input.length), [...header, rest])!)
 }
 
-export function decompressLz4(input: Uint8Array, outputLength: number, into?: Uint8Array): Uint8Array {
+export function decompressLz4(input: Uint8Array, outputLength: number, allocate?: Allocate): Uint8Array {
   const output = run('lz4Decompress', input, outputLength)
   if (output?.length !== outputLength) throw damaged('LZ4')
-  return copyOut(output, into)
+  return copyOut(output, allocate)
 }
 
 /** Valid until the next call. */

@@ -1,4 +1,5 @@
 import { checkSize, LIMITS } from '../../core/limits.ts'
+import { type Allocate, allocateNew, reusing } from '../../core/allocate.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { type ByteSource, checkRange } from '../sources/source.ts'
 import { Bookmarks } from './bookmarks.ts'
@@ -42,11 +43,11 @@ export function inflatedSource(source: ByteSource, range: Compressed): ByteSourc
   let queue: Promise<unknown> = Promise.resolve()
   return {
     length: range.inflatedLength,
-    async read(offset, length, context = {}) {
+    async read(offset, length, context = {}, allocate = allocateNew) {
       checkRange(range.inflatedLength, offset, length)
       checkSize('A decompressed range', length, LIMITS.pageBytes)
       if (length === 0) return NO_BYTES
-      const result = queue.then(() => cursor.read(offset, length, context))
+      const result = queue.then(() => cursor.read(offset, length, context, allocate))
       queue = result.catch(() => {})
       return result
     },
@@ -62,6 +63,7 @@ class Cursor {
   #given = 0
   /** The input from `#used` on, as far as it has been read. */
   #input: Uint8Array = NO_BYTES
+  readonly #inputMemory = reusing(allocateNew)
   /** The output just before `#given`, where the next read is likely to start. */
   #recent: Uint8Array = NO_BYTES
   #readBytes = FIRST_READ
@@ -71,11 +73,11 @@ class Cursor {
     this.#range = range
   }
 
-  async read(offset: number, length: number, context: Context): Promise<Uint8Array> {
+  async read(offset: number, length: number, context: Context, allocate: Allocate): Promise<Uint8Array> {
     context.signal?.throwIfAborted()
     const decoder = await this.#approach(offset)
     const [start, end] = [this.#given, offset + length]
-    const result = new Uint8Array(length)
+    const result = allocate(length)
     const keep = (piece: Uint8Array): void => {
       const at = this.#given - piece.length - offset
       if (this.#given > offset) result.set(piece.subarray(Math.max(0, -at), length - at), Math.max(0, at))
@@ -121,7 +123,7 @@ class Cursor {
     const left = Math.max(0, this.#range.length - this.#used)
     if (this.#input.length >= Math.min(wanted, left)) return
     const length = Math.min(left, Math.max(wanted, this.#readBytes))
-    this.#input = await this.#source.read(this.#range.offset + this.#used, length, context)
+    this.#input = await this.#source.read(this.#range.offset + this.#used, length, context, this.#inputMemory)
     this.#readBytes = Math.min(2 * this.#readBytes, this.#source.remote ? LARGEST_REMOTE_READ : LARGEST_READ)
   }
 

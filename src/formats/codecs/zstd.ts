@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors.ts'
 import binary from '../../core/kernels/generated/zstd-library.ts'
 import { compile, lender } from '../../core/kernels/instantiate.ts'
+import type { Allocate } from '../../core/allocate.ts'
 import { formatBytes } from '../../core/text.ts'
 import { copyOut, damaged } from './codec.ts'
 
@@ -43,7 +44,7 @@ function run(
   name: 'compress' | 'decompress',
   input: Uint8Array,
   capacity: number,
-  into?: Uint8Array,
+  allocate?: Allocate,
 ): Uint8Array | null {
   const bytes = input.length + capacity
   return withZstd(bytes, (zstd) => {
@@ -52,14 +53,14 @@ function run(
     const to = from + input.length
     new Uint8Array(zstd.memory.buffer).set(input, from)
     const written = zstd[name](to, capacity, from, input.length, LEVEL)
-    const output = written < 0 ? null : copyOut(new Uint8Array(zstd.memory.buffer, to, written), into)
+    const output = written < 0 ? null : copyOut(new Uint8Array(zstd.memory.buffer, to, written), allocate)
     zstd.free(from)
     return output
   })
 }
 
-export function decompressZstd(input: Uint8Array, outputLength: number, into?: Uint8Array): Uint8Array {
-  const output = run('decompress', input, outputLength, into)
+export function decompressZstd(input: Uint8Array, outputLength: number, allocate?: Allocate): Uint8Array {
+  const output = run('decompress', input, outputLength, allocate)
   if (output?.length !== outputLength) throw damaged('zstd')
   return output
 }

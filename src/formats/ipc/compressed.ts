@@ -45,8 +45,7 @@ export class CompressedBuffers {
     if (length < 0) throw damaged('a compressed buffer is too short')
     const prefix = await source.read(offset - PREFIX_BYTES, PREFIX_BYTES, context)
     const declared = new DataView(prefix.buffer, prefix.byteOffset).getBigInt64(0, true)
-    if (declared === LEFT_AS_IS)
-      return { length, read: (at, count, context) => source.read(offset + at, count, context) }
+    if (declared === LEFT_AS_IS) return { length, read: (at, ...rest) => source.read(offset + at, ...rest) }
     const inflatedLength = toCount(declared, "a buffer's size")
     const codec = block.codec === 'lz4' ? 'lz4-frame' : 'zstd'
     if (inflatedLength > length * BEST_RATIO[codec]) throw damaged('a compressed buffer declares an impossible size')
@@ -82,13 +81,13 @@ export class CompressedBuffers {
 
     return {
       length: inflatedLength,
-      read(offset, length, context) {
-        const isScan = length > LONGEST_CACHED_READ
+      read(offset, length, context, allocate) {
+        const isScan = length > (allocate ? PAGE_BYTES : LONGEST_CACHED_READ)
         if (!isScan && pagesOf(offset, length).every((page) => pages.has(key(page))))
           return readPages(offset, length, context)
         // Reads take turns, so that one finds the pages of the last in the cache and need not send the decoder back.
         const result = queue.then(() =>
-          isScan ? cursor.read(offset, length, context) : readPages(offset, length, context),
+          isScan ? cursor.read(offset, length, context, allocate) : readPages(offset, length, context),
         )
         queue = result.catch(() => {})
         return result

@@ -61,9 +61,9 @@ export class BatchStore {
         const source = await this.open(batch, buffer, context)
         if (end > source.length) throw damaged('a buffer is too short for its rows')
         checkSize('A range of rows', end - start, LIMITS.tensorBytes)
-        return source.read(start, end - start, context)
+        return source.read(start, end - start, context, context.allocate)
       },
-      dictionary: (type) => this.dictionary(type, batch.block, context),
+      dictionary: (type) => this.dictionary(type, batch.block, { ...context, allocate: undefined }),
     }
   }
 
@@ -87,8 +87,7 @@ export class BatchStore {
 
   private async open(batch: Batch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
     if (batch.block.codec !== 'none' && buffer.length > 0) return this.compressed.open(batch, buffer, context)
-    const read: ByteSource['read'] = (at, length) =>
-      batch.source.read(batch.bodyOffset + buffer.offset + at, length, context)
+    const read: ByteSource['read'] = (at, ...rest) => batch.source.read(batch.bodyOffset + buffer.offset + at, ...rest)
     return { length: buffer.length, read }
   }
 

@@ -27,13 +27,23 @@ export function rowValidity(runs: OutputRun[]): Uint8Array | null {
   return packBits(concatBytes(runs.map((run) => new Uint8Array(run.count).fill(run.kind === 'null' ? 0 : 1))))
 }
 
+/** Rows of several shapes usually lie one after another already. */
+function joined(parts: Uint8Array[]): Uint8Array {
+  const [first] = parts
+  let end = first?.byteOffset
+  const follows = ({ buffer, byteOffset, length }: Uint8Array): boolean =>
+    buffer === first.buffer && byteOffset + length === (end += length)
+  if (!first || !parts.every(follows)) return concatBytes(parts)
+  return new Uint8Array(first.buffer, first.byteOffset, end - first.byteOffset)
+}
+
 /** The elements of every row, back to back. A null row takes up `nullSlots` zeros. */
 export function elementArray(runs: OutputRun[], dtype: DType, nullSlots = 0): ArrayData {
   const size = itemSize(dtype)
   const parts = runs.map((run) =>
     run.kind === 'null' ? { bytes: new Uint8Array(run.count * nullSlots * size), valid: null } : run,
   )
-  const bytes = parts.length === 1 ? parts[0].bytes : concatBytes(parts.map((part) => part.bytes))
+  const bytes = joined(parts.map((part) => part.bytes))
   const length = bytes.length / size
   const valid = parts.some((part) => part.valid)
     ? packBits(concatBytes(parts.map((part) => part.valid ?? new Uint8Array(part.bytes.length / size).fill(1))))

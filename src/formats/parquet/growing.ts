@@ -8,9 +8,9 @@ export class Growing<T extends Items> {
   length = 0
   private readonly make: new (length: number) => T
 
-  constructor(make: new (length: number) => T, capacity = 16) {
+  constructor(make: new (length: number) => T, room = new make(16)) {
     this.make = make
-    this.items = new make(capacity)
+    this.items = room
   }
 
   /** Makes room for `count` more items, and gives the place of the first. `items` may be a new array afterwards. */

@@ -1,12 +1,16 @@
 import { UserError } from '../../core/errors.ts'
+import type { Allocate } from '../../core/allocate.ts'
 import { formatCount } from '../../core/text.ts'
 import type { Context } from '../context.ts'
 
 /** A dropped file, a URL and a path are the same to every reader. */
 export interface ByteSource {
   readonly length: number
-  /** Exactly `length` bytes, which callers must not write to. A range outside the file is a UserError. */
-  read(offset: number, length: number, context?: Context): Promise<Uint8Array>
+  /**
+   * Exactly `length` bytes, which callers must not write to. A range outside the file is a UserError.
+   * With `allocate` they are wanted only once, and a source may put them there.
+   */
+  read(offset: number, length: number, context?: Context, allocate?: Allocate): Promise<Uint8Array>
   /** Set where each read costs a network round trip, so readers should prefer few large reads. */
   readonly remote?: boolean
   close?(): Promise<void>

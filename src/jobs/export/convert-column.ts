@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
 import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
+import type { Allocate } from '../../core/allocate.ts'
 import { type Layout, type Run, tensorAt, type TensorRun } from '../../core/tensor.ts'
 import { formatShape } from '../../core/text.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
@@ -32,7 +33,7 @@ export async function convertColumn(
         cells.push(...convertUnequalFrames(part, plan))
         return void rows.push(part)
       }
-      const result = convertRun(part, plan)
+      const result = convertRun(part, plan, context.allocate)
       rows.push(result)
       if (plan.frames) cells.push(...splitFrames(result))
     })
@@ -74,10 +75,10 @@ function planFor(layout: Layout, { recipe, layout: { permutation } }: ColumnPlan
   return storedWith(plan, permutation?.length === plan.axes.length ? permutation : null)
 }
 
-function convertRun(run: TensorRun, column: ColumnPlan): TensorRun {
+function convertRun(run: TensorRun, column: ColumnPlan, allocate?: Allocate): TensorRun {
   const plan = planFor(run, column)
   checkFit(plan.output, column)
-  return applyPlan(run, plan, 'physical')
+  return applyPlan(run, plan, 'physical', allocate)
 }
 
 /** The padding that lets such a row be shown is not data, so each frame is converted from its own elements. */

@@ -26,8 +26,10 @@ export interface Batch {
   bytes: number
 }
 
-/** Large enough to keep footers small, and small enough that several in flight take little memory. */
-export const BATCH_BYTES = 16 * 2 ** 20
+/** Large enough to keep footers small, and small enough that those in flight stay in the processor's cache. */
+export const BATCH_BYTES = 8 * 2 ** 20
+/** A batch as read, as moved and as encoded. Memory that is never touched costs nothing. */
+export const SCRATCH_BYTES = 4 * BATCH_BYTES
 /** Reading through a gap of this size costs about as much as starting another read. */
 const GAP_BYTES = 2 ** 18
 /** Counted for each row besides its values, so that a batch of empty rows also ends. */

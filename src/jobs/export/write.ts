@@ -3,12 +3,12 @@ import { createWriter } from '../../formats/writers/create.ts'
 import type { Dataset, Shard } from '../dataset.ts'
 import type { Executor } from '../executor.ts'
 import { arrange } from './arrange.ts'
-import { type BatchResult, encodeBatch } from './batch.ts'
+import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
 import { type Batch, BATCH_BYTES, batchesOf } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import { nullRowsWarning } from './warnings.ts'
 
-/** Takes the output's next bytes. It is not called again until it has finished. */
+/** Takes the output's next bytes. It is not called again until it has finished, and their memory is then reused. */
 export type Sink = (chunks: Uint8Array[]) => Promise<void>
 
 export interface Written {
@@ -40,20 +40,16 @@ export async function writeExport(
   const { schema } = arrange(await model.open(context), spec)
   const writer = await createWriter(spec.target, schema, spec.codec, npyShape)
 
+  const local = localEncoder(dataset, spec, writer, context)
   // Each worker would fetch a remote file's pages and index for itself.
-  const pooled = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
-  const job = { id: Math.random(), spec, options: dataset.options, model: model.location }
-  let previous: Promise<unknown> = Promise.resolve()
-  const encode = ({ pieces, rows: count, bytes }: Batch): Promise<BatchResult> => {
+  const isShareable = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
+  const pooled = isShareable && !isCopyBound(dataset, spec) && pooledEncoder(dataset, spec, model, executor, context)
+  const encoderFor = ({ rows: count, bytes }: Batch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
-    if (pooled && worthWorkers) return executor.run('exportBatch', { job, pieces }, context)
-    const result = previous.then(() =>
-      encodeBatch(pieces, spec, writer, (piece) => dataset.shards[piece.shard].open(context), context),
-    )
-    return (previous = result)
+    return pooled && worthWorkers ? pooled : local
   }
 
-  const inFlight: Promise<BatchResult>[] = []
+  const inFlight: Promise<LentBatch>[] = []
   const warnings = new Set<string>()
   let [done, bytes] = [0, 0]
   const write = async (chunks: Uint8Array[]): Promise<void> => {
@@ -63,19 +59,21 @@ export async function writeExport(
     outer.onProgress?.({ label: 'Writing', done, total: rows.count, unit: 'rows' })
   }
   const writeOldest = async (): Promise<void> => {
-    const { encoded, nullFixedLists } = await inFlight.shift()!
+    const { encoded, nullFixedLists, release } = await inFlight.shift()!
     if (spec.target === 'parquet') for (const name of nullFixedLists) warnings.add(nullRowsWarning(name))
     done += encoded.rows
     await write(writer.append(encoded))
+    release()
   }
 
   try {
     await write(writer.begin())
     for await (const batch of batchesOf(dataset, { spec, rows }, schema, context)) {
-      const result = encode(batch)
+      const encoder = encoderFor(batch)
+      const result = encoder.encode(batch.pieces)
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
-      if (inFlight.push(result) > (pooled ? executor.width : 1)) await writeOldest()
+      if (inFlight.push(result) > encoder.width) await writeOldest()
     }
     while (inFlight.length > 0) await writeOldest()
     await write(await writer.finish())

@@ -26,10 +26,10 @@ export class SourcePool {
     return {
       length,
       remote,
-      read: (offset, count, reading = {}) =>
+      read: (offset, count, reading = {}, allocate) =>
         this.#use(location, reading, (source) => {
           if (source.length !== length) throw new UserError(`${location.name} has changed since it was opened`)
-          return source.read(offset, count, reading)
+          return source.read(offset, count, reading, allocate)
         }),
     }
   }

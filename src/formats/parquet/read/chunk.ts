@@ -1,3 +1,4 @@
+import { type Allocate, reusing } from '../../../core/allocate.ts'
 import { formatCount } from '../../../core/text.ts'
 import { checkpoint, type Context } from '../../context.ts'
 import { cachedPage, SharedWork } from './cache.ts'
@@ -17,6 +18,14 @@ export type TakeSlice = (slice: Slice, values: DataPage['values'], dictionary: D
 const SMALL_CHUNK = 2 ** 16
 /** A read of more than this is taken for part of a pass through the file. */
 const BULK_BYTES = 2 ** 21
+/** A pass caches a larger page, which may hold the rows of several of its reads. */
+const FLEETING_PAGE_BYTES = 2 ** 21
+
+/** Where a pass reads and inflates one page after another. */
+interface PageMemory {
+  window: Window
+  inflated: Allocate
+}
 
 /** One column of one row group. */
 export class Chunk {
@@ -46,12 +55,14 @@ export class Chunk {
     else if (start === 0 && column.source.remote)
       window.horizon = info.start + Math.min(info.storedBytes, 2.5 * 2 ** 20)
 
+    const memory = isPassing ? this.pageMemory(context) : null
     let dictionary: DictionaryPage | null = null
     for (let at = await this.find(index, start, window); ; at++) {
       await checkpoint(context)
       const { offset, rows } = index.place(at)
-      if (isPassing) window.horizon = offset + (Math.max(end - rows, 0) / group.rows) * info.storedBytes
-      const page = await this.page(offset, window, isPassing)
+      if (isPassing)
+        (memory?.window ?? window).horizon = offset + (Math.max(end - rows, 0) / group.rows) * info.storedBytes
+      const page = (memory && (await this.fleetingPage(offset, memory))) ?? (await this.page(offset, window, isPassing))
       if (!index.confirm(at, page)) {
         this.index = new PageIndex(column, info, group.rows, false)
         return false
@@ -84,6 +95,20 @@ export class Chunk {
     return index.find(row, window, countRows, (done) => {
       if (done < total) window.context.onProgress?.({ label, done, total, unit: 'bytes' })
     })
+  }
+
+  private pageMemory(context: Context): PageMemory | null {
+    const [{ source, leaf }, { allocate }] = [this.column, context]
+    // The values of an Arrow dictionary are kept until the read ends.
+    if (!allocate || source.remote || leaf.layout.kind === 'dictionary') return null
+    return { window: new Window(source, context, reusing(allocate)), inflated: reusing(allocate) }
+  }
+
+  /** Valid until the next. Null for a large page. */
+  private async fleetingPage(offset: number, { window, inflated }: PageMemory): Promise<DataPage | null> {
+    const header = await readDataHeader(window, offset)
+    if (header.size > FLEETING_PAGE_BYTES) return null
+    return readDataPage(window, header, this.column, this.info.codec, inflated)
   }
 
   private page(offset: number, window: Window, isPassing: boolean): Promise<DataPage> {

@@ -88,7 +88,7 @@ export class FieldReader {
       parts.reduce((sum, { group, from, to, info }) => sum + ((to - from) * info[member]) / group.rows, 0)
     const count = column.valuesPerRow ? column.valuesPerRow * (end - start) : Math.ceil(share('entries'))
 
-    const sink = valueSink(column.leaf, { count, bytes: share('plainBytes') })
+    const sink = valueSink(column.leaf, { count, bytes: share('plainBytes') }, context.allocate)
     const slots = path.map((node) => new Slots(node, column.leaf.repetition, start))
     const take: TakeSlice = (slice, values, dictionary) => {
       for (const each of slots) each.add(slice)

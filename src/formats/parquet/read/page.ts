@@ -1,3 +1,4 @@
+import type { Allocate } from '../../../core/allocate.ts'
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
@@ -53,6 +54,7 @@ export async function readDataPage(
   header: PageHeader,
   column: Column,
   codec: number,
+  allocate?: Allocate,
 ): Promise<DataPage> {
   const { leaf } = column
   const { entries, encoding, v2 } = header
@@ -64,9 +66,14 @@ export async function readDataPage(
     repetitionBytes = body.subarray(0, v2.repetitionBytes)
     definitionBytes = body.subarray(v2.repetitionBytes, levelBytes)
     valueBytes = body.subarray(levelBytes)
-    if (v2.isCompressed) valueBytes = decompress(valueBytes, header.size - levelBytes)
+    if (v2.isCompressed) valueBytes = decompress(valueBytes, header.size - levelBytes, allocate)
   } else {
-    const first = splitLevels(decompress(body, header.size), header.repetitionEncoding, leaf.repetition, entries)
+    const first = splitLevels(
+      decompress(body, header.size, allocate),
+      header.repetitionEncoding,
+      leaf.repetition,
+      entries,
+    )
     const second = splitLevels(first.rest, header.definitionEncoding, leaf.defined, entries)
     repetitionBytes = first.levels
     definitionBytes = second.levels

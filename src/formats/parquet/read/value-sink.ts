@@ -1,5 +1,6 @@
 import { type DataType, Dictionary, Int32 } from 'apache-arrow'
 import { bytesOf } from '../../../core/dtype.ts'
+import { allocateNew } from '../../../core/allocate.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes, copyBits, packBits, unpackBits } from '../../arrow/bitmap.ts'
 import { concatArrays } from '../../arrow/concat.ts'
@@ -24,14 +25,18 @@ export interface ValueSink {
 const MOST_RESERVED = 2 ** 27
 
 /** `expected` is a guess at how many values there will be, and at their bytes if they are byte arrays. */
-export function valueSink({ field, layout }: Node, expected: { count: number; bytes: number }): ValueSink {
+export function valueSink(
+  { field, layout }: Node,
+  expected: { count: number; bytes: number },
+  allocate = allocateNew,
+): ValueSink {
   const type: DataType = field.type
-  const room = (bytes: number): Growing<Uint8Array> =>
-    new Growing(Uint8Array, Math.min(Math.ceil(bytes), MOST_RESERVED))
+  const room = (bytes: number, make = allocate): Growing<Uint8Array> =>
+    new Growing<Uint8Array>(Uint8Array, make(Math.min(Math.ceil(bytes), MOST_RESERVED)))
   if (layout.kind === 'dictionary') return dictionarySink(type as Dictionary)
   if (layout.kind === 'bytes') return bytesSink(type, room(expected.bytes))
   if (layout.kind === 'fixed') return fixedSink(type, layout.width, room(expected.count * layout.width))
-  if (layout.kind === 'bool') return boolSink(type, room(expected.count / 8))
+  if (layout.kind === 'bool') return boolSink(type, room(expected.count / 8, allocateNew))
   return { add: () => {}, finish: () => emptyArray(type) }
 }
 

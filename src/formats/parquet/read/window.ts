@@ -1,3 +1,4 @@
+import type { Allocate } from '../../../core/allocate.ts'
 import type { Context } from '../../context.ts'
 import { type ByteSource, checkRange } from '../../sources/source.ts'
 
@@ -11,12 +12,14 @@ export class Window {
   horizon = 0
   readonly context: Context
   private readonly source: ByteSource
+  private readonly allocate: Allocate | undefined
   private start = 0
   private bytes: Uint8Array = new Uint8Array()
 
-  constructor(source: ByteSource, context: Context) {
+  constructor(source: ByteSource, context: Context, allocate?: Allocate) {
     this.source = source
     this.context = context
+    this.allocate = allocate
   }
 
   holds(offset: number, length = 1): boolean {
@@ -36,7 +39,7 @@ export class Window {
       // A page that straddles the block's end is read twice, so only small ones read ahead.
       const ahead = length <= block / 4 ? Math.min(block, this.horizon - offset) : 0
       const wanted = Math.min(Math.max(length + extra, Math.ceil(ahead)), this.source.length - offset)
-      this.bytes = await this.source.read(offset, wanted, this.context)
+      this.bytes = await this.source.read(offset, wanted, this.context, this.allocate)
       this.start = offset
     }
     return this.bytes.subarray(offset - this.start, offset - this.start + length)

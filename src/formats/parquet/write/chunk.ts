@@ -64,7 +64,9 @@ export async function encodeChunk(
     const { present, ...levels } = shred(steps, start, end)
     let to = from
     for (let index = 1; index < present.length; index += 2) to += present[index]
-    const bytes = dictionary ? encodeCodes(dictionary, from, to) : plainBytes(sliceArray(values, from, to), storage)
+    const bytes = dictionary
+      ? encodeCodes(dictionary, from, to, context.allocate)
+      : plainBytes(sliceArray(values, from, to), storage)
     const page = encoder.data({
       ...levels,
       rows: end - start,

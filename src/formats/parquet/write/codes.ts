@@ -1,4 +1,5 @@
 import { bytesOf } from '../../../core/dtype.ts'
+import { allocateNew, copyOf } from '../../../core/allocate.ts'
 import { withHybrid } from '../kernel.ts'
 
 /** A column's dictionary indices: `items` themselves, or what `table` gives for each. */
@@ -9,14 +10,19 @@ export interface Codes {
 }
 
 /** The values of a dictionary-encoded page: the bit width, then the RLE and bit-packing hybrid of Encodings.md. */
-export function encodeCodes({ items, table, bitWidth }: Codes, from: number, to: number): Uint8Array {
+export function encodeCodes(
+  { items, table, bitWidth }: Codes,
+  from: number,
+  to: number,
+  allocate = allocateNew,
+): Uint8Array {
   // A group of eight takes at most its bits and one byte of header.
   const room = Math.ceil((to - from) / 8) * (bitWidth + 1) + 16
   const inputs = [bytesOf(items.subarray(from, to)), bytesOf(table ?? new Uint16Array())]
   return withHybrid(inputs, room, (kernel, heap, [source, tableAt, output]) => {
     heap[output] = bitWidth
     const end = kernel.encode(source, to - from, items.BYTES_PER_ELEMENT, table ? tableAt : 0, bitWidth, output + 1)
-    return heap.slice(output, end >>> 0)
+    return copyOf(heap.subarray(output, end >>> 0), allocate)
   })
 }
 

@@ -10,16 +10,23 @@ export interface Distinct {
 const DICTIONARY_BYTES = 2 ** 20
 const MULTIPLIER = 0x9e3779b1
 
-/** After this many floats with hardly a repeat, a dictionary within the limit is out of the question. */
-const FLOAT_TRIAL = 2 ** 14
+/** Among this many values drawn from a dictionary within the limit, one in 64 or more would be a repeat. */
+const FLOAT_TRIAL = 2 ** 13
+
+/** Whether floats from all over the array hardly ever repeat. */
+function areTooVaried(words: Int32Array, stride: number): boolean {
+  const step = Math.floor(words.length / stride / FLOAT_TRIAL) * stride
+  if (step < 2 * stride) return false
+  const sample = new Int32Array(FLOAT_TRIAL * stride)
+  for (let at = 0; at < sample.length; at++) sample[at] = words[Math.floor(at / stride) * step + (at % stride)]
+  return distinctWords(sample, stride, false)!.firsts.length > 0.995 * FLOAT_TRIAL
+}
 
 /** Of values that take one or two 32-bit words, compared by their bits. */
 export function distinctWords(words: Int32Array, stride: number, isFloat: boolean): Distinct | null {
   const count = words.length / stride
   const most = Math.min(count, DICTIONARY_BYTES / 4 / stride)
-  const trial =
-    isFloat && count > 2 * FLOAT_TRIAL && distinctWords(words.subarray(0, FLOAT_TRIAL * stride), stride, false)
-  if (trial && trial.firsts.length > 0.99 * FLOAT_TRIAL) return null
+  if (isFloat && areTooVaried(words, stride)) return null
 
   const shift = Math.clz32(2 * most)
   // Each slot of this open-addressed table is a code plus one, and the value's words.

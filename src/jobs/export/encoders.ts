@@ -1,0 +1,67 @@
+// Two places to encode a file's batches. Each uses a batch's memory again once the batch has been written.
+import { Scratch } from '../../core/scratch.ts'
+import type { Context } from '../../formats/context.ts'
+import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'
+import type { Writer } from '../../formats/writers/writer.ts'
+import type { Dataset, OpenFile, Shard } from '../dataset.ts'
+import type { Executor } from '../executor.ts'
+import { moving } from '../remote.ts'
+import { type BatchResult, encodeBatch } from './batch.ts'
+import { type Piece, SCRATCH_BYTES } from './pieces.ts'
+import type { ExportSpec } from './plan.ts'
+
+export interface LentBatch extends BatchResult {
+  release: () => void
+}
+
+export interface BatchEncoder {
+  /** How many batches it works on at once. */
+  width: number
+  encode(pieces: Piece[]): Promise<LentBatch>
+}
+
+/** On this thread, one batch after another. */
+export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer, context: Context): BatchEncoder {
+  const idle: Scratch[] = []
+  const open = (piece: Piece): Promise<OpenFile> => dataset.shards[piece.shard].open(context)
+  let previous: Promise<LentBatch> | undefined
+  const encode = async (pieces: Piece[]): Promise<LentBatch> => {
+    const scratch = idle.pop() ?? new Scratch(SCRATCH_BYTES)
+    // A sequential writer keeps parts of what it is given.
+    const pass = writer.sequential ? context : { ...context, allocate: scratch.renew() }
+    return { ...(await encodeBatch(pieces, spec, writer, open, pass)), release: () => void idle.push(scratch) }
+  }
+  return { width: 1, encode: (pieces) => (previous = previous?.then(() => encode(pieces)) ?? encode(pieces)) }
+}
+
+/** `model` is the file whose schema the output follows. */
+export function pooledEncoder(
+  dataset: Dataset,
+  spec: ExportSpec,
+  model: Shard,
+  executor: Executor,
+  context: Context,
+): BatchEncoder {
+  const job = { id: Math.random(), spec, options: dataset.options, model: model.location }
+  const spares: ArrayBuffer[] = []
+  return {
+    width: executor.width,
+    async encode(pieces) {
+      const spare = spares.splice(-1)
+      const result = await executor.run('exportBatch', moving({ job, pieces, spare: spare[0] }, spare), context)
+      return { ...result, release: () => void spares.push(result.encoded.chunks[0].buffer as ArrayBuffer) }
+    },
+  }
+}
+
+/** Whether the work is little more than copying, which one thread does as fast as the output takes it. */
+export function isCopyBound({ info }: Dataset, { target, codec, columns }: ExportSpec): boolean {
+  const isPlain = ![info.format, target].includes('parquet') && info.codec === 'none' && codec === 'none'
+  return (
+    isPlain &&
+    columns.every(
+      ({ type, before, recipe }) =>
+        type !== 'image' && !recipe.cast && ![HUGGINGFACE_IMAGE, IMAGE_BYTES].includes(before.encoding),
+    )
+  )
+}
