@@ -28,10 +28,7 @@ export async function convertFolder(
   wanted: Conversion,
   options: ConvertOptions,
 ): Promise<void> {
-  // A rerun would read its own output as input.
-  const inside = relative(await realpath(input), await realpath(output).catch(() => resolve(output)))
-  if (inside.split(sep)[0] !== '..') throw new UserError(`Write to a folder outside ${input}`)
-
+  await requireOutside(input, output)
   await withContext((context) =>
     withHost(async (host) => {
       const folder = await planFolder(await listLocations(input), openOptionsOf(options), wanted, host, context)
@@ -48,6 +45,12 @@ export async function convertFolder(
       }
     }),
   )
+}
+
+/** A rerun would read its own output as input. */
+export async function requireOutside(input: string, output: string): Promise<void> {
+  const inside = relative(await realpath(input), await realpath(output).catch(() => resolve(output)))
+  if (inside.split(sep)[0] !== '..') throw new UserError(`Write to a folder outside ${input}`)
 }
 
 async function unfinished(

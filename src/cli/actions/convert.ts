@@ -59,6 +59,8 @@ export async function convert(
       edits.length === 0 ||
       edits.some(({ column }) => [...columns, ...badColumns].some(({ name }) => name === (column ?? name))),
   }
+  if (options.emit)
+    return (await import('./convert-script.ts')).printScript(input, output, conversion, { ...options, toFolder })
   if (toFolder) await (await import('./convert-folder.ts')).convertFolder(input, output, conversion, options)
   else await convertFile(input, output, conversion, options)
 

@@ -2,7 +2,7 @@ import { type Changes, editJson, isObject, type Json } from './change.ts'
 import { newFingerprint, updateInfo } from './features.ts'
 
 /** Whole copies of the schema that other writers leave. Their readers trust them over the file's own. */
-const FOREIGN_SCHEMAS = [
+export const FOREIGN_SCHEMAS = [
   'org.apache.spark.sql.parquet.row.metadata',
   'parquet.avro.schema',
   'avro.schema',

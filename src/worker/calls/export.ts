@@ -15,6 +15,14 @@ export async function runExport(
   return (await import('../exporting.ts')).run(request, destination, context)
 }
 
+/** A Python script that does the same export, from the file or folder `input` to `output`. */
+export async function exportScript(
+  { request, input, output }: { request: ExportRequest; input: string; output: string },
+  context: Context,
+): Promise<string> {
+  return (await import('../scripting.ts')).script(request, input, output, context)
+}
+
 /** Frees the disk space of large exports from earlier visits. */
 export async function clearOldExports(): Promise<void> {
   await (await import('../destination.ts')).clearScratch()

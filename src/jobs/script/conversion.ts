@@ -1,0 +1,110 @@
+import { DataType, type Field } from 'apache-arrow'
+import { byteLengthOf } from '../../core/tensor.ts'
+import { fieldAt } from '../../formats/arrow/types.ts'
+import type { Context } from '../../formats/context.ts'
+import type { Table } from '../../formats/table.ts'
+import type { Dataset, OpenFile } from '../dataset.ts'
+import { arrange, type Origin } from '../export/arrange.ts'
+import { BATCH_BYTES } from '../export/pieces.ts'
+import type { ExportPlan, ExportSpec } from '../export/plan.ts'
+import type { Selection } from '../export/rows.ts'
+import { sampleLayout } from '../export/sample.ts'
+import { columnCode, type ColumnSource, namesOf } from './column.ts'
+import { bound, call, type Code, code, tuple, type Value } from './literal.ts'
+import { metadataCode } from './metadata.ts'
+import { fileReader } from './readers.ts'
+import { recipeFunction } from './recipe.ts'
+
+/** A script holds each row of a batch as an object of its own. */
+const MOST_BATCH_ROWS = 2 ** 14
+
+/** A script's recipe functions, each once. */
+export class Recipes {
+  readonly #names = new Map<string, string>()
+  readonly functions: string[] = []
+
+  nameOf({ plan, sample }: ColumnSource): Code {
+    const key = recipeFunction('', plan.recipe, sample).replace(/#.*/g, '')
+    if (!this.#names.has(key)) {
+      const name = `recipe_${this.#names.size + 1}`
+      this.#names.set(key, name)
+      this.functions.push(recipeFunction(name, plan.recipe, sample))
+    }
+    return code(this.#names.get(key)!)
+  }
+}
+
+export type ConversionFields = Record<string, Value | undefined>
+
+/** The arguments of the script's `Conversion`, other than which files it is for. */
+export async function conversionFields(
+  dataset: Dataset,
+  { spec, rows }: ExportPlan,
+  { recipes, toFolder }: { recipes: Recipes; toFolder: boolean },
+  context: Context,
+): Promise<ConversionFields> {
+  const file = await dataset.shards[0].open(context)
+  const { table } = file
+  const { schema, origins, changes } = arrange(file, spec)
+  const sources: ColumnSource[] = []
+  for (const plan of spec.columns) {
+    const column = file.columns.find(({ name }) => name === plan.name)!
+    const info = dataset.info.columns.find(({ name }) => name === plan.name)!
+    sources.push({ table, column, plan, sample: await sampleLayout(dataset, info, plan.recipe, rows, context) })
+  }
+  const isNpy = spec.target === 'npy'
+  const drop = changes.columns.filter(({ written }) => !written).map(({ names }) => tuple(names))
+  const respelled = respelledPaths(table, origins)
+  const stacks = !toFolder || dataset.info.format !== 'npy' || dataset.info.rowsAxis === 'on'
+  return {
+    read: fileReader(table, dataset.options),
+    write: isNpy ? bound('write_npy', { stack: stacks && undefined }) : tableWriter(spec, schema.fields),
+    batch_rows: await batchRows(file, sources, context),
+    rows: rowsCode(rows, dataset.info.rows),
+    columns: sources.map((source) => columnCode(source, recipes.nameOf(source), isNpy && toFolder)),
+    drop: drop.length > 0 && !isNpy ? drop : undefined,
+    adjust_field: respelled.length > 0 ? bound('in_specified_form', { paths: respelled }) : undefined,
+    adjust_metadata: isNpy ? undefined : metadataCode(table.schema, changes),
+  }
+}
+
+export function conversionCode(fields: ConversionFields): Code {
+  return call('Conversion', fields)
+}
+
+function tableWriter({ target, codec }: ExportSpec, fields: Field[]): Code {
+  if (target === 'parquet') return bound('write_parquet', { codec })
+  const hasDictionary = ({ type }: Field): boolean =>
+    DataType.isDictionary(type) || !!type.children?.some(hasDictionary)
+  return bound('write_ipc', {
+    new: code(target === 'arrow' ? 'pa.ipc.new_file' : 'pa.ipc.new_stream'),
+    codec: codec === 'none' ? null : codec,
+    prepare: target === 'arrow' && fields.some(hasDictionary) ? code('with_growing_dictionaries') : undefined,
+  })
+}
+
+/** The tensor columns that are only copied, but whose metadata is spelled anew. */
+function respelledPaths(table: Table, origins: Origin[]): Code[] {
+  return origins.flatMap(({ field, path, converted, children }) => {
+    if (children) return respelledPaths(table, children)
+    return converted || field === fieldAt(table.schema, path) ? [] : [tuple(namesOf(table.schema, path))]
+  })
+}
+
+function rowsCode(rows: Selection, total: number): Value | undefined {
+  if (rows.count === total) return undefined
+  if (rows.count === 0) return []
+  const [first, last] = [rows.at(0), rows.at(rows.count - 1)]
+  const step = rows.count > 1 ? rows.at(1) - first : 1
+  for (let index = 2; index < rows.count; index++)
+    if (rows.at(index) !== first + index * step) return Array.from({ length: rows.count }, (_, at) => rows.at(at))
+  return call('range', {}, first, last + 1, ...(step > 1 ? [step] : []))
+}
+
+/** A power of two, so that the splits of a data set come to the same number. */
+async function batchRows({ table }: OpenFile, sources: ColumnSource[], context: Context): Promise<number> {
+  let bytes = sources.reduce((sum, { plan, sample }) => sum + byteLengthOf(sample) * Math.max(1, plan.growth), 1)
+  for (const index of table.schema.fields.keys())
+    if (table.rows > 0 && !table.unreadable.has(index)) bytes += (await table.weigh([index], 0, context)).bytesPerRow
+  return Math.min(MOST_BATCH_ROWS, 2 ** Math.max(0, Math.round(Math.log2(BATCH_BYTES / bytes))))
+}

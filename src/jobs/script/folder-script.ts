@@ -1,0 +1,85 @@
+import type { Context } from '../../formats/context.ts'
+import { SIDE_FILE_UPDATES } from '../../formats/sidecars/side-files.ts'
+import type { OpenSource } from '../../formats/sources/source.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
+import { type FolderFile, sideFile } from '../export/folder.ts'
+import type { FolderPlan } from '../export/plan-folder.ts'
+import { baseOf, folderOf, isClutter, isNamedAsData, patternOf } from '../shards/names.ts'
+import { conversionCode, type ConversionFields, conversionFields, Recipes } from './conversion.ts'
+import { call, type Code, code, dict, multiline, tuple, type Value } from './literal.ts'
+import { cannotScript } from './readers.ts'
+import { type ScriptPaths, scriptText } from './script.ts'
+
+/**
+ * A script that converts a folder shard by shard. Given `listed`, every file that the folder now holds, the script lists
+ * it again when it runs; otherwise it takes just the planned files.
+ */
+export async function folderScript(
+  { datasets, plans, sides }: Pick<FolderPlan, 'datasets' | 'plans'> & { sides: FolderFile[] },
+  paths: ScriptPaths & { listed?: string[] },
+  openSource: OpenSource,
+  context: Context,
+): Promise<string> {
+  const sources = [
+    ...datasets.flatMap(({ shards }) => shards.map(({ location }) => location)),
+    ...sides.map(({ source }) => source),
+  ]
+  if (sources.some(({ kind }) => kind === 'url')) throw cannotScript('read a folder from a web address')
+  const recipes = new Recipes()
+  // Splits that are converted alike share one entry.
+  const alike = new Map<string, { fields: ConversionFields; names: string[] }>()
+  for (const [index, dataset] of datasets.entries()) {
+    const { target } = plans[index].spec
+    const fields = {
+      suffix: target === dataset.info.format ? undefined : TARGETS[target].suffixes[0],
+      ...(await conversionFields(dataset, plans[index], { recipes, toFolder: true }, context)),
+    }
+    const key = conversionCode(fields).source
+    const names = [...(alike.get(key)?.names ?? []), ...dataset.shards.map(({ location }) => location.name)]
+    alike.set(key, { fields, names })
+  }
+
+  const known = new Set(sources.map(({ name }) => name))
+  const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined)
+  const changesColumns = plans.some(({ spec }) => spec.columns.length + spec.drop.length > 0)
+  const conversions = Array.from(alike.values(), ({ fields, names }) =>
+    conversionCode({ shards: patternsFor(names, [...known]), ...fields }),
+  )
+  const keywords = {
+    conversions,
+    copied: unlessEmpty(sides.map(({ name }) => name).filter(isNamedAsData)),
+    names: paths.listed ? undefined : [...known],
+    left_out: unlessEmpty((paths.listed ?? []).filter((name) => !known.has(name) && !isClutter(name))),
+    descriptions: changesColumns ? await descriptionsOf(sides, openSource, context) : undefined,
+  }
+  return scriptText(paths, recipes, call('folder_tasks', keywords, code('source'), code('output')))
+}
+
+/** For `fnmatch`: the widest pattern that fits just these of all the files, or else their names. */
+function patternsFor(names: string[], all: string[]): string[] {
+  const escaped = (text: string): string => text.replace(/[*?[]/g, '[$&]')
+  const shared = patternOf(names)
+  const [stem, suffix] = [shared.slice(0, shared.lastIndexOf('*')), shared.slice(shared.lastIndexOf('*') + 1)]
+  const own = new Set(names)
+  const fits = (start: string): boolean =>
+    all.every((name) => own.has(name) === (name.startsWith(start) && name.slice(start.length).endsWith(suffix)))
+  const prefix = suffix ? ['', folderOf(stem), stem].find(fits) : undefined
+  return prefix === undefined ? names.map(escaped) : [`${escaped(prefix)}*${escaped(suffix)}`]
+}
+
+/** The script has no YAML library, so it carries these files as they are to be, with a digest of what they were. */
+async function descriptionsOf(sides: FolderFile[], openSource: OpenSource, context: Context): Promise<Code> {
+  const contentOf = async (file: FolderFile): Promise<Blob> => {
+    const parts: Uint8Array<ArrayBuffer>[] = []
+    await file.write(async (chunks) => void parts.push(...chunks.map((chunk) => Uint8Array.from(chunk))), context)
+    return new Blob(parts)
+  }
+  const entries: [Value, Value][] = []
+  for (const file of sides.filter(({ name }) => SIDE_FILE_UPDATES.has(baseOf(name)))) {
+    const [before, after] = [await contentOf(sideFile(file.source, null, openSource)), await contentOf(file)]
+    const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await before.arrayBuffer()))
+    const [hex, text] = [Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join(''), await after.text()]
+    entries.push([file.name, tuple([hex, text === (await before.text()) ? null : multiline(text)])])
+  }
+  return dict(entries)
+}

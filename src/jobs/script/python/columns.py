@@ -1,0 +1,125 @@
+"""Applies the recipes to batches."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from .model import Batches, Column, Conversion, Names, Row
+from .read_cells import declared
+from .values import moved_nulls
+
+
+def convert_row(row: np.ndarray | list[Row], column: Column) -> np.ndarray | list[Row]:
+    """The recipe's result in physical order."""
+    if isinstance(row, list):  # frames of unequal shape
+        single = replace(column, shape=column.shape and [None, *column.shape[1:]])
+        return [None if frame is None else convert_row(frame[np.newaxis], single)[0] for frame in row]
+    result = np.asarray(column.recipe(np.asarray(row)))
+    nulls = moved_nulls(row, column.recipe) if np.ma.is_masked(row) else None
+    if column.cast:
+        with np.errstate(all="ignore"):
+            result = column.cast(result if nulls is None else np.where(nulls, np.zeros_like(result), result))
+    if nulls is not None:
+        result = np.ma.array(result, mask=nulls)
+    if column.permutation:
+        result = result.transpose(np.argsort(column.permutation))
+    if column.dtype and result.dtype != column.dtype.replace("bfloat", "uint"):
+        raise ValueError(f"It is {result.dtype}, but the column is {column.dtype}")
+    if column.shape is not None and (
+        result.ndim != len(column.shape)
+        or any(size not in (None, found) for size, found in zip(column.shape, result.shape, strict=True))
+    ):
+        raise ValueError(f"Its shape is {list(result.shape)}, but the column's is {column.shape}")
+    return result
+
+
+def converted_rows(
+    column: Column, fields: list[pa.Field], arrays: list[pa.Array], numbers: Sequence[int]
+) -> list[Row | list[Row]]:
+    """`fields` and `arrays` are the column and its siblings. An error names the row."""
+    names = [field.name for field in fields]
+    field, cells = fields[names.index(column.path[-1])], arrays[names.index(column.path[-1])]
+    if column.shapes_in:
+        cells = pa.StructArray.from_arrays([cells, arrays[names.index(column.shapes_in)]], ["data", "shape"])
+    rows = []
+    try:
+        for row in column.read(cells, field) if numbers else ():
+            rows.append(None if row is None else convert_row(row, column))
+    except (ValueError, IndexError, TypeError, OSError) as error:
+        raise ValueError(f'Column "{".".join(column.path)}", row {numbers[len(rows)]}: {error}') from error
+    return rows
+
+
+def convert_fields(
+    conversion: Conversion, parent: Names, source: pa.RecordBatch | pa.StructArray, numbers: Sequence[int]
+) -> tuple[list[pa.Field], list[pa.Array]]:
+    """The output's columns, or the children of one of its structs."""
+    fields, arrays = (list(source.type), source.flatten()) if parent else (list(source.schema), source.columns)
+    columns = {column.path: column for column in conversion.columns}
+    for path in columns:
+        if path[: len(parent)] == parent and path[len(parent)] not in [field.name for field in fields]:
+            raise ValueError(f'There is no column "{".".join(path)}"')
+    new_fields, new_arrays = [], []
+    for index, (field, cells) in enumerate(zip(fields, arrays, strict=True)):
+        path = (*parent, field.name)
+        array = source.field(index) if parent else cells
+        if path in conversion.drop:
+            continue
+        if column := columns.get(path):
+            array = column.write(converted_rows(column, fields, arrays, numbers), column)
+            array = column.finish(array, cells) if column.finish else array
+            own = {key: text for key, text in (field.metadata or {}).items() if not key.startswith(b"ARROW:extension:")}
+            field = pa.field(field.name, array.type, field.nullable or bool(parent), own | (column.extension or {}))
+        elif pa.types.is_struct(field.type):
+            children, parts = convert_fields(conversion, path, cells, numbers)
+            if not pa.struct(children).equals(field.type, check_metadata=True):
+                array = pa.StructArray.from_arrays(parts, fields=children, mask=array.is_null())
+                field = field.with_type(array.type)
+        new_fields.append(conversion.adjust_field(path, field) if conversion.adjust_field else field)
+        new_arrays.append(array)
+    return new_fields, new_arrays
+
+
+def selected_batches(conversion: Conversion, sources: list[str]) -> Iterator[tuple[pa.RecordBatch, Sequence[int]]]:
+    """The wanted rows of each batch, with their numbers."""
+    rows, end = conversion.rows, 0
+    for source in sources:
+        for batch in conversion.read(source, conversion.batch_rows):
+            start, end = end, end + len(batch)
+            numbers = range(start, end) if rows is None else rows[bisect_left(rows, start) : bisect_left(rows, end)]
+            if len(numbers) == len(batch):
+                yield batch, numbers
+            elif numbers:
+                yield pa.concat_batches([batch.slice(number - start, 1) for number in numbers]), numbers
+            if rows is not None and (not rows or rows[-1] < end):
+                return
+
+
+def converted_batches(conversion: Conversion, sources: list[str]) -> Batches:
+    schema = None
+    for batch, numbers in selected_batches(conversion, sources):
+        fields, arrays = convert_fields(conversion, (), batch, numbers)
+        if schema is None:
+            metadata = batch.schema.metadata or {}
+            schema = pa.schema(fields, conversion.adjust_metadata(metadata) if conversion.adjust_metadata else metadata)
+        if [field.name for field in fields] != schema.names:
+            raise ValueError("The files differ in their columns, or in the order of them")
+        yield pa.RecordBatch.from_arrays(arrays, schema=schema)
+
+
+def in_specified_form(path: Names, field: pa.Field, paths: list[Names]) -> pa.Field:
+    """Other spellings of the canonical metadata, such as arrow-rs's, are refused or misread by pyarrow."""
+    if path not in paths:
+        return field
+    old = json.loads(declared(field))
+    old["permutation"] = old.get("permutation") or old.get("permutations")
+    new = {"shape": old["shape"]} if "shape" in old else {}
+    for key in ("permutation", "dim_names", "uniform_shape"):
+        if any(item is not None for item in old.get(key) or ()):
+            new[key] = old[key]
+    text = json.dumps(new, separators=(",", ":"), ensure_ascii=False)
+    return field.with_metadata(field.metadata | {b"ARROW:extension:metadata": text.encode()})

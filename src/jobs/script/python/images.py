@@ -1,0 +1,52 @@
+"""Image cells, by way of Pillow."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+from PIL import Image, ImageOps
+
+from .model import Column, Row
+
+
+def decode_image(file: bytes) -> np.ndarray:
+    image = Image.open(io.BytesIO(file), formats=["PNG", "JPEG", "TIFF", "WEBP"])
+    if len(image.getbands()) > 1 and any(";16" in str(tile[3]) for tile in image.tile):
+        raise ValueError("Pillow reads 16-bit colour as 8-bit; use stridescope convert for this column")
+    pixels = np.asarray(ImageOps.exif_transpose(image))
+    return pixels.view(np.uint8) != 0 if pixels.dtype == bool else pixels.astype(pixels.dtype.newbyteorder("="))
+
+
+def read_image_files(cells: pa.Array, field: pa.Field) -> Iterator[Row]:
+    return (None if file is None else decode_image(file) for file in cells.to_pylist())
+
+
+def read_images(cells: pa.StructArray, field: pa.Field) -> Iterator[Row]:
+    for cell in cells.to_pylist():
+        if cell and cell["bytes"] is None and cell["path"] is not None:
+            raise ValueError(f"The cell holds only the path {cell['path']!r}, not the picture")
+        yield decode_image(cell["bytes"]) if cell and cell["bytes"] is not None else None
+
+
+def encode_image(pixels: np.ndarray) -> bytes:
+    """Only what Pillow gives back unchanged. PNG has no 32-bit pixels, so `datasets` writes those as TIFF."""
+    is_grey = pixels.ndim == 2 and pixels.dtype.name in ("uint8", "uint16", "bool", "int32", "float32")
+    is_colour = pixels.ndim == 3 and pixels.dtype == np.uint8 and 2 <= pixels.shape[2] <= 4
+    if np.ma.is_masked(pixels):
+        raise ValueError("An image cannot hold null elements")
+    if not (is_grey or is_colour) or not pixels.size:
+        raise ValueError(f"{pixels.dtype} {pixels.shape} cannot be an image")
+    file = io.BytesIO()
+    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "TIFF" if pixels.itemsize == 4 else "PNG")
+    return file.getvalue()
+
+
+def write_image(rows: list[Row], column: Column) -> pa.Array:
+    cells = [None if row is None else {"bytes": encode_image(row)} for row in rows]
+    return pa.array(cells, pa.struct({"bytes": pa.binary(), "path": pa.string()}))
+
+
+def keep_file_names(written: pa.StructArray, cells: pa.StructArray) -> pa.Array:
+    names = cells.field("path").cast(pa.string())
+    return pa.StructArray.from_arrays([written.field("bytes"), names], ["bytes", "path"], mask=written.is_null())

@@ -1,0 +1,51 @@
+"""What a script is told about its conversion."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+Names = tuple[str, ...]  # a top-level column, then a child at each struct below it
+Row = np.ndarray | None  # masked where elements are null
+Batches = Iterator[pa.RecordBatch]  # the first is empty, so that even a file with no rows has a schema
+
+
+@dataclass
+class Column:
+    """One converted column. `dtype`, `shape` and `permutation` are those written; a size that varies is None."""
+
+    path: Names
+    read: Callable[[pa.Array, pa.Field], Iterator[Row]]
+    recipe: Callable[[np.ndarray], np.ndarray]
+    write: Callable[[list[Row], "Column"], pa.Array]
+    dtype: str | None
+    shape: list[int | None] | None
+    permutation: list[int] | None = None
+    extension: dict[bytes, bytes] | None = None
+    cast: Callable[[np.ndarray], np.ndarray] | None = None
+    shapes_in: str | None = None  # the column beside it that holds its shapes
+    finish: Callable[[pa.Array, pa.Array], pa.Array] | None = None
+
+
+@dataclass
+class Conversion:
+    read: Callable[[str, int], Batches]
+    write: Callable[[pa.NativeFile, "Conversion", list[str]], None]
+    batch_rows: int
+    columns: Sequence[Column] = ()
+    drop: Sequence[Names] = ()
+    rows: Sequence[int] | None = None
+    shards: Sequence[str] = ()  # where the input is a folder
+    suffix: str | None = None  # for shards that change their container
+    adjust_field: Callable[[Names, pa.Field], pa.Field] | None = None
+    adjust_metadata: Callable[[dict[bytes, bytes]], dict[bytes, bytes]] | None = None
+
+
+@dataclass
+class Task:
+    """Writes one file."""
+
+    output: str
+    write: Callable[[pa.NativeFile], None]
+    is_shard: bool = True

@@ -1,0 +1,71 @@
+import { DataType, type Field } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { extensionName } from '../../formats/arrow/metadata.ts'
+import { fieldAt } from '../../formats/arrow/types.ts'
+import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodings/canonical.ts'
+import type { TensorColumn } from '../../formats/encodings/column.ts'
+import { DAFT } from '../../formats/encodings/daft.ts'
+import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'
+import { RAW_BYTES } from '../../formats/encodings/raw-bytes.ts'
+import { childIndex, listItem } from '../../formats/encodings/storage.ts'
+import type { Table } from '../../formats/table.ts'
+import type { OpenOptions } from '../dataset.ts'
+import { bound, type Code, code, tuple } from './literal.ts'
+
+export function cannotScript(reason: string): UserError {
+  return new UserError(`The Python script cannot ${reason}; convert itself can`)
+}
+
+/** The Python that reads a file of this data set as batches. */
+export function fileReader({ format, schema, arrays, unreadable }: Table, { rowMajor }: OpenOptions): Code {
+  if (format === 'parquet') return code('read_parquet')
+  if (format === 'arrow' || format === 'arrows') return code('read_ipc')
+  if (format === 'raw' && !extensionName(schema.fields[0])) throw cannotScript('read so large a file with --raw')
+  const fields = schema.fields.filter((_, index) => !unreadable.has(index))
+  const plain = fields.filter((field) => !listItem(field)).map(({ name }) => name)
+  return bound('read_arrays', {
+    container: code(`open_${format}`),
+    names: fields.map(({ name }) => name),
+    rows_axis: arrays?.rowsAxis === 'on' || undefined,
+    plain: plain.length > 0 ? tuple(plain) : undefined,
+    row_major: rowMajor || undefined,
+  })
+}
+
+const BY_ENCODING = new Map([
+  ['ray.data.arrow_tensor', 'read_ray'],
+  ['ray.data.arrow_tensor_v2', 'read_ray'],
+  ['list_with_shape_column', 'read_data_and_shape'],
+  [HUGGINGFACE_IMAGE, 'read_images'],
+  [IMAGE_BYTES, 'read_image_files'],
+  ['npy_bytes', 'read_npy_cells'],
+  [RAW_BYTES, 'read_bytes'],
+])
+
+/** The Python that turns a column's cells into arrays in logical order. */
+export function cellReader(table: Table, column: TensorColumn): Code {
+  const sizes = column.shape ?? column.uniformShape
+  const readerAt = (field: Field, depth: number): Code => {
+    if (depth < (column.frameDims ?? 0)) {
+      const inner = sizes?.slice(depth + 1).map((size) => size ?? 0) ?? [0, 0]
+      const order = column.permutation?.slice(depth + 1).map((dim) => dim - depth - 1)
+      return bound('read_frames', {
+        read: readerAt(listItem(field)!, depth + 1),
+        sizes: order?.map((dim) => inner[dim]) ?? inner,
+        dtype: column.dtype.replace('bfloat', 'uint'),
+      })
+    }
+    const extension = extensionName(field)
+    const permutation = column.permutation?.slice(depth).map((dim) => dim - depth)
+    if (extension === FIXED_SHAPE_TENSOR) return bound('read_fixed', { permutation })
+    if (extension === VARIABLE_SHAPE_TENSOR) return bound('read_variable', { permutation })
+    const known = BY_ENCODING.get(column.encoding)
+    if (known) return code(known)
+    if (DataType.isStruct(field.type))
+      return code(childIndex(field, 'shape') < 0 ? 'read_daft_image' : 'read_data_and_shape')
+    if (extension === DAFT && column.shape) return code('read_daft_fixed')
+    if (!listItem(field) || !sizes) throw cannotScript(`read "${column.name}", whose encoding is ${column.encoding}`)
+    return sizes.length === depth + 1 ? code('read_list') : bound('read_nested', { sizes: sizes.slice(depth) })
+  }
+  return readerAt(fieldAt(table.schema, column.path), 0)
+}
