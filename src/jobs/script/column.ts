@@ -10,9 +10,10 @@ import { extensionEntries } from '../../formats/outputs/index.ts'
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { FieldPath, Table } from '../../formats/table.ts'
 import type { ColumnPlan } from '../export/column-plan.ts'
+import { cellReader } from './cell-reader.ts'
 import { bound, bytes, call, type Code, code, dict, tuple } from './literal.ts'
-import { cannotScript, cellReader } from './readers.ts'
 import { castFunction } from './recipe.ts'
+import { cannotScript } from './refusal.ts'
 
 const WRITERS: Record<OutputType, string> = {
   fixed: 'write_fixed',

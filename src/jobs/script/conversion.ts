@@ -1,4 +1,3 @@
-import { DataType, type Field } from 'apache-arrow'
 import { byteLengthOf } from '../../core/tensor.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import type { Context } from '../../formats/context.ts'
@@ -6,13 +5,13 @@ import type { Table } from '../../formats/table.ts'
 import type { Dataset, OpenFile } from '../dataset.ts'
 import { arrange, type Origin } from '../export/arrange.ts'
 import { BATCH_BYTES } from '../export/pieces.ts'
-import type { ExportPlan, ExportSpec } from '../export/plan.ts'
+import type { ExportPlan } from '../export/plan.ts'
 import type { Selection } from '../export/rows.ts'
 import { sampleLayout } from '../export/sample.ts'
 import { columnCode, type ColumnSource, namesOf } from './column.ts'
-import { bound, call, type Code, code, tuple, type Value } from './literal.ts'
+import { fileReader, tableWriter } from './containers.ts'
+import { bound, call, type Code, code, dict, tuple, type Value } from './literal.ts'
 import { metadataCode } from './metadata.ts'
-import { fileReader } from './readers.ts'
 import { recipeFunction } from './recipe.ts'
 
 /** A script holds each row of a batch as an object of its own. */
@@ -63,24 +62,13 @@ export async function conversionFields(
     rows: rowsCode(rows, dataset.info.rows),
     columns: sources.map((source) => columnCode(source, recipes.nameOf(source), isNpy && toFolder)),
     drop: drop.length > 0 && !isNpy ? drop : undefined,
-    adjust_field: respelled.length > 0 ? bound('in_specified_form', { paths: respelled }) : undefined,
+    adjust_fields: respelled.length > 0 ? dict(respelled.map((path) => [path, code('in_specified_form')])) : undefined,
     adjust_metadata: isNpy ? undefined : metadataCode(table.schema, changes),
   }
 }
 
 export function conversionCode(fields: ConversionFields): Code {
   return call('Conversion', fields)
-}
-
-function tableWriter({ target, codec }: ExportSpec, fields: Field[]): Code {
-  if (target === 'parquet') return bound('write_parquet', { codec })
-  const hasDictionary = ({ type }: Field): boolean =>
-    DataType.isDictionary(type) || !!type.children?.some(hasDictionary)
-  return bound('write_ipc', {
-    new: code(target === 'arrow' ? 'pa.ipc.new_file' : 'pa.ipc.new_stream'),
-    codec: codec === 'none' ? null : codec,
-    prepare: target === 'arrow' && fields.some(hasDictionary) ? code('with_growing_dictionaries') : undefined,
-  })
 }
 
 /** The tensor columns that are only copied, but whose metadata is spelled anew. */

@@ -7,7 +7,7 @@ import type { FolderPlan } from '../export/plan-folder.ts'
 import { baseOf, folderOf, isClutter, isNamedAsData, patternOf } from '../shards/names.ts'
 import { conversionCode, type ConversionFields, conversionFields, Recipes } from './conversion.ts'
 import { call, type Code, code, dict, multiline, tuple, type Value } from './literal.ts'
-import { cannotScript } from './readers.ts'
+import { cannotScript } from './refusal.ts'
 import { type ScriptPaths, scriptText } from './script.ts'
 
 /**

@@ -5,7 +5,7 @@ import type { ExportPlan } from '../export/plan.ts'
 import { conversionCode, conversionFields, Recipes } from './conversion.ts'
 import { libraryFor } from './library.ts'
 import { bound, call, type Code, code, indented, literal } from './literal.ts'
-import { cannotScript } from './readers.ts'
+import { cannotScript } from './refusal.ts'
 
 /** Where the script reads and writes unless it is told otherwise. */
 export interface ScriptPaths {

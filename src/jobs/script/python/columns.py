@@ -59,7 +59,7 @@ def convert_fields(
 ) -> tuple[list[pa.Field], list[pa.Array]]:
     """The output's columns, or the children of one of its structs."""
     fields, arrays = (list(source.type), source.flatten()) if parent else (list(source.schema), source.columns)
-    columns = {column.path: column for column in conversion.columns}
+    columns, adjust = {column.path: column for column in conversion.columns}, conversion.adjust_fields or {}
     for path in columns:
         if path[: len(parent)] == parent and path[len(parent)] not in [field.name for field in fields]:
             raise ValueError(f'There is no column "{".".join(path)}"')
@@ -74,12 +74,13 @@ def convert_fields(
             array = column.finish(array, cells) if column.finish else array
             own = {key: text for key, text in (field.metadata or {}).items() if not key.startswith(b"ARROW:extension:")}
             field = pa.field(field.name, array.type, field.nullable or bool(parent), own | (column.extension or {}))
-        elif pa.types.is_struct(field.type):
+        elif path in adjust:
+            field = adjust[path](field)
+        elif any(other[: len(path)] == path for other in (*columns, *conversion.drop, *adjust)):
             children, parts = convert_fields(conversion, path, cells, numbers)
-            if not pa.struct(children).equals(field.type, check_metadata=True):
-                array = pa.StructArray.from_arrays(parts, fields=children, mask=array.is_null())
-                field = field.with_type(array.type)
-        new_fields.append(conversion.adjust_field(path, field) if conversion.adjust_field else field)
+            array = pa.StructArray.from_arrays(parts, fields=children, mask=array.is_null())
+            field = pa.field(field.name, array.type, field.nullable, field.metadata)
+        new_fields.append(field)
         new_arrays.append(array)
     return new_fields, new_arrays
 
@@ -111,10 +112,8 @@ def converted_batches(conversion: Conversion, sources: list[str]) -> Batches:
         yield pa.RecordBatch.from_arrays(arrays, schema=schema)
 
 
-def in_specified_form(path: Names, field: pa.Field, paths: list[Names]) -> pa.Field:
+def in_specified_form(field: pa.Field) -> pa.Field:
     """Other spellings of the canonical metadata, such as arrow-rs's, are refused or misread by pyarrow."""
-    if path not in paths:
-        return field
     old = json.loads(declared(field))
     old["permutation"] = old.get("permutation") or old.get("permutations")
     new = {"shape": old["shape"]} if "shape" in old else {}

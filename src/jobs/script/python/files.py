@@ -15,10 +15,10 @@ from pyarrow import fs
 from .model import Batches, Task
 
 
-def locate(path: str) -> tuple[fs.FileSystem, str]:
+def locate(path: str, mapped: bool = False) -> tuple[fs.FileSystem, str]:
     if "://" in path:
         return fs.FileSystem.from_uri(path)
-    return fs.LocalFileSystem(use_mmap=True), os.path.abspath(path).replace(os.sep, "/")
+    return fs.LocalFileSystem(use_mmap=mapped), os.path.abspath(path).replace(os.sep, "/")
 
 
 def inside(folder: str, name: str) -> str:
@@ -28,8 +28,8 @@ def inside(folder: str, name: str) -> str:
     return f"{address.rstrip('/')}/{quote(name)}{mark}{options}"
 
 
-def open_input(path: str) -> pa.NativeFile:
-    system, name = locate(path)
+def open_input(path: str, mapped: bool = False) -> pa.NativeFile:
+    system, name = locate(path, mapped)
     return system.open_input_file(name)
 
 

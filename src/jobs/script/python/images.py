@@ -15,6 +15,9 @@ def decode_image(file: bytes) -> np.ndarray:
     if len(image.getbands()) > 1 and any(";16" in str(tile[3]) for tile in image.tile):
         raise ValueError("Pillow reads 16-bit colour as 8-bit; use stridescope convert for this column")
     pixels = np.asarray(ImageOps.exif_transpose(image))
+    if image.format == "TIFF" and (bits := image.tag_v2.get(258, [1])[0]) % 8 == 0:
+        # Pillow has no mode for some sample types, such as int16, and uses another.
+        return pixels.astype(f"{'uif'[image.tag_v2.get(339, [1])[0] - 1]}{bits // 8}")
     return pixels.view(np.uint8) != 0 if pixels.dtype == bool else pixels.astype(pixels.dtype.newbyteorder("="))
 
 

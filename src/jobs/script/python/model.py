@@ -38,7 +38,7 @@ class Conversion:
     rows: Sequence[int] | None = None
     shards: Sequence[str] = ()  # where the input is a folder
     suffix: str | None = None  # for shards that change their container
-    adjust_field: Callable[[Names, pa.Field], pa.Field] | None = None
+    adjust_fields: dict[Names, Callable[[pa.Field], pa.Field]] | None = None
     adjust_metadata: Callable[[dict[bytes, bytes]], dict[bytes, bytes]] | None = None
 
 

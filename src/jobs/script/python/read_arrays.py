@@ -29,7 +29,9 @@ class Stored:
 def stored_npy(file: BinaryIO) -> Stored:
     is_first_version = np.lib.format.read_magic(file) == (1, 0)
     header = np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
-    return Stored(file.read, *header(file))
+    shape, fortran, dtype = header(file)
+    is_bfloat16 = dtype == "V2"  # as numpy saves ml_dtypes' type
+    return Stored(file.read, shape, fortran, np.dtype("<u2") if is_bfloat16 else dtype, is_bfloat16)
 
 
 def open_npy(file: pa.NativeFile, names: list[str]) -> tuple[list[Stored], dict]:

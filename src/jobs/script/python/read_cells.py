@@ -123,6 +123,7 @@ def read_bytes(cells: pa.Array, field: pa.Field) -> Iterator[Row]:
 def read_npy_cells(cells: pa.Array, field: pa.Field) -> Iterator[Row]:
     for cell in cells.to_pylist():
         row = None if cell is None else np.load(io.BytesIO(cell), allow_pickle=False)
+        row = row.view("<u2") if row is not None and row.dtype == "V2" else row  # bfloat16
         yield None if row is None else row.astype(row.dtype.newbyteorder("="))
 
 

@@ -63,5 +63,5 @@ def main(plan: Callable[[str, str], list[Task]], source: str, output: str, force
         # Side files come last, since their presence tells a loader that the folder is whole.
         for task in ([] if options.scheduler else shards) + [task for task in tasks if not task.is_shard]:
             save(task)
-    except (ValueError, OSError, pa.ArrowException) as error:
+    except (ValueError, KeyError, OSError, pa.ArrowException) as error:
         parser.exit(2, f"{error}\n")

@@ -10,9 +10,12 @@ from .columns import converted_batches, converted_rows, selected_batches
 from .model import Batches, Conversion
 
 
-def write_parquet(sink: pa.NativeFile, conversion: Conversion, sources: list[str], codec: str) -> None:
+def write_parquet(
+    sink: pa.NativeFile, conversion: Conversion, sources: list[str], codec: str, int96: bool = False
+) -> None:
     batches = converted_batches(conversion, sources)
-    with pq.ParquetWriter(sink, next(batches).schema, compression=codec, write_page_index=True) as writer:
+    options = {"compression": codec, "write_page_index": True, "use_deprecated_int96_timestamps": int96}
+    with pq.ParquetWriter(sink, next(batches).schema, **options) as writer:
         group, size = [], 0
         for batch in filter(len, batches):
             group.append(batch)
@@ -69,7 +72,8 @@ def write_npy(sink: pa.NativeFile, conversion: Conversion, sources: list[str], s
 
     count = sum(len(numbers) for _, numbers in selected_batches(conversion, sources))
     shape = next(rows()).shape if count else tuple(size or 0 for size in column.shape)
-    header = {"descr": np.dtype(column.dtype).str, "fortran_order": False, "shape": (count, *shape) if stack else shape}
+    descr = "<V2" if column.dtype == "bfloat16" else np.dtype(column.dtype).str
+    header = {"descr": descr, "fortran_order": False, "shape": (count, *shape) if stack else shape}
     np.lib.format.write_array_header_1_0(sink, header)
     for row in rows():
         if row.shape != shape:

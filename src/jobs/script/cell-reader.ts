@@ -1,5 +1,4 @@
 import { DataType, type Field } from 'apache-arrow'
-import { UserError } from '../../core/errors.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodings/canonical.ts'
@@ -9,28 +8,8 @@ import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.t
 import { RAW_BYTES } from '../../formats/encodings/raw-bytes.ts'
 import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Table } from '../../formats/table.ts'
-import type { OpenOptions } from '../dataset.ts'
-import { bound, type Code, code, tuple } from './literal.ts'
-
-export function cannotScript(reason: string): UserError {
-  return new UserError(`The Python script cannot ${reason}; convert itself can`)
-}
-
-/** The Python that reads a file of this data set as batches. */
-export function fileReader({ format, schema, arrays, unreadable }: Table, { rowMajor }: OpenOptions): Code {
-  if (format === 'parquet') return code('read_parquet')
-  if (format === 'arrow' || format === 'arrows') return code('read_ipc')
-  if (format === 'raw' && !extensionName(schema.fields[0])) throw cannotScript('read so large a file with --raw')
-  const fields = schema.fields.filter((_, index) => !unreadable.has(index))
-  const plain = fields.filter((field) => !listItem(field)).map(({ name }) => name)
-  return bound('read_arrays', {
-    container: code(`open_${format}`),
-    names: fields.map(({ name }) => name),
-    rows_axis: arrays?.rowsAxis === 'on' || undefined,
-    plain: plain.length > 0 ? tuple(plain) : undefined,
-    row_major: rowMajor || undefined,
-  })
-}
+import { bound, type Code, code } from './literal.ts'
+import { cannotScript } from './refusal.ts'
 
 const BY_ENCODING = new Map([
   ['ray.data.arrow_tensor', 'read_ray'],
