@@ -90,8 +90,8 @@ test('steps and plays through slices, and keeps the view in the address', async 
   await page.reload()
   await chooseFiles(page, file)
   await expectPixel(preview(page), 1, 0, grey(43))
-  await page.getByRole('button', { name: 'Play dim 1' }).click()
-  await expect(page.getByLabel('Index along dim 1')).not.toHaveValue('1')
+  await page.getByRole('button', { name: 'Play d1' }).click()
+  await expect(page.getByLabel('Index along d1')).not.toHaveValue('1')
 })
 
 test('marks NaN, infinity and clipped values, and follows the range', async ({ page }) => {

@@ -16,6 +16,8 @@ const NORMALISATIONS = {
 /** Up to here, reading every element takes less time than a frame. */
 const EXACT_ELEMENTS = 2 ** 19
 const SAMPLE = 2 ** 14
+/** A one-channel picture that stays below this would look black, and is most likely a mask of labels. */
+const VISIBLE_LEVEL = 24
 
 export interface Ranges {
   /** The range of the plane through a logical index. */
@@ -42,7 +44,8 @@ export function rangesFor(values: Values, scene: Scene, look: Look, noData: numb
     const limit = Math.ceil(SAMPLE * Math.max(share, 1 / 64))
     if (kind === 'percentile') return percentiles(sample(part, noData, limit), look.percent)
     const { dtype, shape } = part.view
-    if (kind === 'auto' && !look.perSlice && dtype === 'uint8') return [0, 255]
+    const mayBeMask = (shape[scene.colour] ?? 1) === 1
+    if (kind === 'auto' && !look.perSlice && dtype === 'uint8' && !mayBeMask) return [0, 255]
     summary ??= elementCount(shape) <= EXACT_ELEMENTS * share ? summaryOf(part, noData) : null
     const [min = NaN, max = NaN] = summary ? [summary.min, summary.max] : extent(sample(part, noData, limit))
     if (kind === 'extremes') return widened(min, max)
@@ -67,6 +70,7 @@ export function rangesFor(values: Values, scene: Scene, look: Look, noData: numb
 /** Keeps to the scales that pictures are stored in, so that a dim picture looks dim. */
 function automatic(dtype: DType, min: number, max: number, inColour: boolean): Range {
   if (dtype === 'bool') return [0, 1]
+  if (dtype === 'uint8') return [0, max > 0 && max < VISIBLE_LEVEL ? max : 255]
   if (DTYPES[dtype].kind === 'float' && min >= 0 && max <= 1 && max - min >= 0.25) return [0, 1]
   if (inColour && min >= 0 && max <= 255 && max - min >= 64) return [0, 255]
   return widened(min, max)

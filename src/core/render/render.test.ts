@@ -128,6 +128,11 @@ describe('drawing', () => {
 })
 
 describe('ranges', () => {
+  test('a mask of small labels is visible, and a dim picture stays dim', () => {
+    expect(levels(tensor('uint8', [1, 4], Uint8Array.of(0, 1, 2, 3)))).toEqual([0, 85, 170, 255])
+    expect(levels(tensor('uint8', [1, 3], Uint8Array.of(10, 20, 40)))).toEqual([10, 20, 40])
+  })
+
   test('the automatic one spans the values, in the widest types too', () => {
     expect(levels(tensor('int64', [1, 3], BigInt64Array.of(-(2n ** 63n), 0n, 2n ** 63n - 1n)))).toEqual([0, 128, 255])
     expect(levels(tensor('uint64', [1, 2], BigUint64Array.of(2n ** 64n - 1n, 1n)))).toEqual([255, 0])

@@ -32,10 +32,12 @@ function TensorWorkspace(): ReactNode {
       <aside className={styles.left} aria-label="Columns and findings">
         <Panel name="The column list">
           <ColumnList />
-          <ShapeCounts />
         </Panel>
         <Panel name="The list of findings">
           <Findings />
+        </Panel>
+        <Panel name="The count of shapes">
+          <ShapeCounts />
         </Panel>
       </aside>
       <main className={styles.centre}>

@@ -89,7 +89,8 @@ function Column({ column, selected }: { column: ColumnInfo; selected: boolean })
 
 function shapeText({ shape, uniformShape, dimNames }: ColumnInfo): string {
   const sizes = shape ?? uniformShape ?? dimNames?.map(() => null)
-  return sizes ? formatShape(sizes, dimNames) : 'shape by row'
+  const saysSomething = dimNames || sizes?.some((size) => size !== null) || sizes?.length === 0
+  return sizes && saysSomething ? formatShape(sizes, dimNames) : 'shape by row'
 }
 
 function Unreadable({ column }: { column: BadColumn }): ReactNode {

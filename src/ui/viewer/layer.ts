@@ -9,6 +9,7 @@ import type { CallAnswer, CallRequest } from '../../worker/calls/index.ts'
 import type { SceneRequest } from '../../worker/calls/viewer.ts'
 import { visibleRegion } from './camera.ts'
 import type { Viewport } from './use-viewport.ts'
+import { shortLabel } from '../layout/dim-label.ts'
 
 /** One row of one column, as a view is given it. */
 export interface Subject {
@@ -57,5 +58,5 @@ export function useFirstAnswer({ done, error }: { done: unknown; error: string |
 }
 
 export function dimLabel({ plan }: Shown, dim: number): string {
-  return plan.logicalNames?.[dim] || `dim ${dim}`
+  return shortLabel(plan.logicalNames, dim)
 }
