@@ -1,8 +1,11 @@
 import { defineConfig } from 'vite'
+import { licenceNotices } from './scripts/vite/notices.ts'
+import { trimLibraries } from './scripts/vite/trim.ts'
 
 // The command line is bundled whole, so the installed package has no dependencies and starts quickly.
 export default defineConfig({
   publicDir: false,
+  plugins: [trimLibraries(), licenceNotices().write()],
   ssr: { noExternal: true },
   build: {
     ssr: true,

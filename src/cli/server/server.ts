@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { CONTENT_POLICY } from '../../core/content-policy.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
+import { LOCAL_SERVER_MARK } from '../../core/local-server.ts'
 import { listFolder } from '../locations.ts'
 import { type Exchange, notFound, refuse, sendFile } from './respond.ts'
 import { DATA_PATH, type Share } from './share.ts'
@@ -18,6 +19,7 @@ const HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-cache',
+  'server-timing': LOCAL_SERVER_MARK,
 }
 
 function isForeign({ headers: { host = '', origin } }: IncomingMessage): boolean {

@@ -4,6 +4,7 @@ import { type Message, showMessage, useMessage } from '../../state/messages.ts'
 import { type Task, useTasks } from '../../state/tasks.ts'
 import { ProgressBar } from '../common/ProgressBar.tsx'
 import styles from './Activity.module.css'
+import { ReleaseOffer } from './ReleaseOffer.tsx'
 
 /** Work that ends sooner would only flicker. */
 const QUIET_MS = 300
@@ -15,6 +16,7 @@ export function Activity(): ReactNode {
   const message = useMessage((state) => state.message)
   return (
     <div className={styles.activity}>
+      <ReleaseOffer />
       {tasks.map((task) => (
         <TaskCard key={task.id} task={task} />
       ))}
