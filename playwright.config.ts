@@ -1,12 +1,14 @@
 import { defineConfig } from '@playwright/test'
-import { browserArgs, findBrowser } from './scripts/find-browser.js'
+import { resolve } from 'node:path'
+import { browserArgs, findBrowser, findFirefox } from './scripts/find-browser.js'
 
 const port = Number(process.env.PORT ?? 4173)
 const dist = process.env.STRIDESCOPE_DIST ?? 'dist'
+const outputDir = `test-results/${port}`
 
 export default defineConfig({
   testDir: 'e2e',
-  outputDir: `test-results/${port}`,
+  outputDir,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -15,8 +17,22 @@ export default defineConfig({
     // A sub-path, so that every test also shows that the site needs no particular address.
     baseURL: `http://127.0.0.1:${port}/tools/stridescope/`,
     viewport: { width: 1280, height: 720 },
-    launchOptions: { executablePath: findBrowser(), args: browserArgs },
+    // Storing the whole site for each test is slow. The tests of that turn it on.
+    serviceWorkers: 'block',
   },
+  projects: [
+    { name: 'chromium', use: { launchOptions: { executablePath: findBrowser(), args: browserArgs } } },
+    {
+      name: 'firefox',
+      testMatch: 'journey.spec.ts',
+      // This channel drives an ordinary Firefox. Playwright has it up to 1.64.
+      use: {
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: { executablePath: findFirefox(), downloadsPath: resolve(outputDir, 'downloads') },
+      },
+    },
+  ],
   webServer: {
     command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base /tools/stridescope/ --outDir "${dist}"`,
     port,

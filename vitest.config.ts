@@ -1,5 +1,10 @@
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
-  test: { include: ['src/**/*.test.ts', 'test/**/*.test.ts'], setupFiles: ['test/setup.ts'], testTimeout: 120_000 },
-})
+// Installing the package is slow and needs the registry, so it has a mode of its own.
+export default defineConfig(({ mode }) => ({
+  test: {
+    include: mode === 'package' ? ['test/package.check.ts'] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    setupFiles: ['test/setup.ts'],
+    testTimeout: 120_000,
+  },
+}))

@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright'
-import { expect, type Locator, type Page } from '@playwright/test'
-import { readFileSync } from 'node:fs'
+import { expect, type Locator, type Page, test } from '@playwright/test'
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fixture } from '../test/paths.ts'
 
 export type Upload = string | { name: string; mimeType: string; buffer: Buffer }
@@ -51,8 +52,24 @@ export async function canvasPixels(element: Locator) {
   return { width, height, data, at }
 }
 
+/** Firefox sends Playwright no download event, so this watches the folder. It writes a `.part` beside an empty file. */
+async function savedToFolder(control: Locator) {
+  const folder = test.info().project.use.launchOptions!.downloadsPath!
+  mkdirSync(folder, { recursive: true })
+  const earlier = readdirSync(folder)
+  await control.click()
+  const finished = () =>
+    readdirSync(folder)
+      .filter((name) => !earlier.includes(name) && !name.endsWith('.part'))
+      .map((name) => readFileSync(join(folder, name)))
+      .filter(({ length }) => length > 0)
+  await expect.poll(finished).toHaveLength(1)
+  return finished()[0]
+}
+
 /** Clicks, and gives the file that the page then saves. */
 export async function savedBy(page: Page, control: Locator) {
+  if (test.info().project.name === 'firefox') return savedToFolder(control)
   const [download] = await Promise.all([page.waitForEvent('download'), control.click()])
   return readFileSync(await download.path())
 }

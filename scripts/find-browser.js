@@ -21,3 +21,8 @@ export function findOnPath(commands) {
 export function findBrowser() {
   return process.env.CHROME_PATH ?? findOnPath(COMMANDS) ?? INSTALLS.find(existsSync)
 }
+
+/** @returns {string | undefined} */
+export function findFirefox() {
+  return process.env.FIREFOX_PATH ?? findOnPath(['firefox-esr', 'firefox'])
+}

@@ -18,6 +18,12 @@ const AUTO: OpenOptions = { rowsAxis: 'auto' }
 let opening = new AbortController()
 /** The view in the page's first address, kept until the data set that it belongs to is opened. */
 let awaited: URLSearchParams | null = null
+let loadPage = async (): Promise<void> => {}
+
+/** Names code that showing a data set needs. It loads while the worker reads the file. */
+export function loadWhileOpening(load: () => Promise<void>): void {
+  loadPage = load
+}
 
 export function openFiles(find: (context: Context) => Promise<Location[]>, link: Link | null = null): void {
   attempt(link?.[1] ?? 'the files', async (context) => {
@@ -82,7 +88,9 @@ function openSource(source: Source, view: URLSearchParams | null): void {
     run: () => openSource({ ...source, group: { ...group, sideFiles: [] }, options: { raw: true } }, null),
   }
   const work = async (context: Context): Promise<void> => {
-    const opened = await call('prepare', { locations: [...group.shards, ...group.sideFiles], options }, context)
+    const locations = [...group.shards, ...group.sideFiles]
+    const [opened] = await Promise.all([call('prepare', { locations, options }, context), loadPage()])
+    context.signal?.throwIfAborted()
     // The worker and the page change data set in one step, so a cancelled open changes neither.
     void call('adopt', {})
     awaited = null

@@ -7,7 +7,7 @@ import { FileInputs } from '../open/FileInputs.tsx'
 import { GroupChooser } from '../open/GroupChooser.tsx'
 import { StartPage } from '../start/StartPage.tsx'
 import { Activity } from './Activity.tsx'
-import { Workspace } from './Workspace.tsx'
+import { LazyWorkspace } from './LazyWorkspace.tsx'
 
 export function App(): ReactNode {
   const info = useDataset((state) => state.info)
@@ -20,7 +20,7 @@ export function App(): ReactNode {
     <>
       <FileInputs />
       <ErrorBoundary name="The page" resetKey={info}>
-        {info ? <Workspace key={generation} /> : <StartPage />}
+        {info ? <LazyWorkspace key={generation} /> : <StartPage />}
       </ErrorBoundary>
       {offer && <GroupChooser offer={offer} />}
       <Activity />
