@@ -13,6 +13,15 @@ export default defineConfig({
   // Relative addresses let the site work from any sub-path.
   base: './',
   plugins: [react(), contentPolicyTag(), notices.write(), webApp(outDir)],
-  worker: { format: 'es', plugins: () => [trimLibraries(), notices.collect()] },
+  worker: {
+    format: 'es',
+    plugins: () => [trimLibraries(), notices.collect()],
+    // Safari runs a worker's entry again when a chunk imports it, which forks its state. So all else leaves the entry.
+    rolldownOptions: {
+      output: {
+        codeSplitting: { groups: [{ name: 'shared', tags: ['$initial'], test: (id) => !id.endsWith('main.ts') }] },
+      },
+    },
+  },
   build: { target: 'es2022', outDir },
 })

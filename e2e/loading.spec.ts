@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { dist, sample } from '../test/paths.ts'
@@ -35,4 +35,12 @@ test('codecs and writers load when they are needed', async ({ page, host }) => {
   expect(loaded()).toEqual(['lz'])
   await expectExport(page)
   expect(loaded()).toEqual(['lz', 'writer'])
+})
+
+test("no chunk imports a worker's entry, which Safari would run twice", () => {
+  const names = readdirSync(join(dist, 'assets')).filter((name) => name.endsWith('.js'))
+  const entries = names.filter((name) => /^(pool-)?main-/.test(name))
+  expect(entries).toHaveLength(2)
+  const importsEntry = (code: string) => entries.some((entry) => code.includes(`./${entry}`))
+  expect(names.filter((name) => importsEntry(readFileSync(join(dist, 'assets', name), 'utf8')))).toEqual([])
 })
