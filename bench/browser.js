@@ -48,9 +48,11 @@ async function drawn(page) {
 
 /** @param {Page} page @param {string} name @returns {Promise<number>} */
 async function open(page, name) {
-  await page.goto(site.address)
+  const [worker] = await Promise.all([page.waitForEvent('worker'), page.goto(site.address)])
+  // A returning visitor has the offline copy already.
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}))
   await sleep(PAUSE_MS)
-  await page.workers()[0].evaluate(watchReads)
+  await worker.evaluate(watchReads)
   await page.locator('input[type=file]').first().setInputFiles(join(dir, name))
   return drawn(page)
 }

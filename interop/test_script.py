@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -15,7 +16,7 @@ from conftest import FIXTURES
 from emitted import assert_same, files_in, read_table, run_script
 from oracle import DTYPES, Column, random_bits, random_case
 from PIL import Image
-from tensors import fixed_array, variable_table, write
+from tensors import fixed_array, read_variable, variable_table, write
 
 CORPUS = FIXTURES / "corpus"
 MANIFEST = {entry["file"]: entry for entry in json.loads((CORPUS / "manifest.json").read_text())}
@@ -289,3 +290,41 @@ def test_two_dask_workers(stridescope, emit, tmp_path):
         (source / "part-2.parquet").write_text("damaged")
         assert "part-2.parquet" in run_script(script, *arguments, "--resume", status=2)
         assert len(files_in(output)) == 4
+
+
+def test_palettes_and_inks_keep_their_meaning(stridescope, emit, tmp_path):
+    photo = Image.fromarray(PIXELS[0])
+    saved = [
+        (photo.quantize(5), "PNG", {"transparency": bytes([255, 0, 255, 9])}),
+        (photo.quantize(40), "TIFF", {}),
+        (photo.convert("CMYK"), "JPEG", {}),
+        (photo.convert("CMYK"), "TIFF", {}),
+        (photo, "PNG", {}),
+    ]
+    files = [io.BytesIO() for _ in saved]
+    for file, (image, kind, options) in zip(files, saved, strict=True):
+        image.save(file, kind, **options)
+    source = write(pa.table({"x": [{"bytes": file.getvalue(), "path": ""} for file in files]}), tmp_path / "in.parquet")
+    stridescope("convert", source, tmp_path / "converted.parquet", "--flip", "1")
+    run_script(emit(source, tmp_path / "scripted.parquet", "--flip", "1"))
+    for name in ("converted.parquet", "scripted.parquet"):
+        for cell, file in zip(pq.read_table(tmp_path / name)["x"].to_pylist(), files, strict=True):
+            after, before = Image.open(io.BytesIO(cell["bytes"])), Image.open(file)
+            assert after.mode == before.mode
+            assert np.array_equal(after, np.asarray(before)[:, ::-1])
+            assert np.array_equal(after.convert("RGBA"), np.asarray(before.convert("RGBA"))[:, ::-1])
+
+
+def test_sizes_from_other_dimensions(compare, tmp_path):
+    rows = [PIXELS[0], PIXELS[1, :3]]
+    source = write(variable_table(rows, "{}"), tmp_path / "in.arrow")
+    result = read_variable(compare(source, ".arrow", "--as", "H=d1,W=d0,C=d2"))
+    assert [row.tolist() for row in result] == [row.reshape(5, -1, 3).tolist() for row in rows]
+
+
+def test_polars_categoricals(emit, tmp_path):
+    pl.DataFrame({"x": PIXELS[:2], "label": pl.Series(["a", "b"], dtype=pl.Categorical)}).write_ipc(
+        tmp_path / "in.arrow"
+    )
+    run_script(emit(tmp_path / "in.arrow", tmp_path / "out.parquet", "--flip", "0"))
+    assert pl.read_parquet(tmp_path / "out.parquet")["label"].to_list() == ["a", "b"]

@@ -27,6 +27,11 @@ export function indexOfSpelling(names: readonly string[], name: string): number 
   return named >= 0 || !kind ? named : onlyIndex(names, (other) => dimKind(other) === kind)
 }
 
+/** What stands for a dimension's name where there may be none. */
+export function shortLabel(names: readonly string[] | null, dim: number): string {
+  return names?.[dim] || `d${dim}`
+}
+
 function onlyIndex(names: readonly string[], matches: (name: string) => boolean): number {
   const first = names.findIndex(matches)
   return first === names.findLastIndex(matches) ? first : -1

@@ -16,7 +16,12 @@ export interface Tensor extends Layout {
   valid: Uint8Array | null
   /** Where frames of unequal shapes were padded with null elements to be shown: the frames as they really are. */
   padded?: Run[]
+  /** What a picture's values mean, where they are not grey or RGB. It matters only when they become a picture file again. */
+  colours?: Colours
 }
+
+/** A palette has three bytes for each colour, and opacities for the first of them. */
+export type Colours = 'cmyk' | { palette: Uint8Array; opacities?: Uint8Array }
 
 /** Consecutive rows with one layout, back to back, so that small rows cost no object or call each. */
 export interface TensorRun extends Tensor {
@@ -47,6 +52,7 @@ export function tensorAt(run: TensorRun, index: number): Tensor {
     bytes,
     valid: valid?.includes(0) ? valid : null,
     ...(run.padded && { padded: run.padded }),
+    ...(run.colours && { colours: run.colours }),
   }
 }
 

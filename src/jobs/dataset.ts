@@ -35,6 +35,8 @@ export interface DatasetInfo {
   columns: ColumnInfo[]
   /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */
   badColumns: BadColumn[]
+  /** The keys of Hive's `key=value` folders. Other readers make columns of them, which no file holds. */
+  partitions: string[]
   /** For array files: whether the first dimension is the rows, or could be. */
   rowsAxis: 'on' | 'available' | null
 }

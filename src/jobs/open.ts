@@ -9,6 +9,7 @@ import type { Dataset, OpenFile, OpenOptions, Shard } from './dataset.ts'
 import type { Host } from './executor.ts'
 import { type FileGroup, surveyGroups } from './group.ts'
 import { describeFile, mergeDescriptions } from './shards/describe.ts'
+import { partitionKeys } from './shards/names.ts'
 import { SourcePool } from './shards/source-pool.ts'
 import { type Survey, surveyOf } from './shards/survey.ts'
 
@@ -118,7 +119,10 @@ function assemble({ name, surveys, sideFiles, options, first }: Chosen, pool: So
   )
   const { format, codec } = telling[0]
   const bytes = surveys.reduce((sum, survey) => sum + survey.bytes, 0)
-  const info = { name, format, codec, rows, bytes, files: shards.length, ...description }
+  const partitions = [...new Set(shards.flatMap(({ location }) => partitionKeys(location.name)))].filter(
+    (key) => !description.fields.some((field) => field.name === key),
+  )
+  const info = { name, format, codec, rows, bytes, files: shards.length, partitions, ...description }
   return { info, options, shards, sideFiles, close: () => pool.close() }
 }
 

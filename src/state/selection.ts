@@ -6,6 +6,7 @@ import type { Context } from '../formats/context.ts'
 import { call } from '../worker/client.ts'
 import { addressPart } from './address.ts'
 import { onDatasetChange, useDataset } from './dataset.ts'
+import { useFirstPicture } from './first-picture.ts'
 import { showMessage } from './messages.ts'
 import { runTask } from './tasks.ts'
 
@@ -73,6 +74,22 @@ async function loadFirstTensor(column: string, _row: number, context: Context): 
   const skipped = row === 1 ? 'Row 0 is' : `Rows 0 to ${formatCount(row - 1)} are`
   showMessage({ title: `Showing row ${formatCount(row)}`, text: `${skipped} null in ${column}.`, isNote: true })
 }
+
+/** Bounds the work that nobody asked for, where finding rows means inflating every page. */
+const INDEXING_MS = 10_000
+let indexing = new AbortController()
+
+function startIndexing(): void {
+  const { column } = useSelection.getState()
+  indexing.abort()
+  if (column === null || !useFirstPicture.getState().drawn) return
+  const signal = AbortSignal.any([(indexing = new AbortController()).signal, AbortSignal.timeout(INDEXING_MS)])
+  // Whatever fails here fails again, with a message, when its row is asked for.
+  call('indexColumn', { column }, { signal }).catch(() => {})
+}
+
+useFirstPicture.subscribe(startIndexing)
+useSelection.subscribe(({ column }, previous) => column !== previous.column && startIndexing())
 
 onDatasetChange(() => {
   useSelection.setState({ column: useDataset.getState().firstColumn, row: 0, loaded: null })

@@ -3,7 +3,7 @@ import { openWebSource } from '../formats/sources/open.ts'
 import type { Codec } from '../formats/table.ts'
 import type { ColumnPlan } from '../jobs/export/column-plan.ts'
 import { estimateExport } from '../jobs/export/estimate.ts'
-import { changesOf, shardFiles, sideFile } from '../jobs/export/folder.ts'
+import { shardFiles, sideFilesOf } from '../jobs/export/folder.ts'
 import { planExport } from '../jobs/export/plan.ts'
 import type { ExportRequest } from '../jobs/export/request.ts'
 import { writeExport, type Written } from '../jobs/export/write.ts'
@@ -42,8 +42,7 @@ export async function run(
     return await writeTo(destination, async (sink) => {
       const plan = await planExport(dataset, request, context)
       if (!request.folder) return writeExport(dataset, plan, sink, executor, context)
-      const changes = await changesOf(dataset, plan, context)
-      const sides = dataset.sideFiles.map((location) => sideFile(location, changes, openWebSource))
+      const sides = await sideFilesOf(dataset, plan, openWebSource, context)
       return writeZip([...shardFiles(dataset, request, plan, executor), ...sides], sink, context)
     })
   } finally {

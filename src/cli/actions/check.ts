@@ -30,8 +30,9 @@ interface Checked {
   badColumns: BadColumn[]
 }
 
-export async function check(target: string, options: CheckOptions): Promise<void> {
-  const results = await withContext((context) => checkTarget(target, options, context))
+export async function check(targets: string[], options: CheckOptions): Promise<void> {
+  const results: Checked[] = []
+  for (const target of targets) results.push(...(await withContext((context) => checkTarget(target, options, context))))
   if (options.json) printJson(toJson(results))
   else print(results.map(describe).join('\n\n'))
   const problems = results.flatMap(({ columns, badColumns }) => [

@@ -1,5 +1,5 @@
-import { dimKind } from '../dim-names.ts'
-import { inverse, permuted } from '../permutation.ts'
+import { dimKind, shortLabel } from '../dim-names.ts'
+import { identity, inverse, permuted } from '../permutation.ts'
 import type { Recipe } from '../recipe/recipe.ts'
 import { elementCount, type Layout, sameItems } from '../tensor.ts'
 import { formatShape, plural } from '../text.ts'
@@ -10,21 +10,22 @@ import { COLOUR_CHANNELS, type Picture, sizeOf } from './picture.ts'
 import { type Reading, recipeFor } from './reading.ts'
 import type { Survey } from './survey.ts'
 
-const OTHER_SPELLINGS: Partial<Record<string, string>> = { H: 'Y', W: 'X' }
 const NO_ONE_RECIPE = ' The rows differ in size, and no one recipe fits them all.'
 
 /** Where shapes vary, a fix can only say which of each row's declared sizes goes where. */
-function namesOnlyFix({ reading, order }: Survey): Recipe | null {
-  const { dimNames } = reading.declared
-  if (!order || !dimNames || new Set(dimNames).size < dimNames.length) return null
-  return { as: { names: permuted(dimNames, order) } }
+function sizesByName({ dimNames }: Layout, picture: Picture, order: number[] | null): Recipe | null {
+  if (!order || (dimNames && new Set(dimNames).size < dimNames.length)) return null
+  const from = order.map((dim) => shortLabel(dimNames, dim))
+  const staysTrue = (name: string, dim: number): boolean =>
+    [null, picture.dimNames[dim]].includes(dimKind(name)) || !/[HWC]/.test(dimKind(name)! + picture.dimNames[dim])
+  return { as: dimNames && from.every(staysTrue) ? { names: from } : { names: picture.dimNames, from } }
 }
 
 function mismatch(survey: Survey, picture: Picture, shapesVary: boolean): Finding {
   const { reading, row } = survey
   const permutation = intendedPermutation(reading.declared, picture)
   const recipe = recipeFor(reading, picture)
-  const reshape = shapesVary ? namesOnlyFix(survey) : recipe
+  const reshape = shapesVary ? sizesByName(reading.declared, picture, survey.order) : recipe
   const fix = reshape && { ...reshape, ...(permutation && { permutation }) }
   const { title, message } = describeMismatch(reading.declared, picture)
   const example = { row, recipe }
@@ -42,8 +43,7 @@ function isMisnamed({ dimNames }: Layout, picture: Picture): boolean {
 function misnamed({ reading, row }: Survey, picture: Picture, shapesVary: boolean): Finding {
   const { shape, dimNames } = reading.declared
   const recipe = recipeFor(reading, picture)
-  // Names alone would move the sizes with them, unless they are new ones.
-  const fix = shapesVary ? { as: { names: picture.dimNames.map((name) => OTHER_SPELLINGS[name] ?? name) } } : recipe
+  const fix = shapesVary ? sizesByName(reading.declared, picture, identity(shape.length)) : recipe
   const message = `Declared ${formatShape(shape, dimNames)}, but the values are ${formatShape(shape, picture.dimNames)}: the sizes are right, and the names are in the wrong order.`
   return {
     kind: 'layout-mismatch',

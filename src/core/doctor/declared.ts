@@ -50,7 +50,9 @@ export function relate(probe: Probe, shape: readonly number[], found: Picture): 
     const hidesColours = step === 3 && !declared.includes(step)
     return hidesColours || hasSameSizes(shape, found.shape) ? 'differs' : 'agrees'
   }
-  if (declared.every((stride) => seen.includes(stride))) return 'flattened'
+  // A stack may be cut into groups of whole planes, as a row of planar patches is.
+  const cutsStack = (stride: number): boolean => seen[0] > line && stride % seen[0] === 0
+  if (declared.every((stride) => seen.includes(stride) || cutsStack(stride))) return 'flattened'
   const rivals = declaredLines(shape, probe.length).filter((rival) => !seen.includes(rival.line))
   // A pattern such as a chessboard falls into tiles, and those are not a better reading of it.
   const isTiled = (rival: Lines): boolean =>

@@ -132,12 +132,24 @@ describe('rows', () => {
     expect(finding).toMatchObject({ rows: [0], message: expect.stringContaining('grey picture among colour') })
   })
 
-  test('variable shapes are fixed by names alone, or not at all', () => {
+  test('variable shapes are fixed by taking each row’s sizes in another order', () => {
     const reshaped = (dimNames: string[] | null) =>
       rowsOf((row) => bytes(varied(row).bytes, [3, 30 + row, 50 - row], { dimNames }))
-    expect(diagnose(reshaped(null))).toMatchObject({ kinds: ['layout-mismatch'], flags: null })
+    expect(diagnose(reshaped(null))).toMatchObject({ kinds: ['layout-mismatch'], flags: '--as H=d1,W=d2,C=d0' })
+    expect(diagnose(fixed(reshaped(null))).kinds).toEqual([])
     expect(diagnose(reshaped(['C', 'H', 'W'])).flags).toBe('--as HWC')
     expect(diagnose(fixed(reshaped(['C', 'H', 'W']))).kinds).toEqual([])
+  })
+
+  test('swapped sides of variable shapes get their true names', () => {
+    const swapped = rowsOf((row) => bytes(varied(row).bytes, [50 - row, 30 + row, 3], { dimNames: ['H', 'W', 'C'] }))
+    expect(diagnose(swapped).flags).toBe('--as H=W,W=H,C=C')
+    expect(fixed(swapped)[2]).toMatchObject({ shape: [32, 48, 3], dimNames: ['H', 'W', 'C'] })
+  })
+
+  test('a row of planar patches is no problem', () => {
+    const patches = rowsOf((row) => bytes(photo(row, 'CHW', [12, 32, 32]), [4, 3 * 32 * 32]))
+    expect(diagnose(patches).kinds).toEqual(['shape-missing'])
   })
 
   test('NaN, infinity and constant rows, but not what lies under a null', () => {

@@ -34,10 +34,21 @@ describe('names', () => {
   test('take their sizes by name, else by position', () => {
     expect(shapeAfter(chw, '--as HWC')).toEqual([5, 7, 3])
     expect(shapeAfter(unnamed, '--as HWC')).toEqual([3, 5, 7])
+    expect(shapeAfter({ ...chw, dimNames: ['channel', 'height', 'width'] }, '--as HWC')).toEqual([5, 7, 3])
+  })
+
+  test('can take the size of another dimension', () => {
+    expect(planRecipe(chw, recipeOf('--as C=C,H=W,W=H')).output).toMatchObject({
+      shape: [3, 7, 5],
+      dimNames: ['C', 'H', 'W'],
+    })
+    expect(shapeAfter(unnamed, '--as H=d1,W=d2,C=d0')).toEqual([5, 7, 3])
+    expect(() => shapeAfter(chw, '--as H=W,W=W,C=C')).toThrow('name each of C, H, W once')
   })
 
   test('N is the rows unless a row has its own', () => {
     expect(shapeAfter(chw, '--to NHWC')).toEqual([5, 7, 3])
+    expect(shapeAfter(chw, '--to BHWC')).toEqual([5, 7, 3])
     expect(shapeAfter(unnamed, '--as NCHW --to nhwc')).toEqual([5, 7, 3])
     expect(shapeAfter({ ...chw, shape: [2, 3, 5, 7], dimNames: ['N', 'C', 'H', 'W'] }, '--to NHWC')).toEqual([
       2, 5, 7, 3,

@@ -39,6 +39,13 @@ describe('one-click orders', () => {
     expect(flags(reorderTo(open(layout), 'HWC'))).toBe(reordered)
   })
 
+  test('where shapes vary, each row keeps its own sizes, also through a later edit', () => {
+    const repaired = reinterpretAs(formOf(layoutOf([3, 20, 30]), {}, true), 'HWC')
+    expect(flags(repaired)).toBe('--as H=d1,W=d2,C=d0')
+    const square = formOf(layoutOf([20, 20, 3], 'H W C'), recipeFromEntries([['as', 'H=W,W=H,C=C']]), true)
+    expect(flags(reorderTo(square, 'CHW'))).toBe('--as H=W,W=H,C=C --to CHW')
+  })
+
   test('channels go before the depth of a volume', () => {
     expect(flags(reorderTo(open(layoutOf([9, 20, 30, 2], 'D H W C')), 'CHW'))).toBe('--to CDHW')
   })

@@ -70,8 +70,8 @@ function withDims(form: Form, dims: FormDim[], sized: boolean): Form {
     const { takes, flip } = form.dims.find(({ name }) => name !== '' && name === dim.name) ?? dim
     return { ...dim, takes, flip }
   })
-  const { layout, asDtype, cast } = form
-  return { layout, asDtype, cast, dims: selected, sized, keepLogical: false }
+  const { layout, asDtype, cast, varies } = form
+  return { layout, asDtype, cast, varies, dims: selected, sized, keepLogical: false }
 }
 
 export function setShape(form: Form, as: NonNullable<Recipe['as']>): Form {
@@ -79,7 +79,7 @@ export function setShape(form: Form, as: NonNullable<Recipe['as']>): Form {
   // Names alone rename the shape that is on the screen, which may not be the file's.
   const shown = { ...sourceOf(form), shape: sizesOf(form).map(Math.abs), dimNames: form.dims.map(({ name }) => name) }
   const rest = form.dims.findIndex(({ size }) => size === -1)
-  const dims = dimsOf(shown, as)
+  const dims = dimsOf(shown, as).map((dim) => ({ ...dim, source: form.dims[dim.source!].source }))
   if (rest >= 0) (dims.find(({ name }) => name === form.dims[rest].name) ?? dims[rest]).size = -1
   return { ...withDims(form, dims, form.sized), offset: form.offset }
 }

@@ -136,7 +136,8 @@ function orderText(order: DimRef[]): string {
   return listText(texts) + (typeof order[0] === 'string' && order.length === 1 ? ',' : '')
 }
 
-function shapeText({ names, sizes }: NonNullable<Recipe['as']>): string {
+function shapeText({ names, sizes, from }: NonNullable<Recipe['as']>): string {
+  if (from) return listText(from.map((source, dim) => `${dimText(names![dim])}=${dimText(source)}`))
   if (!sizes) return orderText(names ?? [])
   return listText(sizes.map((size, dim) => (names ? `${dimText(names[dim])}=${size}` : size)))
 }

@@ -1,7 +1,7 @@
-import { indexOfSpelling } from '../dim-names.ts'
+import { indexOfSpelling, shortLabel } from '../dim-names.ts'
 import { type DType, itemSize } from '../dtype.ts'
 import { UserError } from '../errors.ts'
-import { identity, permuted } from '../permutation.ts'
+import { identity, isPermutation, permuted } from '../permutation.ts'
 import { byteLengthOf, type Layout, sameItems } from '../tensor.ts'
 import { resolveDim, resolveOrder } from './plan.ts'
 import type { DimRef, Recipe, Slice } from './recipe.ts'
@@ -14,6 +14,8 @@ export interface FormDim {
   size: number
   /** Empty where it has none. */
   name: string
+  /** The file's dimension that gives its size, until the form is `sized`. */
+  source?: number
   takes: Selection[]
   flip: boolean
 }
@@ -28,6 +30,8 @@ export interface Form {
   dims: FormDim[]
   /** Whether the sizes are the user's own. If not, each row keeps its own where a recipe can say so. */
   sized: boolean
+  /** Whether other rows may have other sizes. */
+  varies: boolean
   strides?: number[]
   offset?: number
   permutation?: number[]
@@ -54,17 +58,17 @@ export function sourceOf({ layout, asDtype }: Pick<Form, 'layout' | 'asDtype'>):
 
 export function dimsOf(source: Layout, as: Recipe['as']): FormDim[] {
   if (as?.sizes) return as.sizes.map((size, dim) => newDim(size, as.names?.[dim]))
-  const { view, dimNames } = reinterpret(source, { as })
-  return view.shape.map((size, dim) => newDim(size, dimNames?.[dim]))
+  const { view, dimNames, sizedBy } = reinterpret(source, { as })
+  return view.shape.map((size, dim) => ({ ...newDim(size, dimNames?.[dim]), source: sizedBy[dim][0] }))
 }
 
 /** Throws if the recipe refers to dimensions that the row lacks. */
-export function formOf(layout: Layout, recipe: Recipe): Form {
+export function formOf(layout: Layout, recipe: Recipe, varies = false): Form {
   const { asDtype, as, strides, offset, cast } = recipe
   const source = sourceOf({ layout, asDtype })
   const permutation = recipe.permutation ?? (as ? null : source.permutation) ?? undefined
   const [dims, sized, keepLogical] = [dimsOf(source, as), Boolean(as?.sizes), Boolean(recipe.keepLogical)]
-  const form: Form = { layout, asDtype, dims, sized, strides, offset, permutation, keepLogical, cast }
+  const form: Form = { layout, asDtype, dims, sized, varies, strides, offset, permutation, keepLogical, cast }
   if (permutation && permutation.length !== dims.length) throw new UserError('The permutation does not fit the row')
 
   const { axes, shape, names } = logicalDims(form)
@@ -111,12 +115,17 @@ function shapeFlag(form: Form): Recipe['as'] {
   const [source, sizes, names] = [sourceOf(form), sizesOf(form), namesOf(form)]
   if (!form.sized && sizes.length === source.shape.length) {
     const strided = form.strides !== undefined || form.offset !== undefined
+    const sources = form.dims.map((dim) => dim.source ?? -1)
+    const followsRows =
+      form.varies && isPermutation(sources, sizes.length) && sameItems(permuted(source.shape, sources), sizes)
     const gives = (as: Recipe['as']): boolean => {
       const given = { ...form, dims: dimsOf(source, as) }
-      return sameItems(sizesOf(given), sizes) && sameItems(namesOf(given), names)
+      const sameSources = given.dims.every((dim, at) => dim.source === sources[at])
+      return (followsRows ? sameSources : sameItems(sizesOf(given), sizes)) && sameItems(namesOf(given), names)
     }
     if (!strided && gives(undefined)) return undefined
     if (names && new Set(names).size === names.length && gives({ names })) return { names }
+    if (names && followsRows) return { names, from: sources.map((dim) => shortLabel(source.dimNames, dim)) }
   }
   return names ? { names, sizes } : { sizes }
 }

@@ -71,7 +71,7 @@ export function parseOrder(text: string): DimRef[] {
   return letters ? dims[0].toUpperCase().split('') : dims.map(parseDim)
 }
 
-/** `H=224,W=224,C=3`, sizes alone or names alone. */
+/** `H=224,W=224,C=3`, `H=W,W=H,C=C`, sizes alone or names alone. */
 export function parseShape(text: string): NonNullable<Recipe['as']> {
   const dims = items(text)
   if (plain(text) === '') throw new UserError('The shape is empty; write sizes such as 224,224,3, or () for a scalar')
@@ -80,7 +80,9 @@ export function parseShape(text: string): NonNullable<Recipe['as']> {
   if (dims.every((dim) => INTEGER.test(dim))) return { sizes: dims.map(parseInteger) }
   const pairs = dims.map((dim) => new RegExp(`^(${QUOTED}|[^="']+)=(.*)$`).exec(dim))
   if (pairs.every((pair) => pair !== null)) {
-    return { names: pairs.map((pair) => parseName(pair[1])), sizes: pairs.map((pair) => parseInteger(pair[2])) }
+    const [names, values] = [pairs.map((pair) => parseName(pair[1])), pairs.map((pair) => pair[2])]
+    const areNames = values.every((value) => /^[\p{L}_"']/u.test(value))
+    return areNames ? { names, from: values.map(parseName) } : { names, sizes: values.map(parseInteger) }
   }
   const names = pairs.some(Boolean) ? [] : parseOrder(text)
   if (names.length > 0 && names.every((name) => typeof name === 'string')) return { names }

@@ -14,8 +14,8 @@ export type Take = { dim: DimRef; indices: number[] } | { dim: DimRef; slice: Sl
  */
 export interface Recipe {
   asDtype?: { dtype: DType; bigEndian?: boolean }
-  /** Names, sizes or both. One size may be -1. */
-  as?: { names?: string[]; sizes?: number[] }
+  /** Names, sizes or both. One size may be -1. In place of sizes, `from` names the row's dimension that gives each. */
+  as?: { names?: string[]; sizes?: number[]; from?: string[] }
   strides?: number[]
   offset?: number
   permutation?: number[]

@@ -1,4 +1,4 @@
-import { indexOfName } from '../dim-names.ts'
+import { indexOfName, indexOfSpelling, shortLabel } from '../dim-names.ts'
 import { itemSize } from '../dtype.ts'
 import { UserError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
@@ -40,7 +40,8 @@ export function reinterpret(layout: Layout, recipe: Recipe): Reinterpreted {
     : { shape: layout.shape, dimNames: layout.dimNames, sizedBy: every.map((dim) => [dim]) }
   if (as?.sizes) {
     dims = { shape: as.sizes, dimNames: as.names ?? null, sizedBy: as.sizes.map((size) => (size === -1 ? every : [])) }
-  } else if (as?.names) dims = renamed(dims, as.names)
+  } else if (as?.from) dims = resized(dims, as.names!, as.from)
+  else if (as?.names) dims = renamed(dims, as.names)
   if (as) checkDims(dims, strides)
 
   const shape = dims.shape.includes(-1) ? withInferredSize(dims.shape, elements, recipe) : dims.shape
@@ -60,9 +61,10 @@ export function reinterpret(layout: Layout, recipe: Recipe): Reinterpreted {
   return { view, dimNames: dims.dimNames, permutation, elements, sizedBy: dims.sizedBy }
 }
 
-/** In NCHW and NHWC the N is the rows, unless a row has an N of its own. */
+/** In NCHW and BHWC the first letter is the rows, unless a row has such a dimension of its own. */
 export function withoutRowAxis<T extends DimRef>(order: T[], rank: number, names: string[] | null): T[] {
-  const namesRows = order.length === rank + 1 && /^n$/i.test(String(order[0])) && indexOfName(names ?? [], 'N') < 0
+  const first = String(order[0])
+  const namesRows = order.length === rank + 1 && /^[nb]$/i.test(first) && indexOfName(names ?? [], first) < 0
   return namesRows ? order.slice(1) : order
 }
 
@@ -74,13 +76,22 @@ function renamed(dims: Dims, typedNames: string[]): Dims {
       `${names.join(', ')} names ${plural(names.length, 'dimension')}, but the row has ${rank} (${formatShape(dims.shape, dims.dimNames)}); give the sizes too, as in --as H=224,W=224,C=3`,
     )
   }
-  const order = names.map((name) => indexOfName(dims.dimNames ?? [], name))
+  const order = names.map((name) => indexOfSpelling(dims.dimNames ?? [], name))
   if (!dims.dimNames || !isPermutation(order, rank)) return { ...dims, dimNames: names }
   return {
     shape: permuted(dims.shape, order),
     dimNames: permuted(dims.dimNames, order),
     sizedBy: permuted(dims.sizedBy, order),
   }
+}
+
+/** Each of `names` takes the size of another dimension, so that one recipe fits rows of any size. */
+function resized({ shape, dimNames, sizedBy }: Dims, names: string[], from: string[]): Dims {
+  const own = shape.map((_, dim) => shortLabel(dimNames, dim))
+  const order = from.map((name) => indexOfSpelling(own, name))
+  if (!isPermutation(order, shape.length))
+    throw new UserError(`The sizes ${from.join(', ')} must be whole numbers, or name each of ${own.join(', ')} once`)
+  return { shape: permuted(shape, order), dimNames: names, sizedBy: permuted(sizedBy, order) }
 }
 
 function checkDims({ shape, dimNames }: Dims, strides: number[] | undefined): void {

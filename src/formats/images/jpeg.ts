@@ -72,5 +72,5 @@ export function decode(input: Uint8Array): Picture {
   })
   // Adobe's programs store CMYK inverted, and Pillow takes every such file to be theirs.
   if (channels === 4) for (let at = 0; at < length; at++) bytes[at] ^= 255
-  return { ...geometry, bytes, orientation: exifOrientation(exif) }
+  return { ...geometry, bytes, orientation: exifOrientation(exif), colours: channels === 4 ? 'cmyk' : undefined }
 }

@@ -1,7 +1,7 @@
 import type { DType } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { byteLengthOf, type Tensor } from '../../core/tensor.ts'
+import { byteLengthOf, type Colours, type Tensor } from '../../core/tensor.ts'
 import { formatShape } from '../../core/text.ts'
 
 export interface Geometry {
@@ -15,6 +15,7 @@ export interface Geometry {
 export interface Picture extends Geometry {
   bytes: Uint8Array
   orientation: number
+  colours?: Colours
 }
 
 export function shapeOf({ height, width, channels }: Geometry): number[] {
@@ -22,8 +23,16 @@ export function shapeOf({ height, width, channels }: Geometry): number[] {
 }
 
 export function tensorOf(picture: Picture): Tensor {
-  const { dtype, bytes } = picture
-  return { dtype, shape: shapeOf(picture), dimNames: null, permutation: null, bytes, valid: null }
+  const { dtype, bytes, colours } = picture
+  return {
+    dtype,
+    shape: shapeOf(picture),
+    dimNames: null,
+    permutation: null,
+    bytes,
+    valid: null,
+    ...(colours && { colours }),
+  }
 }
 
 /** Call on a header's sizes before decoding. */

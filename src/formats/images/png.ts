@@ -1,8 +1,10 @@
+import crc32 from 'crc-32'
 import { encode } from 'fast-png'
 import { elementsOf } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Colours, Tensor } from '../../core/tensor.ts'
 import { formatShape } from '../../core/text.ts'
+import { concatBytes } from '../arrow/concat.ts'
 
 /** PNG packs one-bit samples from the high bit down, and starts each row on a new byte. */
 function packBits(bits: Uint8Array, height: number, width: number): Uint8Array {
@@ -12,6 +14,25 @@ function packBits(bits: Uint8Array, height: number, width: number): Uint8Array {
     for (let x = 0; x < width; x++) if (bits[y * width + x]) packed[y * rowBytes + (x >>> 3)] |= 0x80 >> (x & 7)
   }
   return packed
+}
+
+/** The signature, the header chunk, and the frame of the palette chunk. */
+const BEFORE_OPACITIES = 8 + 25 + 12
+
+/** A PNG of `[H, W]` indices. fast-png leaves opaque entries out of the tRNS chunk, which shifts the rest, so that is added here. */
+export function encodeIndexedPng(
+  { shape: [height, width], bytes }: Tensor,
+  { palette, opacities }: Exclude<Colours, string>,
+): Uint8Array {
+  const entries = Array.from({ length: palette.length / 3 }, (_, at) => [...palette.subarray(3 * at, 3 * at + 3)])
+  const png = encode({ height, width, channels: 1, depth: 8, data: bytes, palette: entries })
+  if (!opacities) return png
+  const chunk = concatBytes([new TextEncoder().encode('\0\0\0\0tRNS'), opacities, new Uint8Array(4)])
+  const view = new DataView(chunk.buffer)
+  view.setUint32(0, opacities.length)
+  view.setInt32(chunk.length - 4, crc32.buf(chunk.subarray(4, -4)))
+  const at = BEFORE_OPACITIES + 3 * entries.length
+  return concatBytes([png.subarray(0, at), chunk, png.subarray(at)])
 }
 
 /** A lossless PNG of row-major `[H, W]` or `[H, W, C]` values. Only grey can be one-bit, so other bools become 0 and 255. */

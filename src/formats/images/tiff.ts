@@ -20,7 +20,7 @@ const OTHER_COMPRESSIONS: Record<number, string> = {
   50000: 'zstd',
   50001: 'WebP',
 }
-const [WHITE_IS_ZERO, BLACK_IS_ZERO, Y_CB_CR] = [0, 1, 6]
+const [WHITE_IS_ZERO, BLACK_IS_ZERO, PALETTE, CMYK, Y_CB_CR] = [0, 1, 3, 5, 6]
 
 /** By SampleFormat, then by the bytes of a sample. geotiff widens float16. */
 const DTYPES: Record<number, Record<number, DType>> = {
@@ -100,5 +100,13 @@ export async function decode(input: Uint8Array): Promise<Picture> {
   // Pillow makes 0 black, except in wider samples.
   const levels = photometric === WHITE_IS_ZERO && bits <= 8 ? samples.map((sample) => 2 ** bits - 1 - sample) : samples
   const bytes = isGrey ? stretchGrey(levels, bits) : levels
-  return { ...geometry, bytes, orientation: Number((await tags.loadValue('Orientation')) ?? 1) }
+  const orientation = Number((await tags.loadValue('Orientation')) ?? 1)
+  const map = photometric === PALETTE ? await tags.loadValue('ColorMap') : undefined
+  const colours = map ? { palette: paletteOf(map) } : photometric === CMYK ? 'cmyk' : undefined
+  return { ...geometry, bytes, orientation, colours }
+}
+
+/** A ColorMap has all the reds, then the greens, then the blues, in 16 bits. */
+function paletteOf(map: ArrayLike<number>): Uint8Array {
+  return Uint8Array.from(map, (_, at) => map[((at % 3) * map.length) / 3 + Math.floor(at / 3)] >> 8)
 }

@@ -31,8 +31,13 @@ function refusal(layout: OutputLayout): string | null {
 
 async function encodeCell(tensor: Tensor): Promise<Uint8Array> {
   if (tensor.valid) throw new UserError('An image cannot hold null elements; choose another --type')
-  if (needsTiff(tensor)) return (await import('../images/tiff-writer.ts')).encodeTiff(tensor)
-  return (await import('../images/png.ts')).encodePng(tensor)
+  const { shape, dtype } = tensor
+  const colours = dtype === 'uint8' && tensor.colours
+  if (needsTiff(tensor) || (colours === 'cmyk' && shape[2] === 4))
+    return (await import('../images/tiff-writer.ts')).encodeTiff(tensor)
+  const { encodeIndexedPng, encodePng } = await import('../images/png.ts')
+  const isIndexed = typeof colours === 'object' && colours.palette.length >= 3 && shape.length === 2
+  return isIndexed ? encodeIndexedPng(tensor, colours) : encodePng(tensor)
 }
 
 export const image: Output = {

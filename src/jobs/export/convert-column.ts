@@ -78,7 +78,8 @@ function planFor(layout: Layout, { recipe, layout: { permutation } }: ColumnPlan
 function convertRun(run: TensorRun, column: ColumnPlan, allocate?: Allocate): TensorRun {
   const plan = planFor(run, column)
   checkFit(plan.output, column)
-  return applyPlan(run, plan, 'physical', allocate)
+  const keepsValues = !column.recipe.asDtype && !column.recipe.cast
+  return { ...applyPlan(run, plan, 'physical', allocate), colours: keepsValues ? run.colours : undefined }
 }
 
 /** The padding that lets such a row be shown is not data, so each frame is converted from its own elements. */

@@ -6,6 +6,7 @@ import type { Location, OpenSource } from '../../formats/sources/source.ts'
 import { TARGETS, withoutSuffix } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../dataset.ts'
 import type { Executor } from '../executor.ts'
+import { staleSideFiles } from '../shards/saved-dataset.ts'
 import { arrange } from './arrange.ts'
 import { BATCH_BYTES } from './pieces.ts'
 import { type ExportPlan, planExport } from './plan.ts'
@@ -51,6 +52,17 @@ export function shardFiles(
 
 export async function changesOf(dataset: Dataset, { spec }: ExportPlan, context: Context): Promise<Changes> {
   return arrange(await dataset.shards[0].open(context), spec).changes
+}
+
+/** The data set's other files that come along. */
+export async function sideFilesOf(
+  dataset: Dataset,
+  plan: ExportPlan,
+  openSource: OpenSource,
+  context: Context,
+): Promise<FolderFile[]> {
+  const [changes, stale] = [await changesOf(dataset, plan, context), staleSideFiles(dataset, plan.spec.target)]
+  return dataset.sideFiles.filter((side) => !stale.includes(side)).map((side) => sideFile(side, changes, openSource))
 }
 
 /** A copy of a file that is not a shard, brought in line where it describes the changed columns. */

@@ -7,6 +7,7 @@ import type { Host } from '../executor.ts'
 import { groupFiles } from '../group.ts'
 import { openDataset } from '../open.ts'
 import { isPlainlyNotData } from '../shards/names.ts'
+import { staleSideFiles } from '../shards/saved-dataset.ts'
 import { changesOf, type FolderFile, shardFiles, sideFile } from './folder.ts'
 import { type ExportPlan, planExport } from './plan.ts'
 import type { ExportRequest } from './request.ts'
@@ -50,11 +51,13 @@ export async function planFolder(
     for (const [index, { name, shards, sideFiles }] of groups.entries()) {
       const dataset = opened[index]
       let changes: Changes | null = null
+      let stale: Location[] = []
       // Where it applies to none, the request's own error says why.
       if (applies[index] || !applies.includes(true)) {
         const request = { ...requestFor(dataset.info), folder: true }
         const plan = await planExport(dataset, request, context)
         changes = await changesOf(dataset, plan, context)
+        stale = staleSideFiles(dataset, request.target)
         folder.datasets.push(dataset)
         folder.plans.push(plan)
         for (const file of shardFiles(dataset, request, plan, host.executor)) folder.files.push(file)
@@ -63,6 +66,7 @@ export async function planFolder(
         for (const shard of shards) sides.set(shard, null)
       }
       for (const location of sideFiles) sides.set(location, changes ?? sides.get(location) ?? null)
+      for (const location of stale) sides.delete(location)
     }
     for (const [location, changes] of sides) folder.files.push(sideFile(location, changes, host.openSource))
     const names = new Set<string>()

@@ -36,17 +36,29 @@ export async function planExport(dataset: Dataset, request: ExportRequest, conte
   const file = await dataset.shards[0].open(context)
 
   const columns: ColumnPlan[] = []
-  for (const edit of completeEdits(info, file, request)) {
-    const column = await planColumn(dataset, edit, rows, context)
+  const edits = completeEdits(info, file, request)
+  for (const edit of edits) {
+    const column = await planColumn(dataset, edit, rows, context).catch((error: unknown) => {
+      const isUnnamed = error instanceof UserError && edits.length > 1 && !error.message.includes(`"${edit.column}"`)
+      throw isUnnamed ? new UserError(`Column "${edit.column}": ${error.message}`) : error
+    })
     if (!changesNothing(column)) columns.push(column)
   }
-  const unknown = drop.find((name) => !info.fields.some((field) => field.name === name))
+  const unknown = drop.find(
+    (name) => !info.partitions.includes(name) && !info.fields.some((field) => field.name === name),
+  )
   if (unknown !== undefined) throw new UserError(`There is no column "${unknown}" to leave out`)
+  const lost = !request.folder && target !== 'npy' && info.partitions.find((key) => !drop.includes(key))
+  if (lost) {
+    throw new UserError(
+      `Column "${lost}" is only in the folders' names, so one file would lose it. Export a folder, or leave it out (--drop)`,
+    )
+  }
 
   const identity = JSON.stringify([columns, drop, rows.count, rows.count && rows.at(0)])
   const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, identity }
   await createWriter(target, arrange(file, spec).schema, spec.codec, [])
-  return { spec, rows, warnings: warningsFor(info, file, spec, request) }
+  return { spec, rows, warnings: warningsFor(dataset, file, spec, request) }
 }
 
 function completeEdits(

@@ -2,13 +2,25 @@ import { inverse } from '../../core/permutation.ts'
 import { sameItems } from '../../core/tensor.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
-import type { DatasetInfo, OpenFile } from '../dataset.ts'
+import type { Dataset, OpenFile } from '../dataset.ts'
+import { staleSideFiles } from '../shards/saved-dataset.ts'
 import type { ExportSpec } from './plan.ts'
 import type { ExportRequest } from './request.ts'
 
-export function warningsFor(info: DatasetInfo, file: OpenFile, spec: ExportSpec, request: ExportRequest): string[] {
-  if (spec.target === 'npy') return []
+export function warningsFor(dataset: Dataset, file: OpenFile, spec: ExportSpec, request: ExportRequest): string[] {
+  const { info } = dataset
   const warnings: string[] = []
+  if (request.folder && staleSideFiles(dataset, spec.target).length > 0)
+    warnings.push(
+      'state.json is left out, since load_from_disk reads only Arrow streams. Use load_dataset on the result.',
+    )
+  if (spec.target === 'npy') {
+    if (!request.folder && info.files === 1 && info.rowsAxis === 'available')
+      warnings.push(
+        'The array is one row, so the result gains a first dimension of size 1. To avoid that, take the first dimension as rows (--rows-axis 0), or use extract.',
+      )
+    return warnings
+  }
   const { schema } = file.table
   if (!request.codec && spec.codec !== info.codec) {
     warnings.push(

@@ -2,7 +2,7 @@ import type { Context } from '../../formats/context.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
 import type { Dataset } from '../dataset.ts'
-import { changesOf, sideFile } from '../export/folder.ts'
+import { sideFilesOf } from '../export/folder.ts'
 import { planExport } from '../export/plan.ts'
 import type { ExportRequest } from '../export/request.ts'
 import { folderScript } from './folder-script.ts'
@@ -21,8 +21,7 @@ export async function datasetScript(
 ): Promise<string> {
   const plan = await planExport(dataset, request, context)
   if (request.folder) {
-    const changes = await changesOf(dataset, plan, context)
-    const sides = dataset.sideFiles.map((location) => sideFile(location, changes, openSource))
+    const sides = await sideFilesOf(dataset, plan, openSource, context)
     const paths = { input: '.', output: output.replace(/\.zip$/, ''), force: false }
     return folderScript({ datasets: [dataset], plans: [plan], sides }, paths, openSource, context)
   }

@@ -66,3 +66,8 @@ export function patternOf(paths: string[]): string {
   }
   return `${prefix.replace(/\d+$/, '')}*${/\.[^./]*$/.exec(suffix)?.[0] ?? ''}`
 }
+
+/** The keys of the `key=value` folders in a path. */
+export function partitionKeys(name: string): string[] {
+  return name.match(/(?<=^|\/)[^/=]+(?==[^/]*\/)/g) ?? []
+}

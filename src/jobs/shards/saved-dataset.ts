@@ -1,6 +1,8 @@
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
+import type { Target } from '../../formats/writers/targets.ts'
+import type { Dataset } from '../dataset.ts'
 import { baseOf, folderOf, isMapCache } from './names.ts'
 import type { SourcePool } from './source-pool.ts'
 
@@ -33,4 +35,10 @@ export async function withoutLeftovers(locations: Location[], pool: SourcePool, 
     if (!name.endsWith('.arrow')) return true
     return saved.get(folderOf(name))?.has(name) ?? !(isMapCache(name) && withData.has(folderOf(name)))
   })
+}
+
+/** A `save_to_disk` folder's state.json lists Arrow streams, so it is false of shards in any other container. */
+export function staleSideFiles({ info, sideFiles }: Dataset, target: Target): Location[] {
+  const leavesStreams = info.format === 'arrows' && target !== 'arrows'
+  return leavesStreams ? sideFiles.filter(({ name }) => baseOf(name) === 'state.json') : []
 }

@@ -14,6 +14,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const info = useInfo()
   const { target, rows, typedRows, folder, drop } = useExportOptions()
   const [isFiltered, { count }] = [useIsFiltered(), useListedRows()]
+  const names = [...info.fields.map(({ name }) => name), ...(folder && rows === 'all' ? [] : info.partitions)]
   const chosenRows = rows === 'filtered' && !isFiltered ? 'all' : rows
 
   return (
@@ -70,13 +71,13 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           </label>
         )}
       </div>
-      {target !== 'npy' && info.fields.length > 1 && (
+      {target !== 'npy' && names.length > 1 && (
         <details className={styles.fold}>
           <summary>
             {drop.length > 0 ? `Columns: ${drop.length} left out` : 'Columns: all kept, with their metadata'}
           </summary>
           <div className={styles.fields}>
-            {info.fields.map(({ name }, index) => (
+            {names.map((name, index) => (
               <label key={index} className="row">
                 <input
                   type="checkbox"

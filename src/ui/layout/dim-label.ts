@@ -4,8 +4,3 @@ import { type Form, namesOf } from '../../core/recipe/form.ts'
 export function dimLabel(form: Form, dim: number): string {
   return namesOf(form)?.[dim] ?? `dimension ${dim}`
 }
-
-/** The same where there is little room. */
-export function shortLabel(names: readonly string[] | null, dim: number): string {
-  return names?.[dim] || `d${dim}`
-}

@@ -4,6 +4,7 @@ import { type Form, formOf, recipeOf, sizesOf } from '../../core/recipe/form.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor.ts'
+import { useInfo } from '../../state/dataset.ts'
 import { tryPlan } from '../../state/plan.ts'
 import { setRecipe, shownRecipe, useRecipes } from '../../state/recipes.ts'
 
@@ -37,7 +38,8 @@ interface Draft {
 export function useEditor(column: string, layout: Layout): Editor {
   const recipe = useRecipes((state) => shownRecipe(state, column))
   const planned = useMemo(() => tryPlan(layout, recipe), [layout, recipe])
-  const saved = useMemo(() => formOrFile(layout, recipe), [layout, recipe])
+  const varies = useInfo().columns.find(({ name }) => name === column)?.shape === null
+  const saved = useMemo(() => formOrFile(layout, recipe, varies), [layout, recipe, varies])
   const [lastDraft, setDraft] = useState<Draft | null>(null)
   const start = useRef<{ gesture: object; form: Form } | null>(null)
 
@@ -69,10 +71,10 @@ export function useEditor(column: string, layout: Layout): Editor {
 }
 
 /** A recipe made for other rows may name dimensions that this one lacks. Editing then starts from the file's layout. */
-function formOrFile(layout: Layout, recipe: Recipe): Form {
+function formOrFile(layout: Layout, recipe: Recipe, varies: boolean): Form {
   try {
-    return formOf(layout, recipe)
+    return formOf(layout, recipe, varies)
   } catch {
-    return formOf(layout, {})
+    return formOf(layout, {}, varies)
   }
 }

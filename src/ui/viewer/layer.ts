@@ -1,4 +1,5 @@
 import { useEffect } from 'react'
+import { shortLabel } from '../../core/dim-names.ts'
 import type { Look } from '../../core/render/look.ts'
 import { type Arrangement, type Scene, sceneOf } from '../../core/render/scene.ts'
 import { nothingToDraw, pictureDrawn } from '../../state/first-picture.ts'
@@ -9,7 +10,6 @@ import type { CallAnswer, CallRequest } from '../../worker/calls/index.ts'
 import type { SceneRequest } from '../../worker/calls/viewer.ts'
 import { visibleRegion } from './camera.ts'
 import type { Viewport } from './use-viewport.ts'
-import { shortLabel } from '../layout/dim-label.ts'
 
 /** One row of one column, as a view is given it. */
 export interface Subject {

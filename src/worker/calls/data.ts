@@ -4,6 +4,7 @@ import { openWebSource } from '../../formats/sources/open.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Dataset, DatasetInfo, OpenOptions } from '../../jobs/dataset.ts'
 import { type FileGroup, groupFiles } from '../../jobs/group.ts'
+import { indexAhead } from '../../jobs/index-ahead.ts'
 import { likeliestPicture } from '../../jobs/likeliest.ts'
 import { openDataset } from '../../jobs/open.ts'
 import { readShapes } from '../../jobs/rows.ts'
@@ -67,4 +68,8 @@ export async function firstTensor(
     if (found >= 0) return { row: start + found, layout: await layout({ column, row: start + found }, context) }
   }
   return { row: 0, layout: first }
+}
+
+export function indexColumn({ column }: { column: string }, context: Context): Promise<void> {
+  return indexAhead(currentDataset(), column, context)
 }

@@ -15,6 +15,9 @@ def decode_image(file: bytes) -> np.ndarray:
     if len(image.getbands()) > 1 and any(";16" in str(tile[3]) for tile in image.tile):
         raise ValueError("Pillow reads 16-bit colour as 8-bit; use stridescope convert for this column")
     pixels = np.asarray(ImageOps.exif_transpose(image))
+    if image.mode in ("P", "CMYK"):
+        # A dtype's metadata stays with the values while they move, and tells `encode_image` what they mean.
+        return pixels.view(np.dtype("u1", metadata={"source": image}))
     if image.format == "TIFF" and (bits := image.tag_v2.get(258, [1])[0]) % 8 == 0:
         # Pillow has no mode for some sample types, such as int16, and uses another.
         return pixels.astype(f"{'uif'[image.tag_v2.get(339, [1])[0] - 1]}{bits // 8}")
@@ -40,8 +43,14 @@ def encode_image(pixels: np.ndarray) -> bytes:
         raise ValueError("An image cannot hold null elements")
     if not (is_grey or is_colour) or not pixels.size:
         raise ValueError(f"{pixels.dtype} {pixels.shape} cannot be an image")
-    file = io.BytesIO()
-    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "TIFF" if pixels.itemsize == 4 else "PNG")
+    file, image = io.BytesIO(), Image.fromarray(np.ascontiguousarray(pixels))
+    source = (pixels.dtype.metadata or {}).get("source")
+    if source and (source.mode, image.mode) == ("CMYK", "RGBA"):
+        image = Image.frombytes("CMYK", image.size, image.tobytes())
+    elif source and (source.mode, image.mode) == ("P", "L"):
+        image.putpalette(source.getpalette())
+        image.info.update({key: value for key, value in source.info.items() if key == "transparency"})
+    image.save(file, "TIFF" if image.mode in ("I", "F", "CMYK") else "PNG")
     return file.getvalue()
 
 

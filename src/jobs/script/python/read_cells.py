@@ -148,7 +148,7 @@ def read_frames(
             yield frames
         else:
             gap = np.ma.array(np.zeros_like(present[0]), mask=True)
-            yield np.ma.stack([gap if frame is None else frame for frame in frames])
+            yield np.ma.stack([gap if frame is None else frame for frame in frames]).view(gap.dtype.str)
 
 
 def read_equal_frames(

@@ -10,10 +10,20 @@ from .columns import converted_batches, converted_rows, selected_batches
 from .model import Batches, Conversion
 
 
+def without_viewed_dictionaries(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """pyarrow cannot write polars' categoricals, whose entries are string views, to Parquet."""
+    for index, (field, array) in enumerate(zip(batch.schema, batch.columns, strict=True)):
+        if pa.types.is_dictionary(field.type) and field.type.value_type == pa.string_view():
+            entries = array.dictionary.cast(pa.string())
+            array = pa.DictionaryArray.from_arrays(array.indices, entries, ordered=field.type.ordered)
+            batch = batch.set_column(index, field.with_type(array.type), array)
+    return batch
+
+
 def write_parquet(
     sink: pa.NativeFile, conversion: Conversion, sources: list[str], codec: str, int96: bool = False
 ) -> None:
-    batches = converted_batches(conversion, sources)
+    batches = map(without_viewed_dictionaries, converted_batches(conversion, sources))
     options = {"compression": codec, "write_page_index": True, "use_deprecated_int96_timestamps": int96}
     with pq.ParquetWriter(sink, next(batches).schema, **options) as writer:
         group, size = [], 0
