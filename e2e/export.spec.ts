@@ -1,7 +1,8 @@
 import { test as base, expect, type Page } from '@playwright/test'
 import { unzipSync } from 'fflate'
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { writeLargeNpy } from '../test/npy.ts'
 import { cli, fixture, sample } from '../test/paths.ts'
 import { button, canvasPixels, expectAccessible, field, firstPicture, openFiles, preview, savedBy } from './helpers.ts'
@@ -24,6 +25,7 @@ async function openLarge(page: Page, rows: number) {
   const path = test.info().outputPath('large.npy')
   writeLargeNpy(path, [rows, 256, 256, 3], LAST_ROW)
   await openFiles(page, path)
+  await firstPicture(page)
   await button(page, 'Reorder to CHW').click()
   await button(page, 'Export').click()
   await page.getByRole('combobox', { name: 'Format' }).selectOption('Arrow IPC file')
@@ -42,7 +44,7 @@ const storedSizes = (page: Page) =>
 async function expectResultOpens(page: Page) {
   await button(page, 'Open the result').click()
   await expect(page.getByRole('region', { name: 'Tensor columns' })).toContainText('3 × 256 × 256')
-  await firstPicture(page)
+  await firstPicture(page, 2)
   await page.keyboard.press('End')
   const drawn = async () => (await canvasPixels(preview(page))).data.filter((_, at) => at % 4 < 3)
   await expect.poll(async () => Buffer.compare(await drawn(), LAST_ROW)).toBe(0)
@@ -111,9 +113,31 @@ test('exports a saved data set as a zip of its folder', async ({ page }) => {
   await button(page, 'Export').click()
   const files = unzipSync(await savedBy(page, button(page, 'Export file')))
   expect(Object.keys(files).toSorted()).toEqual([
-    'hf_save_to_disk/data-00000-of-00002.arrow',
-    'hf_save_to_disk/data-00001-of-00002.arrow',
-    'hf_save_to_disk/dataset_info.json',
-    'hf_save_to_disk/state.json',
+    'hf_save_to_disk-fixed/data-00000-of-00002.arrow',
+    'hf_save_to_disk-fixed/data-00001-of-00002.arrow',
+    'hf_save_to_disk-fixed/dataset_info.json',
+    'hf_save_to_disk-fixed/state.json',
   ])
+})
+
+test("the dialog's command for shards runs, also a second time, and writes what the page does", async ({ page }) => {
+  const cwd = test.info().outputPath('work')
+  const shards = [0, 1].map((index) => join(cwd, `train-0000${index}-of-00002.parquet`))
+  for (const shard of shards) cpSync(sample('reshaped.parquet'), shard)
+  await openFiles(page, ...shards)
+  await button(page, 'Flip W').click()
+  await button(page, 'Repair').click()
+  await page.getByLabel('Colour mode').selectOption('BGR')
+  await button(page, 'Export').click()
+  await expect(page.getByRole('dialog')).toContainText('BGR changes only how image is drawn')
+  await expect(page.getByRole('dialog').getByRole('region', { name: 'image' })).toContainText('--flip W')
+
+  await page.getByText('Do the same elsewhere').click()
+  const command = await page.getByRole('dialog').getByRole('code').last().innerText()
+  const line = command.replace('stridescope', '"$0" "$1"')
+  execFileSync('sh', ['-c', `${line} && ${line}`, process.execPath, cli], { cwd, stdio: 'pipe' })
+  expect(String(await savedBy(page, button(page, 'Save Python script')))).toContain('OUTPUT = "train-fixed"')
+  const files = Object.entries(unzipSync(await savedBy(page, button(page, 'Export file'))))
+  expect(files.map(([name]) => basename(name))).toEqual(readdirSync(join(cwd, 'train-fixed')))
+  for (const [name, bytes] of files) expect(Buffer.compare(readFileSync(join(cwd, name)), bytes)).toBe(0)
 })

@@ -34,8 +34,11 @@ export async function openFiles(page: Page, ...files: Upload[]) {
 /** Opens a file of test/fixtures. */
 export const openFixture = (page: Page, name: string) => openFiles(page, fixture(name))
 
-export const firstPicture = (page: Page) =>
-  expect.poll(() => page.evaluate(() => performance.getEntriesByName('stridescope:first-tensor').length)).not.toBe(0)
+/** Waits for the first picture of the page's `nth` data set. */
+export const firstPicture = (page: Page, nth = 1) =>
+  expect
+    .poll(() => page.evaluate(() => performance.getEntriesByName('stridescope:first-tensor').length))
+    .toBeGreaterThanOrEqual(nth)
 
 /** The RGBA pixels of a canvas, or of the first one inside the element. */
 export async function canvasPixels(element: Locator) {

@@ -85,10 +85,12 @@ test("a file with no tensor shows its table, and the file's text stays text", as
 
 test('a crashed worker gives a message and a way on, with the edits kept', async ({ page }) => {
   await openFiles(page, upload('reshaped.parquet', readFileSync(sample('reshaped.parquet'))))
+  await firstPicture(page)
   await button(page, 'Reinterpret as HWC').click()
   await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error('out of order'))))
   await expect(page.getByRole('alert')).toContainText('The background worker stopped')
   await button(page, 'Reopen the file').click()
+  await firstPicture(page, 2)
   await expect(button(page, 'Reinterpret as HWC')).toHaveAttribute('aria-pressed', 'true')
   await button(page, 'Next row').click()
   await expect(page.getByRole('group', { name: 'Summary' })).toContainText('H=96 × W=128 × C=3 0 to 255')

@@ -63,6 +63,14 @@ test('counts variable shapes, and filters on a click', async ({ page }) => {
   await expect(rowNumbers(page)).toHaveText(['1', '3', '5'])
 })
 
+test('a view survives a visit to the start page', async ({ page }) => {
+  await openFiles(page, sample('reshaped.parquet'))
+  await button(page, 'Flip W').click()
+  await button(page, 'Stridescope start page').click()
+  await chooseFiles(page, sample('reshaped.parquet'))
+  await expect(button(page, 'Flip W')).toHaveAttribute('aria-pressed', 'true')
+})
+
 test('scrolls to the last of ten million rows, in a file above 4 GB', async ({ page }) => {
   const path = test.info().outputPath('many.npy')
   const last = Uint8Array.from({ length: 24 * 24 }, (_, at) => at % 256)

@@ -8,6 +8,11 @@ export function isPattern(target: string): boolean {
   return target.includes('*') && !existsSync(target)
 }
 
+/** The folder from which a pattern's files are named. */
+export function patternFolder(pattern: string): string {
+  return dirname(pattern.slice(0, pattern.indexOf('*') + 1))
+}
+
 /** The files that a path with `*` stands for. A `*` also reaches into folders, as a partitioned table needs. */
 export async function matchPattern<File extends { name: string }>(
   pattern: string,
@@ -16,7 +21,7 @@ export async function matchPattern<File extends { name: string }>(
   const head = pattern.slice(0, pattern.indexOf('*') + 1)
   const parts = pattern.slice(head.search(/[^/\\]*$/)).split('*')
   const names = new RegExp(`^${parts.map((part) => part.replace(/\W/g, '\\$&')).join('.*')}$`, 's')
-  const files = (await listFolder(dirname(head))).filter(({ name }) => names.test(name))
+  const files = (await listFolder(patternFolder(pattern))).filter(({ name }) => names.test(name))
   if (files.length === 0) throw new UserError(`No file matches ${pattern}`)
   return files
 }

@@ -42,13 +42,17 @@ export function addressParams(): URLSearchParams {
   return new URLSearchParams(`${location.search.slice(1)}&${location.hash.slice(1)}`)
 }
 
+/** What names the open data set and its view. */
+export function paramsOf(source: Source): URLSearchParams {
+  return new URLSearchParams([...sourceEntries(source), ...currentView()])
+}
+
 /** The address of what is on the screen now. */
 export function currentAddress(): string {
   const { source } = useDataset.getState()
   const page = location.href.replace(/[?#].*/s, '')
   if (!source) return page
-  const params = new URLSearchParams([...sourceEntries(source), ...currentView()])
-  const text = String(params).replace(/%(2C|2F|3A|3D|40)/g, decodeURIComponent)
+  const text = String(paramsOf(source)).replace(/%(2C|2F|3A|3D|40)/g, decodeURIComponent)
   // A browser never sends the fragment, so the names in a local file stay on the computer even on a reload.
   return `${page}${source.link ? '?' : '#'}${text}`
 }

@@ -5,7 +5,7 @@ import { parseSelection } from '../core/recipe/parse.ts'
 import type { Recipe } from '../core/recipe/recipe.ts'
 import type { OutputType } from '../formats/outputs/types.ts'
 import type { Codec } from '../formats/table.ts'
-import { type Target, targetLike, TARGETS, withoutSuffix } from '../formats/writers/targets.ts'
+import { type Target, targetLike, TARGETS } from '../formats/writers/targets.ts'
 import type { DatasetInfo } from '../jobs/dataset.ts'
 import type { ColumnEdit, ExportRequest, RowChoice } from '../jobs/export/request.ts'
 import { onDatasetChange, useDataset } from './dataset.ts'
@@ -96,11 +96,4 @@ export function requestOf(
     rows,
     folder,
   }
-}
-
-/** For a folder, without the suffix of the zip that holds it. */
-export function outputName(info: DatasetInfo, { target, folder }: ExportRequest): string {
-  const stem = `${withoutSuffix(info.name.split('/').at(-1)!).replace(/[-_ ]*\*.*$/, '') || 'data'}-fixed`
-  const own = TARGETS[target].suffixes.find((suffix) => info.name.toLowerCase().endsWith(suffix))
-  return folder ? stem : stem + (own ?? TARGETS[target].suffixes[0])
 }

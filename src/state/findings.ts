@@ -7,6 +7,8 @@ import type { ColumnReport } from '../jobs/check.ts'
 import { call } from '../worker/client.ts'
 import { onDatasetChange, useDataset } from './dataset.ts'
 import { useFirstPicture } from './first-picture.ts'
+import { showMessage } from './messages.ts'
+import { tryPlan } from './plan.ts'
 import { setPreview, setRecipe, useRecipes } from './recipes.ts'
 import { showOnlyRows } from './row-order.ts'
 import { select, useSelection } from './selection.ts'
@@ -117,10 +119,18 @@ export function previewFix(column: string, recipe: Recipe, row?: number): void {
   setPreview({ column, recipe })
 }
 
-/** Crops, flips and orders are dropped, since they were chosen for the dimensions that the fix replaces. */
+/** Crops, flips and orders stay where they go by names that the fix keeps. An index would now mean another dimension. */
 export function applyFix(column: string, fix: Recipe): void {
-  const cast = useRecipes.getState().recipes.get(column)?.cast
-  setRecipe(column, { ...fix, ...(cast && { cast }) })
+  const { take, flip, to, keepLogical, cast } = useRecipes.getState().recipes.get(column) ?? {}
+  const dims = [...(take ?? []).map(({ dim }) => dim), ...(flip ?? []), ...(to ?? [])]
+  const layout = useSelection.getState().loaded?.layout
+  const whole = { ...fix, take, flip, to, keepLogical, cast }
+  const fits =
+    dims.length === 0 || (layout && dims.every((dim) => typeof dim === 'string') && tryPlan(layout, whole).plan)
+  setRecipe(column, fits ? whole : { ...fix, cast })
+  if (fits) return
+  const text = 'Its crops, flips and order were for dimensions that the fix replaces. Undo brings them back.'
+  showMessage({ title: `The earlier edits of ${column} were dropped`, text, isNote: true })
 }
 
 useFirstPicture.subscribe(sampleNext)

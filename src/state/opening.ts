@@ -4,7 +4,7 @@ import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
 import type { OpenOptions } from '../jobs/dataset.ts'
 import { call, onWorkerCrash } from '../worker/client.ts'
-import { addressParams, currentView, restoreView } from './address.ts'
+import { addressParams, currentView, paramsOf, restoreView } from './address.ts'
 import { type Link, type Source, useDataset } from './dataset.ts'
 import { linkIn, linkLocations } from './links.ts'
 import { showMessage } from './messages.ts'
@@ -16,7 +16,7 @@ export const useOffer = create<{ offer: Pick<Source, 'link' | 'groups'> | null }
 const AUTO: OpenOptions = { rowsAxis: 'auto' }
 
 let opening = new AbortController()
-/** The view in the page's first address, kept until the data set that it belongs to is opened. */
+/** The view in the page's first address or of the last data set closed, kept until the data set that it belongs to is opened. */
 let awaited: URLSearchParams | null = null
 let loadPage = async (): Promise<void> => {}
 
@@ -77,6 +77,8 @@ export function warmWorker(): void {
 export function closeDataset(): void {
   opening.abort()
   showMessage(null)
+  const { source } = useDataset.getState()
+  awaited = source && paramsOf(source)
   void call('close', {})
   useDataset.setState({ info: null, source: null, fields: [], firstColumn: null })
 }

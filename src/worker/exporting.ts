@@ -3,7 +3,8 @@ import { openWebSource } from '../formats/sources/open.ts'
 import type { Codec } from '../formats/table.ts'
 import type { ColumnPlan } from '../jobs/export/column-plan.ts'
 import { estimateExport } from '../jobs/export/estimate.ts'
-import { shardFiles, sideFilesOf } from '../jobs/export/folder.ts'
+import { fromOwnFolder, shardFiles, sideFilesOf } from '../jobs/export/folder.ts'
+import { outputName } from '../jobs/export/output-name.ts'
 import { planExport } from '../jobs/export/plan.ts'
 import type { ExportRequest } from '../jobs/export/request.ts'
 import { writeExport, type Written } from '../jobs/export/write.ts'
@@ -42,8 +43,18 @@ export async function run(
     return await writeTo(destination, async (sink) => {
       const plan = await planExport(dataset, request, context)
       if (!request.folder) return writeExport(dataset, plan, sink, executor, context)
-      const sides = await sideFilesOf(dataset, plan, openWebSource, context)
-      return writeZip([...shardFiles(dataset, request, plan, executor), ...sides], sink, context)
+      const own = fromOwnFolder(dataset).dataset
+      const files = [
+        ...shardFiles(own, request, plan, executor),
+        ...(await sideFilesOf(own, plan, openWebSource, context)),
+      ]
+      // Under a new name, so that unzipping it beside the source replaces nothing.
+      const folder = outputName(dataset.info, request)
+      return writeZip(
+        files.map((file) => ({ ...file, name: `${folder}/${file.name}` })),
+        sink,
+        context,
+      )
     })
   } finally {
     executor.close()

@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { formatBytes, plural } from '../../core/text.ts'
 import type { Context } from '../../formats/context.ts'
+import type { Location } from '../../formats/sources/source.ts'
 import { type Conversion, planFolder } from '../../jobs/export/plan-folder.ts'
 import type { FolderFile } from '../../jobs/export/folder.ts'
 import type { Written } from '../../jobs/export/write.ts'
@@ -10,6 +11,7 @@ import { cannotWrite } from '../file-error.ts'
 import { listLocations } from '../locations.ts'
 import { openOptionsOf } from '../options.ts'
 import { exists, writeOutput } from '../output-file.ts'
+import { isPattern, patternFolder } from '../pattern.ts'
 import { withHost } from '../pool.ts'
 import {
   isFromThisRun,
@@ -28,10 +30,10 @@ export async function convertFolder(
   wanted: Conversion,
   options: ConvertOptions,
 ): Promise<void> {
-  await requireOutside(input, output)
+  const locations = await inputFiles(input, output)
   await withContext((context) =>
     withHost(async (host) => {
-      const folder = await planFolder(await listLocations(input), openOptionsOf(options), wanted, host, context)
+      const folder = await planFolder(locations, openOptionsOf(options), wanted, host, context)
       try {
         const conversion = JSON.stringify([resolve(input), folder.plans.map(({ spec }) => spec)])
         const todo = await unfinished(folder.files, output, conversion, options.force ?? false, context)
@@ -48,9 +50,15 @@ export async function convertFolder(
 }
 
 /** A rerun would read its own output as input. */
-export async function requireOutside(input: string, output: string): Promise<void> {
-  const inside = relative(await realpath(input), await realpath(output).catch(() => resolve(output)))
-  if (inside.split(sep)[0] !== '..') throw new UserError(`Write to a folder outside ${input}`)
+/** The files of a folder or a pattern, never with those that an earlier run wrote. */
+export async function inputFiles(input: string, output: string): Promise<Location[]> {
+  const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..'
+  const real = (path: string): Promise<string> => realpath(path).catch(() => resolve(path))
+  const [folder, target] = [await real(isPattern(input) ? patternFolder(input) : input), await real(output)]
+  if (folder === target || (!isPattern(input) && isWithin(folder, target)))
+    throw new UserError(`Write to a folder outside ${input}`)
+  const locations = await listLocations(input)
+  return isWithin(folder, target) ? locations.filter(({ name }) => !isWithin(target, join(folder, name))) : locations
 }
 
 async function unfinished(

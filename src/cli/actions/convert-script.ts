@@ -1,16 +1,16 @@
-import { dirname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { planExport } from '../../jobs/export/plan.ts'
 import { type Conversion, planFolder } from '../../jobs/export/plan-folder.ts'
 import { folderScript } from '../../jobs/script/folder-script.ts'
 import { fileScript, type ScriptPaths } from '../../jobs/script/script.ts'
-import { isFolder, listLocations } from '../locations.ts'
+import { isFolder } from '../locations.ts'
 import { openOptionsOf } from '../options.ts'
-import { isPattern } from '../pattern.ts'
+import { isPattern, patternFolder } from '../pattern.ts'
 import { withHost } from '../pool.ts'
 import { withContext, withDataset } from '../run.ts'
 import { print, printNote } from '../terminal.ts'
-import { requireOutside } from './convert-folder.ts'
+import { inputFiles } from './convert-folder.ts'
 import type { ConvertOptions } from './convert.ts'
 
 interface Emitted {
@@ -43,7 +43,7 @@ function forFile(input: string, output: string, { requestFor }: Conversion, opti
     const { location } = dataset.shards[0]
     let [source, fromFolder] = [input, dataset.shards.length > 1]
     if (location.kind === 'url') source = location.url
-    else if (isPattern(input)) [source, fromFolder] = [dirname(input.slice(0, input.indexOf('*') + 1)), true]
+    else if (isPattern(input)) [source, fromFolder] = [patternFolder(input), true]
     else fromFolder = await isFolder(input)
     const script = await fileScript(dataset, plan, { ...pathsOf(source, output, options), fromFolder }, context)
     return { script, warnings: plan.warnings }
@@ -56,9 +56,10 @@ async function forFolder(
   conversion: Conversion,
   options: ConvertOptions,
 ): Promise<Emitted> {
-  await requireOutside(input, output)
-  const locations = await listLocations(input)
-  const paths = { ...pathsOf(input, output, options), listed: locations.map(({ name }) => name) }
+  const locations = await inputFiles(input, output)
+  const paths = isPattern(input)
+    ? pathsOf(patternFolder(input), output, options)
+    : { ...pathsOf(input, output, options), listed: locations.map(({ name }) => name) }
   return withContext((context) =>
     withHost(async (host) => {
       const folder = await planFolder(locations, openOptionsOf(options), conversion, host, context)

@@ -15,6 +15,7 @@ import { cannotRead } from '../file-error.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
 import { isFolder } from '../locations.ts'
 import { alreadyExists, exists, writeOutput } from '../output-file.ts'
+import { isPattern } from '../pattern.ts'
 import { withHost } from '../pool.ts'
 import { withDataset } from '../run.ts'
 import { printNote } from '../terminal.ts'
@@ -42,7 +43,7 @@ export async function convert(
   const edits: TypedEdit[] = options.recipe === undefined ? typed : await loadRecipe(options.recipe)
   if (saveRecipe !== undefined && !force && (await exists(saveRecipe))) throw alreadyExists(saveRecipe)
 
-  const fromFolder = !isWebAddress(input) && (await isFolder(input))
+  const fromFolder = !isWebAddress(input) && (isPattern(input) || (await isFolder(input)))
   const ontoFolder = (await exists(output)) && (await isFolder(output))
   const toFolder = fromFolder && (ontoFolder || !targetOfName(output))
   if (ontoFolder && !toFolder) throw new UserError(`${output} is a folder; give the name of the file to write`)

@@ -28,3 +28,8 @@ export function childFeature(feature: unknown, name: string): unknown {
 export function isImageFeature(feature: unknown): boolean {
   return childFeature(feature, '_type') === 'Image'
 }
+
+export function classNames(feature: unknown): string[] | undefined {
+  const names = isRecord(feature) && feature._type === 'ClassLabel' && feature.names
+  return Array.isArray(names) ? names.map(String) : undefined
+}

@@ -6,6 +6,7 @@ import type { Location, OpenSource } from '../../formats/sources/source.ts'
 import { TARGETS, withoutSuffix } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../dataset.ts'
 import type { Executor } from '../executor.ts'
+import { folderOf } from '../shards/names.ts'
 import { staleSideFiles } from '../shards/saved-dataset.ts'
 import { arrange } from './arrange.ts'
 import { BATCH_BYTES } from './pieces.ts'
@@ -22,6 +23,16 @@ export interface FolderFile {
   write(sink: Sink, context: Context): Promise<Written>
   /** Its share of the work, for progress. */
   rows: number
+}
+
+/** The data set with its names relative to the deepest folder that holds all its files and is not one of its partitions. */
+export function fromOwnFolder(dataset: Dataset): { folder: string; dataset: Dataset } {
+  const locations = [...dataset.shards.map(({ location }) => location), ...dataset.sideFiles]
+  let folder = folderOf(locations[0].name.split('=')[0])
+  while (!locations.every(({ name }) => name.startsWith(folder))) folder = folderOf(folder.slice(0, -1))
+  const moved = (location: Location): Location => ({ ...location, name: location.name.slice(folder.length) })
+  const shards = dataset.shards.map((shard) => ({ ...shard, location: moved(shard.location) }))
+  return { folder, dataset: { ...dataset, shards, sideFiles: dataset.sideFiles.map(moved) } }
 }
 
 export function shardFiles(

@@ -27,6 +27,6 @@ test('one file is read by its name, or from its address', async () => {
 test('shards are named from the folder that they were picked in', async () => {
   expect(await scriptFor(shards, 'data')).toContain('shards=["data/1.npy", "data/2.npy"]')
   const folder = await scriptFor(shards, 'data', true)
-  expect(folder).toContain('INPUT = "."')
-  expect(folder).toContain('names=["data/1.npy", "data/2.npy", "data/notes.txt"]')
+  expect(folder).toContain('INPUT = "data"')
+  expect(folder).toContain('names=["1.npy", "2.npy", "notes.txt"]')
 })

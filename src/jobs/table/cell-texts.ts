@@ -49,12 +49,13 @@ function consecutive(rows: number[]): [start: number, end: number][] {
 
 type Read = (dataset: Dataset, field: TableField, start: number, end: number, context: Context) => Promise<CellText[]>
 
-const ordinaryTexts: Read = async (dataset, { path }, start, end, context) => {
+const ordinaryTexts: Read = async (dataset, { path, classes }, start, end, context) => {
   const cells: CellText[] = []
   for await (const { array, field } of scanField(dataset, path, start, end, context)) {
     const kind = dtypeOf(array.type) ? 'number' : 'text'
+    const named = (text: string): string => [text, classes?.[Number(text)]].filter(Boolean).join(' ')
     for (let row = 0; row < array.length; row++)
-      cells.push(resolveRow(array, row) ? { kind, text: cellText(array, row, field) } : NULL)
+      cells.push(resolveRow(array, row) ? { kind, text: named(cellText(array, row, field)) } : NULL)
   }
   return cells
 }

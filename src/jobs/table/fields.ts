@@ -6,6 +6,7 @@ import { extensionName } from '../../formats/arrow/metadata.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
+import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
 import { uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Dataset } from '../dataset.ts'
@@ -20,20 +21,25 @@ export interface TableField {
   shows: 'picture' | 'both' | 'text'
   /** Whether rows can be filtered and sorted by it. */
   comparable: boolean
+  /** What a Hugging Face ClassLabel's numbers stand for. */
+  classes?: string[]
 }
 
 /** A tensor with no more elements is listed as text. */
 export const FEW_ELEMENTS = 16
+/** With more columns than this, the tensors come first, or their pictures could be out of sight. */
+const WIDE_TABLE = 8
 const BATCH = { bytes: 8 * 2 ** 20, rows: 2 ** 16 }
 
 export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {
   const { table, columns } = await (shards.find(({ rows }) => rows > 0) ?? shards[0]).open(context)
   const tensorNames = new Map(columns.map(({ path, name }) => [path.join(), name]))
   const tensors = new Map(info.columns.map((column) => [column.name, column]))
-  const within = (fields: Field[], parent: FieldPath, prefix: string): TableField[] => {
+  const within = (fields: Field[], parent: FieldPath, prefix: string, features: unknown): TableField[] => {
     const names = uniqueNames(fields.map(({ name }) => prefix + name))
     return fields.flatMap((field, index): TableField[] => {
       const path = [...parent, index]
+      const feature = childFeature(features, field.name)
       const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
       if (tensor) {
         const shows = tensor.shape && elementCount(tensor.shape) > FEW_ELEMENTS ? 'picture' : 'both'
@@ -41,11 +47,22 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
       }
       const comparable = !table.unreadable.has(path[0])
       if (comparable && DataType.isStruct(field.type) && field.type.children.length > 0 && !extensionName(field))
-        return within(field.type.children, path, `${names[index]}.`)
-      return [{ name: names[index], type: typeName(field.type), path, shows: 'text', comparable }]
+        return within(field.type.children, path, `${names[index]}.`, feature)
+      return [
+        {
+          name: names[index],
+          type: typeName(field.type),
+          path,
+          shows: 'text',
+          comparable,
+          classes: classNames(feature),
+        },
+      ]
     })
   }
-  return within(table.schema.fields, [], '')
+  const all = within(table.schema.fields, [], '', rowFeature(table.schema))
+  const isText = ({ shows }: TableField): number => Number(shows === 'text')
+  return all.length > WIDE_TABLE ? all.toSorted((a, b) => isText(a) - isText(b)) : all
 }
 
 /** A range of a field's rows, in batches of bounded size. */

@@ -1,6 +1,7 @@
 import { ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { permuted } from '../../core/permutation.ts'
+import { recipeToFlags } from '../../core/recipe/flags.ts'
 import { formatShape } from '../../core/text.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
@@ -21,28 +22,30 @@ function LayoutLines({ layout: { dtype, shape, dimNames, permutation } }: { layo
   )
 }
 
-/** One column before and after. Without a plan, it is copied as it is. */
+/** One column before and after. Without a plan, it is copied as it is, unless the outcome is still `unknown`. */
 export function ColumnChange({
   column,
   plan,
-  failed,
+  unknown,
 }: {
   column: ColumnInfo
   plan?: ColumnPlan
-  failed: boolean
+  unknown: boolean
 }): ReactNode {
   const type = useExportOptions(({ types }) => types.get(column.name))
   const isNpy = useExportOptions(({ target }) => target === 'npy')
   const shape = column.shape ?? column.uniformShape
   const before = plan?.before ?? (shape && { ...column, shape })
   const effect = !plan ? 'unchanged' : plan.moves ? 'moves' : 'metadata'
-  const automatic = type ? 'Automatic' : plan ? OUTPUT_TYPES[plan.type] : 'As it is'
+  // These may leave the shape as it was.
+  const selections = recipeToFlags({ take: plan?.recipe.take, flip: plan?.recipe.flip }).join(' ')
+  const automatic = type || unknown ? 'Automatic' : plan ? OUTPUT_TYPES[plan.type] : 'As it is'
 
   return (
     <section className={styles.column} aria-label={column.name}>
       <div className={styles.columnHead}>
         <h3>{column.name}</h3>
-        {!failed && (
+        {!unknown && (
           <span className={styles.effect} data-effect={effect}>
             {{ unchanged: 'Copied unchanged', moves: 'Bytes move', metadata: 'Only the metadata changes' }[effect]}
           </span>
@@ -57,10 +60,13 @@ export function ColumnChange({
         <ArrowRight />
         <div>
           <h4>After</h4>
-          {plan && !failed ? (
-            <LayoutLines layout={plan.layout} />
+          {plan && !unknown ? (
+            <>
+              <LayoutLines layout={plan.layout} />
+              {selections && <p className="mono muted">{selections}</p>}
+            </>
           ) : (
-            <p className="muted">{failed ? '–' : 'The same'}</p>
+            <p className="muted">{unknown ? '–' : 'The same'}</p>
           )}
           {isNpy ? (
             <p className={styles.stored}>Rows stacked in one array</p>
@@ -77,7 +83,7 @@ export function ColumnChange({
             >
               <option value="">
                 {automatic}
-                {!type && plan ? ' (automatic)' : ''}
+                {!type && !unknown && plan ? ' (automatic)' : ''}
               </option>
               {OUTPUT_TYPE_NAMES.map((name) => (
                 <option key={name} value={name}>

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo } from 'react'
 import { formatBytes, plural } from '../../core/text.ts'
+import { outputName } from '../../jobs/export/output-name.ts'
 import { useInfo } from '../../state/dataset.ts'
-import { editsOf, outputName, useExportOptions } from '../../state/export-options.ts'
+import { editsOf, useExportOptions } from '../../state/export-options.ts'
 import { cancelExport, startExport, useExportRun } from '../../state/export-run.ts'
 import { useRecipes } from '../../state/recipes.ts'
 import { useSelection } from '../../state/selection.ts'
@@ -12,6 +13,7 @@ import { ColumnChange } from './ColumnChange.tsx'
 import styles from './Export.module.css'
 import { ExportDone } from './ExportDone.tsx'
 import { FileOptions } from './FileOptions.tsx'
+import { Reminders } from './Reminders.tsx'
 import { TakeHome } from './TakeHome.tsx'
 import { useExportPreview } from './use-export-preview.ts'
 
@@ -24,7 +26,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
   const info = useInfo()
   const options = useExportOptions()
   const run = useExportRun((state) => state.run)
-  const { recipes, preview: previewed } = useRecipes()
+  const recipes = useRecipes((state) => state.recipes)
   const selected = useSelection((state) => state.column)
   const edits = useMemo(() => editsOf(info, recipes, options.types), [info, recipes, options.types])
   const { result, error, pending, progress } = useExportPreview(options, edits, selected)
@@ -73,16 +75,14 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title="Export" width={660} onClose={onClose} footer={footer}>
       <fieldset className={styles.form} disabled={run.stage === 'running'}>
-        {previewed && (
-          <Notice tone="warning">
-            The fix on screen is only a preview. Apply it first, or it will not be exported.
-          </Notice>
-        )}
+        {listed.map(({ name }) => (
+          <Reminders key={name} column={name} request={result?.request} />
+        ))}
         {listed.map((column) => (
           <ColumnChange
             key={column.name}
             column={column}
-            failed={error !== null}
+            unknown={error !== null || result === null}
             plan={result?.preview.columns.find((plan) => plan.name === column.name)}
           />
         ))}

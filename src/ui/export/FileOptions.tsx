@@ -33,10 +33,11 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
         <label>
           Compression
           <select
-            value={codec}
+            value={codec ?? ''}
             disabled={target === 'npy'}
             onChange={(event) => set({ codec: event.target.value as Codec })}
           >
+            {!codec && <option value="" />}
             {TARGETS[target].codecs.map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -65,7 +66,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           <label>
             Files
             <select value={String(folder)} onChange={(event) => set({ folder: event.target.value === 'true' })}>
-              <option value="true">The folder, as a zip</option>
+              <option value="true">A zip folder</option>
               <option value="false">One file</option>
             </select>
           </label>

@@ -1,8 +1,10 @@
 import { Fragment, type ReactNode } from 'react'
+import { shortLabel } from '../../core/dim-names.ts'
 import { type DType, DTYPE_NAMES, itemSize } from '../../core/dtype.ts'
 import { identity } from '../../core/permutation.ts'
 import { editDim, setDtype, setPermutation } from '../../core/recipe/edit.ts'
 import { RECIPE_FLAGS, selectionText } from '../../core/recipe/flags.ts'
+import { namesOf } from '../../core/recipe/form.ts'
 import { parseDtype } from '../../core/recipe/parse-dtype.ts'
 import { parseIntegers, parseSelection } from '../../core/recipe/parse.ts'
 import { pictureDims } from '../../core/recipe/presets.ts'
@@ -21,7 +23,7 @@ export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
     <div className={styles.fields}>
       {form.dims.map(({ takes }, dim) => (
         <Fragment key={dim}>
-          <span>Take from {dimLabel(form, dim)}</span>
+          <span>Take from {shortLabel(namesOf(form), dim)}</span>
           <TextField
             editor={editor}
             label={`Take from ${dimLabel(form, dim)}`}

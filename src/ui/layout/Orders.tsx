@@ -33,7 +33,7 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
       <div className={styles.orders}>
         <dl title="The order in which the elements lie in memory, slowest first">
           <dt>
-            Physical <i>as stored</i>
+            Physical <i>{isEmptyRecipe(plan.recipe) ? 'as stored' : 'as exported'}</i>
           </dt>
           {chips(identity(shape.length))}
         </dl>

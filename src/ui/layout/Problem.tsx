@@ -20,7 +20,9 @@ export function Problem({ editor }: { editor: Editor }): ReactNode {
       <div className={styles.ways}>
         {repair && (
           <button onClick={() => apply(() => repair.form)}>
-            Set {dimLabel(form, repair.dim)} to {repair.form.dims[repair.dim].size}
+            {repair.form.dims[repair.dim].size === form.dims[repair.dim].size
+              ? 'Leave out the elements at the end'
+              : `Set ${dimLabel(form, repair.dim)} to ${repair.form.dims[repair.dim].size}`}
           </button>
         )}
         {discard && <button onClick={discard}>Discard the edit</button>}

@@ -54,8 +54,9 @@ function Strip({ column, row, plan }: Shown): ReactNode {
 
   const pointer = usePointer((state) => state.pointed)
   const pointed = pointer?.elements ?? NONE
-  const [visited, setAnchors] = useState<number[] | null>(null)
-  const anchors = visited ?? [extent(logical)?.first ?? 0]
+  const [visited, setVisited] = useState<{ recipe: object; anchors: number[] } | null>(null)
+  const setAnchors = (anchors: number[]): void => setVisited({ recipe, anchors })
+  const anchors = visited?.recipe === recipe ? visited.anchors : [extent(logical)?.first ?? 0]
   // The close-up follows the picture's pointer, and stays where that left it.
   if (pointer?.from === 'picture' && pointed.length > 0 && pointed !== anchors) setAnchors(pointed)
   const cellPixels = itemSize(logical.dtype) === 1 && logical.dtype !== 'bool' ? 32 : 52

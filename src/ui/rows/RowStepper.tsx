@@ -56,8 +56,9 @@ export function RowStepper(): ReactNode {
         onFocus={(event) => event.target.select()}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={go}
-        onKeyDown={({ key }) => {
-          if (key === 'Enter') go()
+        onKeyDown={({ key, currentTarget }) => {
+          // Leaving the field goes to the row, and gives the keys back to the page.
+          if (key === 'Enter') currentTarget.blur()
           if (key === 'Escape') setTyped(null)
           if (key === 'ArrowDown' || key === 'ArrowUp') stepRow(key === 'ArrowDown' ? 1 : -1)
         }}

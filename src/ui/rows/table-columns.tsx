@@ -39,6 +39,16 @@ export function tableColumns(fields: TableField[]): ColumnDef<typeof features, S
 function initialWidth({ name, type, shows }: TableField): number {
   const narrow = /^(u?int(8|16|32)|bool|float(16|32)|date)/.test(type)
   const content =
-    shows === 'picture' ? 72 : shows === 'both' ? 170 : narrow ? 100 : /^(time|list|map)/.test(type) ? 220 : 150
+    shows === 'picture'
+      ? 72
+      : shows === 'both'
+        ? 170
+        : narrow
+          ? 100
+          : /^(time|list|map)/.test(type)
+            ? 220
+            : type.endsWith('int64')
+              ? 170
+              : 150
   return Math.min(Math.max(content, (name.length + Math.min(type.length, 10)) * 7 + 36), 300)
 }
