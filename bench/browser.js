@@ -23,6 +23,7 @@ const OTHER_FILES = [
 /** About how long a person looks before the next step. */
 const PAUSE_MS = 1500
 const SCRUB_MS = 3000
+const MOUSE_MS = 12
 
 const site = await serveSite()
 
@@ -41,7 +42,7 @@ async function medians(work) {
 
 /** @param {Page} page @returns {Promise<number>} */
 async function drawn(page) {
-  const time = await (await page.waitForFunction(untilDrawn, null, { polling: 200 })).jsonValue()
+  const time = await (await page.waitForFunction(untilDrawn, null, { polling: 200, timeout: 0 })).jsonValue()
   await sleep(PAUSE_MS)
   return time
 }
@@ -84,7 +85,13 @@ async function scrub(page) {
   await page.mouse.down()
   await page.evaluate(() => Object.assign(globalThis.benchLog, { draws: [], longTasks: [] }))
   const began = performance.now()
-  for (let step = 0; performance.now() - began < SCRUB_MS; step++) await page.mouse.move(x - 5 * step, y + 10)
+  // As from a real mouse, the moves do not wait for the page.
+  const moves = []
+  while (performance.now() - began < SCRUB_MS) {
+    moves.push(page.mouse.move(x - 4 * moves.length, y + 10))
+    await sleep(MOUSE_MS)
+  }
+  await Promise.all(moves)
   const [pictures, longest] = await page.evaluate(() => [
     globalThis.benchLog.draws.length,
     Math.max(0, ...globalThis.benchLog.longTasks.map(({ duration }) => duration)),
@@ -99,10 +106,12 @@ async function exportFile(page, name, hasPicker) {
   await page.getByLabel(name.startsWith('u8') ? 'Reorder to CHW' : 'Reorder to HWC').click()
   await page.getByRole('button', { name: 'Export', exact: true }).click()
   await sleep(PAUSE_MS)
+  const saved = hasPicker
+    ? page.getByRole('dialog', { name: 'Exported' }).waitFor({ timeout: 0 })
+    : page.waitForEvent('download', { timeout: 0 }).then((download) => download.path())
   await page.getByRole('button', { name: 'Export file' }).click()
-  const untilDone = () =>
-    document.querySelector('dialog h2').textContent === 'Exported' && performance.now() - globalThis.benchLog.acted
-  return (await page.waitForFunction(untilDone, null, { polling: 25, timeout: 0 })).jsonValue()
+  await saved
+  return page.evaluate(() => performance.now() - globalThis.benchLog.acted)
 }
 
 /** @param {Page} page @param {string} name @returns {Promise<number[]>} */

@@ -54,11 +54,15 @@ export function pooledEncoder(
   }
 }
 
-/** Whether the work is little more than copying, which one thread does as fast as the output takes it. */
-export function isCopyBound({ info }: Dataset, { target, codec, columns }: ExportSpec): boolean {
+/**
+ * Whether the work is little more than copying, which one thread does as fast as the output takes it. In a browser it
+ * never is, since reading and writing take the thread's own time.
+ */
+export function isCopyBound({ info, shards }: Dataset, { target, codec, columns }: ExportSpec): boolean {
   const isPlain = ![info.format, target].includes('parquet') && info.codec === 'none' && codec === 'none'
   return (
     isPlain &&
+    shards[0].location.kind === 'path' &&
     columns.every(
       ({ type, before, recipe }) =>
         type !== 'image' && !recipe.cast && ![HUGGINGFACE_IMAGE, IMAGE_BYTES].includes(before.encoding),

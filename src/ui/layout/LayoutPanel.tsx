@@ -8,7 +8,8 @@ import { Section } from '../common/Section.tsx'
 import { LayoutEditor } from './LayoutEditor.tsx'
 
 export function LayoutPanel(): ReactNode {
-  const { column, loaded } = useSelection()
+  const column = useSelection((state) => state.column)
+  const loaded = useSelection((state) => state.loaded)
   const canUndo = useRecipes((state) => state.past.length > 0)
   const canRedo = useRecipes((state) => state.future.length > 0)
   const edited = useRecipes((state) => !isEmptyRecipe(shownRecipe(state, column)))

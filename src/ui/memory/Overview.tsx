@@ -22,9 +22,11 @@ const UNKNOWN = pixelOf('#8b8f9a80')
 
 /** All of a row's elements, however many. Each slot is a stack of samples, so skipped ones lower it. */
 export function Overview({ view, elements, dim, palette, slots }: OverviewProps): ReactNode {
+  // Each row has a view of its own, but most are alike.
+  const key = JSON.stringify(view)
   const picture = useMemo(
-    () => draw({ view, elements, dim, palette, slots: Math.min(slots, elements) }),
-    [view, elements, dim, palette, slots],
+    () => draw({ view: JSON.parse(key) as View, elements, dim, palette, slots: Math.min(slots, elements) }),
+    [key, elements, dim, palette, slots],
   )
   return <Pixels className={`${styles.overview} ${styles.skipped}`} picture={picture} />
 }

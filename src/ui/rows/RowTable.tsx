@@ -1,6 +1,6 @@
 import { type Header, useTable } from '@tanstack/react-table'
 import { ArrowDown, ArrowUp } from 'lucide-react'
-import { type ReactNode, useEffect, useId, useMemo, useRef } from 'react'
+import { type ReactNode, startTransition, useEffect, useId, useMemo, useRef } from 'react'
 import { formatCount } from '../../core/text.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { useDataset, useInfo } from '../../state/dataset.ts'
@@ -24,7 +24,10 @@ export function RowTable(): ReactNode {
     ROW_HEIGHT,
     HEAD_HEIGHT,
   )
-  useEffect(() => reveal(Math.max(selected, 0)), [reveal, selected, order])
+  useEffect(() => {
+    // As a transition, so that building a screen of rows never holds up the picture.
+    startTransition(() => reveal(Math.max(selected, 0)))
+  }, [reveal, selected, order])
 
   const table = useRowTable(fields, order, first, end)
   const headers = table.getLeafHeaders()

@@ -4,6 +4,8 @@ import { type ByteSource, checkRange } from '../../sources/source.ts'
 
 const BLOCK = 2 ** 20
 const REMOTE_BLOCK = 2 ** 23
+/** A browser reads a file twice as fast in pieces of a batch as in pieces of a page. */
+const PASS_BLOCK = 2 ** 24
 const HEADER_BLOCK = 2 ** 14
 
 /** One pass through a column's pages. It keeps the last block that it read, so that small pages share a read. */
@@ -13,13 +15,16 @@ export class Window {
   readonly context: Context
   private readonly source: ByteSource
   private readonly allocate: Allocate | undefined
+  private readonly block: number | null
   private start = 0
   private bytes: Uint8Array = new Uint8Array()
 
+  /** With `allocate`, it reads all that lies before the horizon, headers too. */
   constructor(source: ByteSource, context: Context, allocate?: Allocate) {
     this.source = source
     this.context = context
     this.allocate = allocate
+    this.block = source.remote ? REMOTE_BLOCK : allocate ? PASS_BLOCK : null
   }
 
   holds(offset: number, length = 1): boolean {
@@ -27,12 +32,7 @@ export class Window {
   }
 
   /** `extra` bytes more are likely to be wanted next. */
-  async read(
-    offset: number,
-    length: number,
-    extra = 0,
-    block = this.source.remote ? REMOTE_BLOCK : BLOCK,
-  ): Promise<Uint8Array> {
+  async read(offset: number, length: number, extra = 0, block = this.block ?? BLOCK): Promise<Uint8Array> {
     if (!this.holds(offset, length)) {
       checkRange(this.source.length, offset, length)
 
@@ -48,6 +48,6 @@ export class Window {
   /** Fewer bytes where the file ends first. The page after a header may be large, so little is read ahead from a disk. */
   readHeader(offset: number, length: number): Promise<Uint8Array> {
     const available = Math.max(Math.min(length, this.source.length - offset), 0)
-    return this.read(offset, available, 0, this.source.remote ? REMOTE_BLOCK : HEADER_BLOCK)
+    return this.read(offset, available, 0, this.block ?? HEADER_BLOCK)
   }
 }
