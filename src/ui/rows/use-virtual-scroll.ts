@@ -2,7 +2,6 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 
 /** Below every browser's limit on an element's height, and small enough that positions stay exact in a float32. */
 const MAX_HEIGHT = 4_000_000
-const OVERSCAN = 1
 
 export interface VirtualScroll {
   /** The items from `first` to before `end` are in view. */
@@ -83,8 +82,9 @@ export function useVirtualScroll(
   )
 
   return {
-    first: Math.min(Math.max(Math.floor(view.offset / itemHeight) - OVERSCAN, 0), count),
-    end: Math.min(Math.ceil((view.offset + view.height) / itemHeight) + OVERSCAN, count),
+    // None beyond the view, since each item costs a tensor's read.
+    first: Math.min(Math.max(Math.floor(view.offset / itemHeight), 0), count),
+    end: Math.min(Math.ceil((view.offset + view.height) / itemHeight), count),
     contentHeight,
     topOf: (index) => view.top + (index * itemHeight - view.offset),
     scrollLeft: view.left,

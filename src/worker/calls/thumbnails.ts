@@ -22,6 +22,8 @@ export type Thumbnail = Picture | { text: string; error?: string }
 
 /** Neighbouring rows are read together up to about this size, so that the main picture never waits long behind them. */
 const READ_BYTES = 4 * 2 ** 20
+/** So few rows are read one by one, through the cache that the main picture shares. */
+const FEW_ROWS = 6
 
 const failed = (error: string): Thumbnail => ({ text: '!', error })
 
@@ -46,7 +48,8 @@ export async function drawThumbnails(
     await checkpoint(context)
     const row = rows[thumbnails.length]
     let count = 1
-    while (rows[thumbnails.length + count] === row + count && (count + 1) * rowBytes <= READ_BYTES) count++
+    const most = rows.length <= FEW_ROWS ? 1 : READ_BYTES / rowBytes
+    while (rows[thumbnails.length + count] === row + count && count + 1 <= most) count++
     try {
       if (count === 1) {
         // A row alone may be a large one, and is then likely to be in the cache as the main picture.
