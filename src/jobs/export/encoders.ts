@@ -7,7 +7,7 @@ import type { Dataset, OpenFile, Shard } from '../dataset.ts'
 import type { Executor } from '../executor.ts'
 import { moving } from '../remote.ts'
 import { type BatchResult, encodeBatch } from './batch.ts'
-import { type Piece, SCRATCH_BYTES } from './pieces.ts'
+import { type Batch, BATCH_BYTES, type Piece, SCRATCH_BYTES } from './pieces.ts'
 import type { ExportSpec } from './plan.ts'
 
 export interface LentBatch extends BatchResult {
@@ -17,7 +17,7 @@ export interface LentBatch extends BatchResult {
 export interface BatchEncoder {
   /** How many batches it works on at once. */
   width: number
-  encode(pieces: Piece[]): Promise<LentBatch>
+  encode(batch: Batch): Promise<LentBatch>
 }
 
 /** On this thread, one batch after another. */
@@ -25,13 +25,14 @@ export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer,
   const idle: Scratch[] = []
   const open = (piece: Piece): Promise<OpenFile> => dataset.shards[piece.shard].open(context)
   let previous: Promise<LentBatch> | undefined
-  const encode = async (pieces: Piece[]): Promise<LentBatch> => {
-    const scratch = idle.pop() ?? new Scratch(SCRATCH_BYTES)
+  const encode = async ({ pieces, bytes }: Batch): Promise<LentBatch> => {
+    // A folder may hold thousands of small files, and none of them should reserve memory for a next batch.
+    const scratch = idle.pop() ?? new Scratch(bytes < BATCH_BYTES ? 0 : SCRATCH_BYTES)
     // A sequential writer keeps parts of what it is given.
     const pass = writer.sequential ? context : { ...context, allocate: scratch.renew() }
     return { ...(await encodeBatch(pieces, spec, writer, open, pass)), release: () => void idle.push(scratch) }
   }
-  return { width: 1, encode: (pieces) => (previous = previous?.then(() => encode(pieces)) ?? encode(pieces)) }
+  return { width: 1, encode: (batch) => (previous = previous?.then(() => encode(batch)) ?? encode(batch)) }
 }
 
 /** `model` is the file whose schema the output follows. */
@@ -46,7 +47,7 @@ export function pooledEncoder(
   const spares: ArrayBuffer[] = []
   return {
     width: executor.width,
-    async encode(pieces) {
+    async encode({ pieces }) {
       const spare = spares.splice(-1)
       const result = await executor.run('exportBatch', moving({ job, pieces, spare: spare[0] }, spare), context)
       return { ...result, release: () => void spares.push(result.encoded.chunks[0].buffer as ArrayBuffer) }

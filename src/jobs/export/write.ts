@@ -70,7 +70,7 @@ export async function writeExport(
     await write(writer.begin())
     for await (const batch of batchesOf(dataset, { spec, rows }, schema, context)) {
       const encoder = encoderFor(batch)
-      const result = encoder.encode(batch.pieces)
+      const result = encoder.encode(batch)
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
       if (inFlight.push(result) > encoder.width) await writeOldest()
