@@ -6,7 +6,7 @@ export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetenso
 
 export type Codec = 'none' | 'snappy' | 'gzip' | 'brotli' | 'zstd' | 'lz4' | 'lzo'
 
-/** The index of a top-level field, then of a child at each struct below it. */
+/** The index of a top-level field, then of a child at each level below it. A table reads through structs only. */
 export type FieldPath = readonly number[]
 
 /** One open file, as its container shows it. Calls may overlap, and any may be cancelled without harm to the rest. */

@@ -19,7 +19,7 @@ export interface RowDigest {
   logicalSha256: string
 }
 
-export interface InspectedColumn extends Omit<ColumnInfo, 'uniformShape' | 'frameDims'> {
+export interface InspectedColumn extends Omit<ColumnInfo, 'uniformShape' | 'frameDims' | 'inSteps'> {
   rows?: (RowDigest | null)[]
 }
 

@@ -22,6 +22,8 @@ export interface ColumnInfo {
    * A null frame reads as null elements.
    */
   frameDims?: number
+  /** Set where the frames are one member of a list of structs, so their number cannot change. */
+  inSteps?: true
 }
 
 /** The tensors that an encoding finds in one field of one table. */

@@ -6,10 +6,12 @@ import type { FieldPath, Format, Table } from '../table.ts'
 import type { BadColumn, TensorColumn } from './column.ts'
 import type { Site } from './encoding.ts'
 import { childFeature, isImageFeature, rowFeature } from './features.ts'
-import { findDecoder } from './index.ts'
+import { findDecoder, listOfTensors } from './index.ts'
 import { RAW_BYTES } from './raw-bytes.ts'
 import { shapesBeside } from './shape-column.ts'
 import { checkLimits } from './shapes.ts'
+import { memberField, withMembers } from './steps.ts'
+import { listItem } from './storage.ts'
 import { findFirstCell, tableColumn } from './table-column.ts'
 
 /** An array file shows its arrays as canonical tensors, but that is not how it stores them. */
@@ -24,6 +26,8 @@ interface Parent {
   path: FieldPath
   prefix: string
   feature: unknown
+  /** The list of structs above, if there is one. */
+  steps?: FieldPath
 }
 
 type Found = TensorColumn | (BadColumn & { path: FieldPath })
@@ -49,6 +53,11 @@ function siteAt(table: Table, field: Field, path: FieldPath, feature: unknown, c
   }
 }
 
+/** The children of an extension type, such as a variant, are its own business. */
+export function isPlainStruct(field: Field): boolean {
+  return DataType.isStruct(field.type) && !extensionName(field)
+}
+
 async function search(table: Table, fields: Field[], parent: Parent, context: Context): Promise<Found[]> {
   const indexOf = new Map(fields.map((field, index) => [field.name, index]))
   const unreadable = (index: number): string | undefined => table.unreadable.get(parent.path[0] ?? index)
@@ -59,24 +68,30 @@ async function search(table: Table, fields: Field[], parent: Parent, context: Co
       [...parent.path, index],
       childFeature(parent.feature, field.name),
     ]
-    const [site, beside] = [siteAt(table, field, path, feature, context), shapesBeside(field, fields, indexOf)]
+    const { steps } = parent
+    const site = siteAt(table, steps ? memberField(table, steps, path) : field, path, feature, context)
+    const beside = steps ? -1 : shapesBeside(field, fields, indexOf)
     const shapePath = [...parent.path, beside]
     if (beside >= 0 && !unreadable(beside)) site.shapes = siteAt(table, fields[beside], shapePath, undefined, context)
     try {
       if (unreadable(index)) throw new UserError(unreadable(index))
-      const decoder = await findDecoder(site)
+      const decoder = await (steps ? listOfTensors(site) : findDecoder(site))
       if (decoder) {
         checkLimits(decoder.declared)
         const column = tableColumn(table, decoder, { name, path, ...(decoder.needsShapes && { shapePath }) })
-        return [{ ...column, encoding: FORMAT_ENCODINGS[table.format] ?? column.encoding }]
+        return [
+          { ...column, encoding: FORMAT_ENCODINGS[table.format] ?? column.encoding, ...(steps && { inSteps: true }) },
+        ]
       }
     } catch (error) {
       if (error instanceof UserError) return [{ name, path, error: error.message }]
       throw error
     }
-    // The children of an extension type, such as a variant, are its own business.
-    if (!DataType.isStruct(field.type) || extensionName(field)) return []
-    return search(table, field.type.children, { path, prefix: `${name}.`, feature }, context)
+    const inner = { path, prefix: `${name}.`, feature, steps }
+    if (isPlainStruct(field)) return search(table, field.type.children, inner, context)
+    const item = steps || extensionName(field) ? null : listItem(field)
+    if (!item || !isPlainStruct(item)) return []
+    return search(withMembers(table, path), item.type.children, { ...inner, path: [...path, 0], steps: path }, context)
   }
 
   const found = (await Promise.all(fields.map(searchField))).flat()

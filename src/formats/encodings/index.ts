@@ -35,7 +35,7 @@ const CONVENTIONS: Encoding[] = [
   rawBytes,
 ]
 
-async function listOfTensors(site: Site): Promise<Decoder | null> {
+export async function listOfTensors(site: Site): Promise<Decoder | null> {
   const items = itemSite(site)
   // Lists of plain lists are one tensor, and lists of bytes are more likely hashes or text than frames.
   const item = items && (await findDecoder(items, [lists, rawBytes]))

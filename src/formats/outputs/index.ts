@@ -21,7 +21,10 @@ export function extensionEntries(type: OutputType, layout: OutputLayout): [strin
 }
 
 /** What takes the place of `field`. Its name and its own metadata stay. */
-export function outputField(field: Field, written: { type: OutputType; layout: OutputLayout; frames: boolean }): Field {
+export function outputField(
+  field: Field,
+  written: { type: OutputType; layout: OutputLayout; frames: boolean; inSteps?: true },
+): Field {
   const { type, frames } = written
   const layout = frames ? frameLayout(written.layout) : written.layout
   const own = [...field.metadata].filter(([key]) => key !== EXTENSION_NAME && key !== EXTENSION_METADATA)
@@ -32,5 +35,5 @@ export function outputField(field: Field, written: { type: OutputType; layout: O
       field.nullable,
       new Map([...entries, ...extensionEntries(type, layout)]),
     )
-  return frames ? framesField(withMetadata([]), new Map(own)) : withMetadata(own)
+  return frames && !written.inSteps ? framesField(withMetadata([]), new Map(own)) : withMetadata(own)
 }

@@ -11,8 +11,8 @@ export interface Changes {
 export interface ColumnChange {
   /** The names of the top-level field and of each struct child down to the column. */
   names: string[]
-  /** Null for a column that is dropped. `frames` wraps the type in a list. */
-  written: { type: OutputType; layout: OutputLayout; frames: boolean } | null
+  /** Null for a column that is dropped. `frames` wraps the type in a list, unless it is already `inSteps`. */
+  written: { type: OutputType; layout: OutputLayout; frames: boolean; inSteps?: true } | null
 }
 
 export type Json = Record<string, unknown>

@@ -25,8 +25,11 @@ function updateFeature(card: Document, info: YAMLMap, { names, written }: Column
     if (index < 0) return
     const feature = featureOf(written)
     const old = fields.items[index] as YAMLMap
-    if (depth < names.length - 1) fields = old.get('struct')
-    else if (!written) fields.delete(index)
+    if (depth < names.length - 1) {
+      fields = old.get('struct') ?? old.get('list') ?? old.get('large_list')
+      // Without features `datasets` goes by the files.
+      if (!isSeq(fields)) info.delete('features')
+    } else if (!written) fields.delete(index)
     // A list that lacks a column would make `datasets` fail for the wrong reason.
     else if (!feature) info.delete('features')
     else if (feature._type !== 'Image' || !old.hasIn(['dtype', 'image']))

@@ -1,10 +1,11 @@
-import { Field, Schema, Struct } from 'apache-arrow'
+import { type Field, Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { sameItems } from '../../core/tensor.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
-import { fieldAt } from '../../formats/arrow/types.ts'
+import { fieldAt, withChildren } from '../../formats/arrow/types.ts'
 import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodings/canonical.ts'
 import type { TensorColumn } from '../../formats/encodings/column.ts'
+import { listItem } from '../../formats/encodings/storage.ts'
 import { extensionEntries, outputField } from '../../formats/outputs/index.ts'
 import type { Changes, ColumnChange } from '../../formats/sidecars/change.ts'
 import { updatedSchemaMetadata } from '../../formats/sidecars/schema-metadata.ts'
@@ -13,7 +14,7 @@ import type { OpenFile } from '../dataset.ts'
 import type { ColumnPlan } from './column-plan.ts'
 import type { ExportSpec } from './plan.ts'
 
-/** Where one field of the output comes from: copied, converted, or a struct with a change inside. */
+/** Where one field of the output comes from: copied, converted, or a struct or list with a change inside. */
 export interface Origin {
   field: Field
   path: FieldPath
@@ -52,7 +53,7 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
         },
       ]
     const column = columns.find((other) => sameItems(other.path, path))
-    if (column) return [{ field: inSpecifiedForm(field, column), path }]
+    if (column) return [{ field: column.inSteps ? field : inSpecifiedForm(field, column), path }]
     if (!columns.some((other) => sameItems(other.path.slice(0, path.length), path))) return [{ field, path }]
     const children = field.type.children.flatMap((child: Field, index: number) => originsOf(child, [...path, index]))
     const unchanged = sameItems(
@@ -62,7 +63,16 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     return [
       unchanged
         ? { field, path }
-        : { field: field.clone({ type: new Struct(children.map((child: Origin) => child.field)) }), path, children },
+        : {
+            field: field.clone({
+              type: withChildren(
+                field.type,
+                children.map((child: Origin) => child.field),
+              ),
+            }),
+            path,
+            children,
+          },
     ]
   }
   const origins =
@@ -77,7 +87,7 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
   }
 
   const change = (path: FieldPath, written: ColumnChange['written']): ColumnChange => ({
-    names: path.map((_, depth) => fieldAt(table.schema, path.slice(0, depth + 1)).name),
+    names: namesDownTo(table.schema, path),
     written,
   })
   const changed = [
@@ -91,6 +101,12 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     origins,
     changes,
   }
+}
+
+/** A list's item has no name that a description would use. */
+function namesDownTo(schema: Schema, path: FieldPath): string[] {
+  const fields = path.map((_, depth) => fieldAt(schema, path.slice(0, depth + 1)))
+  return fields.filter((_, depth) => depth === 0 || !listItem(fields[depth - 1])).map(({ name }) => name)
 }
 
 /** Other spellings of the canonical metadata, such as arrow-rs's, are refused or misread by pyarrow. */

@@ -4,7 +4,8 @@ import { concatArrays } from '../../formats/arrow/concat.ts'
 import { takeRows } from '../../formats/arrow/take.ts'
 import { fieldAt, isText } from '../../formats/arrow/types.ts'
 import { HUGGINGFACE_IMAGE } from '../../formats/encodings/images.ts'
-import { childIndex } from '../../formats/encodings/storage.ts'
+import { inSlotsOf } from '../../formats/encodings/steps.ts'
+import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Table } from '../../formats/table.ts'
 import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
@@ -44,6 +45,7 @@ export async function encodeBatch(
   return { encoded: await writer.encode(columns, context), nullFixedLists }
 }
 
+/** `read` is the field where it has been read as part of one above it, and `steps` the list that it lies in. */
 async function readOrigin(
   table: Table,
   origin: Origin,
@@ -51,17 +53,20 @@ async function readOrigin(
   spec: ExportSpec,
   context: Context,
   read?: ArrayData,
+  steps?: ArrayData,
 ): Promise<ArrayData> {
   const readAt = async (path: Origin['path']): Promise<ArrayData> => {
     const array = await table.read(path, piece.start, piece.end, context)
     return piece.picks ? takeRows(array, piece.picks) : array
   }
   if (origin.converted) {
-    const array = await convertColumn(origin, piece, spec.target === 'npy', context)
+    const converted = await convertColumn(origin, piece, spec.target === 'npy', context)
+    const array = steps ? inSlotsOf(steps, converted) : converted
     const { column, plan } = origin.converted
-    if (plan.type !== 'image' || plan.frames || column.encoding !== HUGGINGFACE_IMAGE) return array
+    if (plan.type !== 'image' || (plan.frames && !steps) || column.encoding !== HUGGINGFACE_IMAGE) return array
     // An image's file name is often all that identifies it.
-    const names = await readAt([...origin.path, childIndex(fieldAt(table.schema, origin.path), 'path')])
+    const index = childIndex(fieldAt(table.schema, origin.path), 'path')
+    const names = read?.children[index] ?? (await readAt([...origin.path, index]))
     return isText(names.type)
       ? { ...array, children: array.children.with(1, { ...names, type: array.children[1].type }) }
       : array
@@ -69,8 +74,9 @@ async function readOrigin(
   const array = read ?? (await readAt(origin.path))
   if (!origin.children) return array
   const children: ArrayData[] = []
+  const lists = listItem(origin.field) ? array : steps
   for (const child of origin.children)
-    children.push(await readOrigin(table, child, piece, spec, context, array.children[child.path.at(-1)!]))
+    children.push(await readOrigin(table, child, piece, spec, context, array.children[child.path.at(-1)!], lists))
   return { ...array, type: origin.field.type, children }
 }
 

@@ -1,8 +1,9 @@
+import { itemSize } from '../../core/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { byteLengthOf } from '../../core/tensor.ts'
+import { byteLengthOf, type Layout } from '../../core/tensor.ts'
 import { isRowMajor } from '../../core/view.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
@@ -26,6 +27,8 @@ export interface ColumnPlan {
   /** Of a whole row. With `frames`, the first dimension is a list and the type holds the rest. */
   layout: OutputLayout
   frames: boolean
+  /** The frames go back into a list of structs, beside its other members. */
+  inSteps?: true
   /** Whether elements change place or value, and not only the metadata. */
   moves: boolean
   /** How many times larger than its input the first row's result is. */
@@ -44,7 +47,10 @@ export async function planColumn(
   const declared = column.shape ?? column.uniformShape ?? sample.shape.map(() => null)
   const planned = planRecipe(sample, recipe)
   const plan = edit.logical ? storedWith(planned, null) : planned
-  const frames = !edit.type && column.frameDims === 1 && keepsFrames(plan)
+  const inSteps = column.inSteps && !edit.logical
+  if (inSteps && !keepsSteps(column, sample, plan)) throw new UserError(`Column "${column.name}": ${STEPS_STAY}`)
+  const frames = inSteps || (!edit.type && column.frameDims === 1 && keepsFrames(plan))
+  const cellOf = <T extends OutputLayout>(row: T): T => (frames ? frameLayout(row) : row)
 
   const layoutFor = (type: OutputType): OutputLayout => {
     const { output, sizedBy } = OUTPUTS[type].permutes ? plan : storedWith(plan, null)
@@ -53,9 +59,7 @@ export async function planColumn(
     )
     return { ...output, shape }
   }
-  const type =
-    edit.type ??
-    defaultType(column, plan, (candidate) => (frames ? frameLayout(layoutFor(candidate)) : layoutFor(candidate)))
+  const type = edit.type ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
   const output = OUTPUTS[type]
   const cannot = (reason: string): UserError =>
     new UserError(`Column "${column.name}" cannot be written as ${type}: ${reason}`)
@@ -66,13 +70,15 @@ export async function planColumn(
   const layout = layoutFor(type)
   if (edit.type) {
     // Sizes that the type needs fixed come from the first row; the rest are checked as they are written.
-    for (const dim of output.fixes(layout.shape.length)) layout.shape[dim] = written.output.shape[dim]
-    if (type === 'huggingface' && layout.shape[0] === null && !isHuggingFaceArray(column)) {
+    const first = Number(frames)
+    for (const dim of output.fixes(layout.shape.length - first))
+      layout.shape[first + dim] = written.output.shape[first + dim]
+    if (type === 'huggingface' && !frames && layout.shape[0] === null && !isHuggingFaceArray(column)) {
       if (await allShapesEqual(dataset, column, sample.shape, rows, context)) layout.shape[0] = written.output.shape[0]
     }
-    const refusal = output.refusal(written.output)
+    const refusal = output.refusal(cellOf(written.output))
     if (refusal) throw cannot(refusal)
-    if (type === 'image' && needsTiff(layout) && !isImage(column))
+    if (type === 'image' && needsTiff(cellOf(layout)) && !isImage(column))
       throw cannot(`a PNG cannot hold ${layout.dtype}; add --cast`)
   }
 
@@ -86,6 +92,7 @@ export async function planColumn(
     before: { ...sample, shape: declared, encoding: column.encoding },
     layout,
     frames,
+    ...(inSteps && { inSteps }),
     moves: Boolean(recodes) || !isRowMajor(written.physical) || before !== after,
     growth: after / Math.max(before, 1),
   }
@@ -98,6 +105,17 @@ export function changesNothing({ before, type, recipe }: ColumnPlan): boolean {
 
 function keepsFrames({ axes, output, recipe }: Plan): boolean {
   return !recipe.as?.sizes && !recipe.asDtype && axes[0] === 0 && (output.permutation?.[0] ?? 0) === 0
+}
+
+export const STEPS_STAY =
+  'Each frame belongs to one struct of a list, so the frames must stay in the first dimension, all of them and in order. A .npy file can take any result'
+
+/** Whether the first dimension still counts the row's frames, each made from its own elements. */
+export function keepsSteps({ frameDims }: ColumnInfo, row: Layout, { physical, output, stored }: Plan): boolean {
+  const [count, frameBytes] = [row.shape[0], byteLengthOf(frameLayout(row))]
+  const strideBytes = physical.strides[0] * itemSize(stored.view.dtype)
+  const inOrder = count < 2 || frameBytes === 0 || (strideBytes === frameBytes && !physical.picks[0])
+  return frameDims === 1 && output.shape[0] === count && (output.permutation?.[0] ?? 0) === 0 && inOrder
 }
 
 const isImage = ({ encoding }: Pick<ColumnInfo, 'encoding'>): boolean => encoding === 'huggingface_image'

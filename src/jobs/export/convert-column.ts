@@ -10,7 +10,7 @@ import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/fra
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
 import type { Origin } from './arrange.ts'
-import type { ColumnPlan } from './column-plan.ts'
+import { type ColumnPlan, keepsSteps, STEPS_STAY } from './column-plan.ts'
 import type { Piece } from './pieces.ts'
 
 /** One piece of a converted column, with the recipe applied. An error names the row. */
@@ -29,6 +29,7 @@ export async function convertColumn(
       if (forNpy && (part.kind === 'null' || part.valid?.includes(0)))
         throw new UserError('A .npy file cannot hold null rows or elements')
       if (part.kind === 'null') return void rows.push(part)
+      if (plan.inSteps && !keepsSteps(column, part, planFor(part, plan))) throw new UserError(STEPS_STAY)
       if (part.padded) {
         cells.push(...convertUnequalFrames(part, plan))
         return void rows.push(part)
@@ -40,7 +41,8 @@ export async function convertColumn(
   }
   const output = OUTPUTS[plan.type]
   if (!plan.frames) return output.encode(rows, plan.layout)
-  return framesArray(rows, await output.encode(cells, frameLayout(plan.layout)), field)
+  const frames = await output.encode(cells, frameLayout(plan.layout))
+  return plan.inSteps ? frames : framesArray(rows, frames, field)
 }
 
 /** A run that fails is tried again row by row, only to learn which row to name. */

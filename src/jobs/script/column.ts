@@ -46,6 +46,7 @@ export function columnCode(source: ColumnSource, recipe: Code, ownShapes: boolea
   const { table, column, plan, sample } = source
   const { type, layout, frames } = plan
   const { asDtype, cast } = plan.recipe
+  if (column.inSteps) throw cannotScript(`convert "${column.name}", which lies in a list of structs`)
   const fromImages = column.encoding === HUGGINGFACE_IMAGE || column.encoding === IMAGE_BYTES
   if (fromImages && sample.dtype !== 'uint8' && sample.shape.length - (column.frameDims ?? 0) > 2)
     throw cannotScript(`read "${column.name}": Pillow has no ${sample.dtype} colour pictures`)

@@ -15,8 +15,19 @@ function infoOf({
   permutation,
   uniformShape,
   frameDims,
+  inSteps,
 }: TensorColumn): ColumnInfo {
-  return { name, encoding, dtype, shape, dimNames, permutation, uniformShape, ...(frameDims && { frameDims }) }
+  return {
+    name,
+    encoding,
+    dtype,
+    shape,
+    dimNames,
+    permutation,
+    uniformShape,
+    ...(frameDims && { frameDims }),
+    ...(inSteps && { inSteps }),
+  }
 }
 
 export function describeFile({ table, columns, badColumns }: OpenFile): Description {

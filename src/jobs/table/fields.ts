@@ -1,13 +1,13 @@
-import { DataType, type Field } from 'apache-arrow'
-import { elementCount } from '../../core/tensor.ts'
+import type { Field } from 'apache-arrow'
+import { elementCount, sameItems } from '../../core/tensor.ts'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
-import { extensionName } from '../../formats/arrow/metadata.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
+import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
-import { uniqueNames } from '../../formats/encodings/find-columns.ts'
+import { isPlainStruct, uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Dataset } from '../dataset.ts'
 import { shardRanges } from '../rows.ts'
@@ -31,6 +31,11 @@ export const FEW_ELEMENTS = 16
 const WIDE_TABLE = 8
 const BATCH = { bytes: 8 * 2 ** 20, rows: 2 ** 16 }
 
+function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath): TableField {
+  const shows = shape && elementCount(shape) > FEW_ELEMENTS ? 'picture' : 'both'
+  return { name, type: dtype, path, shows, comparable: false }
+}
+
 export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {
   const { table, columns } = await (shards.find(({ rows }) => rows > 0) ?? shards[0]).open(context)
   const tensorNames = new Map(columns.map(({ path, name }) => [path.join(), name]))
@@ -41,14 +46,15 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
       const path = [...parent, index]
       const feature = childFeature(features, field.name)
       const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
-      if (tensor) {
-        const shows = tensor.shape && elementCount(tensor.shape) > FEW_ELEMENTS ? 'picture' : 'both'
-        return [{ name: tensor.name, type: tensor.dtype, path, shows, comparable: false }]
-      }
+      if (tensor) return [tensorField(tensor, path)]
       const comparable = !table.unreadable.has(path[0])
-      if (comparable && DataType.isStruct(field.type) && field.type.children.length > 0 && !extensionName(field))
+      if (comparable && isPlainStruct(field) && field.type.children.length > 0)
         return within(field.type.children, path, `${names[index]}.`, feature)
+      const members = columns.filter(
+        (column) => tensors.has(column.name) && sameItems(column.path.slice(0, path.length), path),
+      )
       return [
+        ...members.map((member) => tensorField(tensors.get(member.name)!, member.path)),
         {
           name: names[index],
           type: typeName(field.type),

@@ -36,6 +36,8 @@ def edit_huggingface(entry: dict, features: dict[Names, dict | None], salt: str 
     def child(parent: dict, name: str) -> dict:
         if not isinstance(parent.get(name), dict):
             parent[name] = {}
+        if parent[name].get("_type") == "Sequence":  # Before datasets 4.0, this meant a struct of lists.
+            parent[name] = {key: parent[name] | {"feature": item} for key, item in parent[name]["feature"].items()}
         return parent[name]
 
     for (*structs, name), feature in features.items():
