@@ -90,9 +90,9 @@ export class Chunk {
     const { column, group, info } = this
     const label = `Finding row ${formatCount(group.firstRow + row)}`
     const total = Math.ceil(((row + 1) / group.rows) * info.storedBytes)
-    const countRows = async (header: PageHeader, offset: number): Promise<number> =>
-      (await peekRows(window, header, column, info.codec)) ?? (await this.page(offset, window, true)).rows
-    return index.find(row, window, countRows, (done) => {
+    const countRows = async (at: Window, header: PageHeader, offset: number): Promise<number> =>
+      (await peekRows(at, header, column, info.codec)) ?? (await this.page(offset, at, true)).rows
+    return index.find(row, total, window, countRows, (done) => {
       if (done < total) window.context.onProgress?.({ label, done, total, unit: 'bytes' })
     })
   }

@@ -5,6 +5,7 @@ import type { Column } from './column.ts'
 import type { ChunkInfo } from './footer.ts'
 import type { DataPage } from './page.ts'
 import { isDataPage, type PageHeader, readPageHeader } from './page-header.ts'
+import { scout, type Sighting } from './scouts.ts'
 import { asNumber, asStruct, damaged, parseThrift } from './thrift.ts'
 import type { Window } from './window.ts'
 
@@ -18,12 +19,19 @@ interface Place {
 
 /** Pages below this are found sooner by reading through them than by stepping over them. */
 const SMALL_PAGE = 2 ** 14
+/** Each scout downloads part of a page to find its way, which pays only where steps are slow and many are left. */
+const SCOUTING = { steps: 6, stepMs: 15, pages: 48 }
+
+/** Finds how many rows start in a page from its levels. */
+type CountRows = (window: Window, header: PageHeader, offset: number) => Promise<number>
 
 /** Where the rows of one chunk are, learnt only as far as rows are asked for. */
 export class PageIndex {
   private places: Place[]
   private isListed = false
   private readonly steps = new SharedWork<void>()
+  /** Pages that were seen ahead of `places`, by offset. */
+  private readonly sightings = new Map<number, Sighting>()
   private readonly info: ChunkInfo
   private readonly isFlat: boolean
   /** Set where every row is known to have this many entries. */
@@ -73,27 +81,54 @@ export class PageIndex {
     return this.isListed || (!!this.rowEntries && this.places[page].entries % this.rowEntries === 0)
   }
 
-  /** The page in which `row` starts. `countRows` finds how many rows start in a page from its levels. */
+  /** The page in which `row` starts, which is expected to lie about `distance` bytes into the chunk. */
   async find(
     row: number,
+    distance: number,
     window: Window,
-    countRows: (header: PageHeader, offset: number) => Promise<number>,
+    countRows: CountRows,
     onScan: (bytes: number) => void,
   ): Promise<number> {
-    for (let page = this.places.length - 1; this.places[page].rows <= row; page = this.places.length - 1) {
-      if (this.isEnd(page)) throw damaged('a column has fewer rows than its row group')
-      await checkpoint(window.context)
-      const step = async (): Promise<void> => {
-        if (page < this.places.length - 1) return
-        const { offset } = this.places[page]
-        const header = await readDataHeader(window, offset)
-        if (header.end - offset < SMALL_PAGE) window.horizon = Math.max(window.horizon, offset + 16 * SMALL_PAGE)
-        this.learn(page, header, this.rowsByHeader(page, header) ?? (await countRows(header, offset)))
-        onScan(header.end - this.info.start)
+    const visit = (at: Window, offset: number): Promise<Sighting> => this.visit(at, offset, countRows)
+    const [recall, began, end] = [new AbortController(), performance.now(), this.info.start + distance]
+    let [steps, mayScout] = [0, Boolean(window.source.remote)]
+    try {
+      for (let page = this.places.length - 1; this.places[page].rows <= row; page = this.places.length - 1) {
+        if (this.isEnd(page)) throw damaged('a column has fewer rows than its row group')
+        await checkpoint(window.context)
+        const step = async (): Promise<void> => {
+          if (page < this.places.length - 1) return
+          const { offset } = this.places[page]
+          const { header, rows } = await visit(window, offset)
+          this.sightings.delete(offset)
+          this.learn(page, header, rows ?? this.rowsByHeader(page, header)!)
+          onScan(header.end - this.info.start)
+          const [stepMs, pagesLeft] = [
+            (performance.now() - began) / ++steps,
+            (end - header.end) / (header.end - offset),
+          ]
+          if (mayScout && steps >= SCOUTING.steps && stepMs > SCOUTING.stepMs && pagesLeft > SCOUTING.pages) {
+            mayScout = false
+            void scout(window.source, header, end, visit, { signal: recall.signal })
+          }
+        }
+        await this.steps.run(page, step, window.context)
       }
-      await this.steps.run(page, step, window.context)
+    } finally {
+      recall.abort()
     }
     return lastWhere(0, this.places.length - 1, (page) => this.places[page].rows <= row)
+  }
+
+  private async visit(window: Window, offset: number, countRows: CountRows): Promise<Sighting> {
+    const known = this.sightings.get(offset)
+    if (known) return known
+    const header = await readDataHeader(window, offset)
+    if (header.end - offset < SMALL_PAGE) window.horizon = Math.max(window.horizon, offset + 16 * SMALL_PAGE)
+    const isTold = this.rowsByHeader(0, header) !== null
+    const sighting = { header, rows: isTold ? null : await countRows(window, header, offset) }
+    this.sightings.set(offset, sighting)
+    return sighting
   }
 
   /** Records a page that was decoded. False if it shows that the index was misled. */

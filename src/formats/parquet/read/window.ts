@@ -13,7 +13,7 @@ export class Window {
   /** How far the pass is expected to go. Reads take in what lies before it, up to a block. */
   horizon = 0
   readonly context: Context
-  private readonly source: ByteSource
+  readonly source: ByteSource
   private readonly allocate: Allocate | undefined
   private readonly block: number | null
   private start = 0
