@@ -61,3 +61,16 @@ test('weak evidence gives candidates and no finding', async ({ page }) => {
   await findings(page).getByRole('button', { name: 'Apply', exact: true }).first().click()
   await expect.poll(() => decodeURIComponent(page.url())).toContain('as=H=12,W=12')
 })
+
+test('a known normalisation is undone in one click', async ({ page }) => {
+  const [mean, deviation] = [
+    [0.485, 0.456, 0.406],
+    [0.229, 0.224, 0.225],
+  ]
+  const levels = [0, 1, 2, 3].flatMap((seed) => photo(seed, 'HWC', [32, 32, 3])).map(Math.round)
+  const values = Float32Array.from(levels, (level, at) => (level / 255 - mean[at % 3]) / deviation[at % 3])
+  await openFiles(page, upload('batch.npy', npyBytes('<f4', [4, 32, 32, 3], new Uint8Array(values.buffer))))
+  await findings(page).getByRole('button', { name: 'Show the original colours' }).click()
+  const colours = async () => [...(await canvasPixels(preview(page))).data].filter((_, at) => at % 4 < 3)
+  await expect.poll(colours).toEqual(levels.slice(0, 32 * 32 * 3))
+})

@@ -119,5 +119,5 @@ export function columnFindings(survey: Survey, shapesVary: boolean): Finding[] {
   }[relation]()
   if (!survey.scaling) return findings
   const title = 'Normalised values'
-  return [...findings, { kind: 'normalised', title, message: survey.scaling, rows: null, fix: null, example: null }]
+  return [...findings, { kind: 'normalised', title, ...survey.scaling, rows: null, fix: null, example: null }]
 }

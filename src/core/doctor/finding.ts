@@ -20,6 +20,11 @@ export interface Example {
   recipe: Recipe
 }
 
+export interface Normalisation {
+  mean: number[]
+  deviation: number[]
+}
+
 export interface Finding {
   kind: FindingKind
   /** A few words. */
@@ -31,6 +36,8 @@ export interface Finding {
   /** Null where no one recipe mends every row. */
   fix: Recipe | null
   example: Example | null
+  /** Where the values were scaled in a well-known way. */
+  normalisation?: Normalisation
 }
 
 /** The physical layout that the values themselves show. */

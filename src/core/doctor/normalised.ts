@@ -1,11 +1,10 @@
 import { type DType, DTYPES } from '../dtype.ts'
+import type { Finding, Normalisation } from './finding.ts'
 import { type Picture, sizeOf } from './picture.ts'
 import { scatter, type Signal } from './probe.ts'
 
-interface Scaling {
+interface Scaling extends Normalisation {
   name: string
-  mean: number[]
-  deviation: number[]
 }
 
 /** As `(value / 255 - mean) / deviation`. */
@@ -50,8 +49,10 @@ const areWhole = (levels: number[]): boolean =>
   levels.filter((level) => Math.abs(level - Math.round(level)) < 0.15).length > 0.9 * levels.length
 const spanTheRange = (levels: number[]): boolean => Math.min(...levels) < 1 && Math.max(...levels) > 254
 
+export type Scaled = Pick<Finding, 'message' | 'normalisation'>
+
 /** Says how a picture's values were scaled, or null if they are plain brightness. */
-export function describeScaling(rows: readonly Signal[], picture: Picture, dtype: DType): string | null {
+export function describeScaling(rows: readonly Signal[], picture: Picture, dtype: DType): Scaled | null {
   if (DTYPES[dtype].kind !== 'float') return null
   const channels = sampleChannels(rows, picture)
   const values = channels.flat()
@@ -65,7 +66,9 @@ export function describeScaling(rows: readonly Signal[], picture: Picture, dtype
     const known = SCALINGS.find(fits)
     if (!known) continue
     const list = (numbers: number[]): string => numbers.map((number) => Number(number.toFixed(4))).join(', ')
-    return `${range}, as pixels do once normalised by ${known.name} mean (${list(known.mean)}) and deviation (${list(known.deviation)}).`
+    const { name, mean, deviation } = known
+    const message = `${range}, as pixels do once normalised by ${name} mean (${list(mean)}) and deviation (${list(deviation)}).`
+    return { message, normalisation: { mean, deviation } }
   }
-  return `${range}, so they look normalised, though not by a well-known mean and deviation.`
+  return { message: `${range}, so they look normalised, though not by a well-known mean and deviation.` }
 }

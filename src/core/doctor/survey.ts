@@ -1,6 +1,6 @@
 import type { Tensor } from '../tensor.ts'
 import { hasSameSizes } from './declared.ts'
-import { describeScaling } from './normalised.ts'
+import { describeScaling, type Scaled } from './normalised.ts'
 import { COLOUR_CHANNELS } from './picture.ts'
 import { isFlat, type Reading, readRows, signalOf } from './reading.ts'
 import { isConstant } from './values.ts'
@@ -25,7 +25,7 @@ export interface Survey {
   hasUsualChannels: boolean
   /** The picture's dimension `i` has the size of declared dimension `order[i]`; null if the sizes are other ones. */
   order: number[] | null
-  scaling: string | null
+  scaling: Scaled | null
 }
 
 /** The items with each key, the largest group first. */

@@ -1,7 +1,8 @@
-import { ListFilter } from 'lucide-react'
+import { Contrast, ListFilter } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type Finding, isProblem } from '../../core/doctor/finding.ts'
+import { type Finding, isProblem, type Normalisation } from '../../core/doctor/finding.ts'
 import { plural } from '../../core/text.ts'
+import { setLook, useLook } from '../../state/display.ts'
 import { showOnlyRows } from '../../state/row-order.ts'
 import { select } from '../../state/selection.ts'
 import { ApplyButton, Choice } from './Choice.tsx'
@@ -11,7 +12,7 @@ import styles from './Findings.module.css'
 const withUnbrokenShapes = (text: string): string => text.replaceAll(' × ', '\u00a0×\u00a0')
 
 export function FindingCard({ column, finding }: { column: string; finding: Finding }): ReactNode {
-  const { title, message, example, fix, rows } = finding
+  const { title, message, example, fix, rows, normalisation } = finding
   const showRows = (found: number[]): void => {
     showOnlyRows(title, found)
     select({ row: found[0] })
@@ -36,6 +37,7 @@ export function FindingCard({ column, finding }: { column: string; finding: Find
         <ApplyButton column={column} fix={fix} label={isProblem(finding) ? 'Apply the fix' : 'Apply this shape'} />
       )}
       <p>{withUnbrokenShapes(message)}</p>
+      {normalisation && <UndoNormalisation column={column} normalisation={normalisation} />}
       {rows && (
         <button onClick={() => showRows(rows)}>
           <ListFilter />
@@ -43,5 +45,19 @@ export function FindingCard({ column, finding }: { column: string; finding: Find
         </button>
       )}
     </li>
+  )
+}
+
+function UndoNormalisation({ column, normalisation }: { column: string; normalisation: Normalisation }): ReactNode {
+  const isUndone = useLook(column).range === 'typed'
+  return (
+    <button
+      aria-pressed={isUndone}
+      title="Changes only how the values are drawn"
+      onClick={() => setLook(column, isUndone ? { range: 'auto' } : { range: 'typed', ...normalisation })}
+    >
+      <Contrast />
+      Show the original colours
+    </button>
   )
 }
