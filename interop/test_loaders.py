@@ -145,6 +145,12 @@ def test_pandas_polars_and_duckdb(stridescope, tmp_path):
     ]
 
 
+def test_an_interval_is_no_tensor(stridescope, tmp_path):
+    duckdb.sql("select interval 3 days as wait, [1, 2] as x").write_parquet(str(tmp_path / "in.parquet"))
+    columns = json.loads(stridescope("inspect", tmp_path / "in.parquet", "--json").stdout)["columns"]
+    assert [column["name"] for column in columns] == ["x"]
+
+
 def test_a_hive_column_is_never_lost_in_silence(stridescope, tmp_path):
     pd.DataFrame({"x": list(PIXELS.reshape(6, -1)), "label": list("aabbcc")}).to_parquet(
         tmp_path / "in", partition_cols=["label"]

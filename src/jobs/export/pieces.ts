@@ -35,6 +35,10 @@ const GAP_BYTES = 2 ** 18
 /** Counted for each row besides its values, so that a batch of empty rows also ends. */
 const ROW_BYTES = 16
 
+function convertedWithin({ children = [] }: Origin): Origin[] {
+  return children.flatMap((child) => (child.converted ? [child] : convertedWithin(child)))
+}
+
 async function weigh(
   { table }: OpenFile,
   origins: Origin[],
@@ -42,7 +46,7 @@ async function weigh(
   context: Context,
 ): Promise<{ end: number; bytesPerRow: number }> {
   const total = { end: table.rows, bytesPerRow: ROW_BYTES }
-  for (const { path, converted } of origins.flatMap((origin) => [origin, ...(origin.children ?? [])])) {
+  for (const { path, converted } of origins.flatMap((origin) => [origin, ...convertedWithin(origin)])) {
     const { end, bytesPerRow } = await (converted
       ? converted.column.weigh(row, context)
       : table.weigh(path, row, context))
