@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { cli, dist, fixture, sample } from '../test/paths.ts'
 import { button, expectAccessible, firstPicture } from './helpers.ts'
-import { expectExport, view } from './site-helpers.ts'
+import { expectExport, expectPooledExport, view } from './site-helpers.ts'
 import { fileAt, test } from './static-host.ts'
 
 test.use({ serviceWorkers: 'allow' })
@@ -58,6 +58,7 @@ test('works offline after one visit, in the same tab and in a new one', async ({
   await tab.goto('./?sample=reshaped.parquet')
   await firstPicture(tab)
   await expectExport(tab)
+  await expectPooledExport(tab)
 })
 
 test('leaves ranges and other addresses to the network', async ({ page, host }) => {

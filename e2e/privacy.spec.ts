@@ -3,10 +3,11 @@ import { readdirSync } from 'node:fs'
 import { CONTENT_POLICY } from '../src/core/content-policy.ts'
 import { dist, sample } from '../test/paths.ts'
 import { button } from './helpers.ts'
-import { expectExport, view } from './site-helpers.ts'
+import { expectExport, expectPooledExport, view } from './site-helpers.ts'
 import { fileAt, test } from './static-host.ts'
 
 async function repairAndExport(page: Page) {
+  await expectPooledExport(page)
   await page.goto('./')
   await view(page, sample('reshaped.parquet'))
   await button(page, 'Reinterpret as HWC').click()
