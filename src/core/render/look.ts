@@ -26,7 +26,7 @@ export const RANGE_KINDS = {
   fixed: 'Fixed',
   imagenet: 'Undo ImageNet',
   clip: 'Undo CLIP',
-  typed: 'Undo mean and deviation',
+  typed: 'Undo custom',
 } as const
 
 export type ColourMode = keyof typeof COLOUR_MODES
