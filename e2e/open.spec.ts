@@ -118,7 +118,7 @@ for (const path of [sample('reshaped.parquet'), fixture('corpus/hf_save_to_disk'
 }
 
 test('calls a column permuted only when its permutation moves a dimension', async ({ page }) => {
-  await openFiles(page, fixture('corpus/fixed_permuted.parquet'))
+  await openFixture(page, 'corpus/fixed_permuted.parquet')
   const columns = page.getByRole('region', { name: 'Tensor columns' })
   await expect(columns.getByRole('button', { name: 'calm_frame_int16' })).toContainText('permuted 1,0')
   await expect(columns.getByRole('button', { name: 'dusk_field_uint8' })).toHaveText(/Fixed-shape tensor$/)

@@ -1,4 +1,4 @@
-import { isIdentity, permuted } from '../core/permutation.ts'
+import { movesDims, permuted } from '../core/permutation.ts'
 import { formatBytes, formatShape, plural } from '../core/text.ts'
 import type { ColumnInfo } from '../formats/encodings/column.ts'
 import { uniqueNames } from '../formats/encodings/find-columns.ts'
@@ -39,7 +39,7 @@ function section(title: string, rows: string[][]): string[] {
 function shapeText({ shape, uniformShape, dimNames, permutation }: ColumnInfo): string {
   const sizes = shape ?? uniformShape
   const stored = sizes ? formatShape(sizes, dimNames) : 'in each row'
-  if (!permutation || isIdentity(permutation)) return stored
+  if (!movesDims(permutation)) return stored
   const logical = sizes
     ? `, so logically ${formatShape(permuted(sizes, permutation), dimNames && permuted(dimNames, permutation))}`
     : ''

@@ -10,6 +10,11 @@ export function isIdentity(order: readonly number[]): boolean {
   return order.every((dim, index) => dim === index)
 }
 
+/** Files say "no permutation" in two ways: by leaving it out, and with the identity. */
+export function movesDims(order: readonly number[] | null): order is readonly number[] {
+  return order !== null && !isIdentity(order)
+}
+
 export function inverse(order: readonly number[]): number[] {
   return order.map((_, dim) => order.indexOf(dim))
 }

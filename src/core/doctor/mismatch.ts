@@ -1,4 +1,4 @@
-import { isIdentity, permuted } from '../permutation.ts'
+import { movesDims, permuted } from '../permutation.ts'
 import { elementCount, type Layout, sameItems } from '../tensor.ts'
 import { formatShape } from '../text.ts'
 import type { Finding } from './finding.ts'
@@ -7,7 +7,7 @@ import type { Survey } from './survey.ts'
 
 /** The file's permutation, where it turns the true shape into the declared one: the logical shape was stored. */
 export function intendedPermutation({ shape, permutation }: Layout, picture: Picture): number[] | null {
-  if (!permutation || isIdentity(permutation) || permutation.length !== picture.shape.length) return null
+  if (!movesDims(permutation) || permutation.length !== picture.shape.length) return null
   return sameItems(permuted(picture.shape, permutation), shape) ? permutation : null
 }
 

@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import { isIdentity } from '../../core/permutation.ts'
+import { movesDims } from '../../core/permutation.ts'
 import { formatCount, formatShape, plural } from '../../core/text.ts'
 import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
 import { useInfo } from '../../state/dataset.ts'
@@ -81,7 +81,7 @@ function Column({ column, selected }: { column: ColumnInfo; selected: boolean })
         <span className="mono">{shapeText(column)}</span>{' '}
         <small className="muted" title={encoding}>
           {encodingLabel(encoding)}
-          {permutation && !isIdentity(permutation) && `, permuted ${permutation.join(',')}`}
+          {movesDims(permutation) && `, permuted ${permutation.join(',')}`}
         </small>
       </button>
     </li>

@@ -1,6 +1,6 @@
 import { ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { isIdentity, permuted } from '../../core/permutation.ts'
+import { movesDims, permuted } from '../../core/permutation.ts'
 import { recipeToFlags } from '../../core/recipe/flags.ts'
 import { formatShape } from '../../core/text.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
@@ -15,7 +15,7 @@ function LayoutLines({ layout: { dtype, shape, dimNames, permutation } }: { layo
   return (
     <>
       <p className="mono">{`${dtype} ${formatShape(shape, dimNames)}`}</p>
-      {permutation && !isIdentity(permutation) && (
+      {movesDims(permutation) && (
         <p className="mono muted">{`read as ${formatShape(permuted(shape, permutation), dimNames && permuted(dimNames, permutation))}`}</p>
       )}
     </>

@@ -1,7 +1,7 @@
 import { ArrowRight, Equal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { shortLabel } from '../../core/dim-names.ts'
-import { identity, inverse, isIdentity, permuted } from '../../core/permutation.ts'
+import { identity, inverse, movesDims, permuted } from '../../core/permutation.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Layout } from '../../core/tensor.ts'
@@ -23,9 +23,8 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
     </dd>
   )
   const declared = `${layout.dtype} ${formatShape(layout.shape, layout.dimNames)}`
-  const permutes = permutation !== null && !isIdentity(permutation)
   const caption = isEmptyRecipe(plan.recipe)
-    ? `${dtype}, ${permutes ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
+    ? `${dtype}, ${movesDims(permutation) ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
     : `Edited. The file has ${declared}`
 
   return (
@@ -37,7 +36,7 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
           </dt>
           {chips(identity(shape.length))}
         </dl>
-        {permutes ? <ArrowRight /> : <Equal />}
+        {movesDims(permutation) ? <ArrowRight /> : <Equal />}
         <dl title="The order in which a program indexes the tensor: physical.transpose(permutation)">
           <dt>
             Logical <i>as indexed</i>
