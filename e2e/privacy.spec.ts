@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test'
 import { readdirSync } from 'node:fs'
-import { CONTENT_POLICY } from '../src/core/content-policy.ts'
+import { CONTENT_POLICY } from '../src/core/site/content-policy.ts'
 import { dist, sample } from '../test/paths.ts'
 import { button } from './helpers.ts'
 import { expectExport, expectPooledExport, view } from './site-helpers.ts'

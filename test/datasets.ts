@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { listLocations } from '../src/cli/locations.ts'
 import { openSource } from '../src/cli/open-source.ts'
 import type { Location } from '../src/formats/sources/source.ts'
-import type { Dataset, OpenOptions } from '../src/jobs/dataset.ts'
-import { openDataset } from '../src/jobs/open.ts'
+import type { Dataset, OpenOptions } from '../src/dataset/dataset.ts'
+import { openDataset } from '../src/dataset/open.ts'
 
 export const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex')
 

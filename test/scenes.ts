@@ -1,5 +1,5 @@
-import { bytesOf, type DType } from '../src/core/dtype.ts'
-import type { Tensor } from '../src/core/tensor.ts'
+import { bytesOf, type DType } from '../src/core/tensor/dtype.ts'
+import type { Tensor } from '../src/core/tensor/tensor.ts'
 
 /** Seeded numbers from 0 to 1. */
 export function random(seed: number) {

@@ -1,5 +1,5 @@
 import type { Plugin } from 'vite'
-import { CONTENT_POLICY } from '../../src/core/content-policy.ts'
+import { CONTENT_POLICY } from '../../src/core/site/content-policy.ts'
 
 /** Static hosts seldom let a site set headers. The development server needs inline scripts, so it goes without. */
 export function contentPolicyTag(): Plugin {

@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
 import { UserError } from '../core/errors.ts'
-import type { Allocate } from '../core/allocate.ts'
+import type { Allocate } from '../core/buffers/allocate.ts'
 import { type ByteSource, checkRange } from '../formats/sources/source.ts'
 import { cannotRead } from './file-error.ts'
 

@@ -1,10 +1,10 @@
-import { movesDims, permuted } from '../core/permutation.ts'
-import { formatBytes, formatShape, plural } from '../core/text.ts'
+import { movesDims, permuted } from '../core/tensor/permutation.ts'
+import { formatBytes, formatShape, plural } from '../core/text/format.ts'
 import type { ColumnInfo } from '../formats/encodings/column.ts'
 import { uniqueNames } from '../formats/encodings/find-columns.ts'
 import type { Format } from '../formats/table.ts'
-import type { DatasetInfo } from '../jobs/dataset.ts'
-import type { Inspection } from '../jobs/inspect.ts'
+import type { DatasetInfo } from '../dataset/dataset.ts'
+import type { Inspection } from '../jobs/inspect/inspect.ts'
 import { printable } from './terminal.ts'
 
 const FORMAT_NAMES: Record<Format, string> = {

@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../core/errors.ts'
 import { RECIPE_FLAGS, recipeFromEntries } from '../core/recipe/flags.ts'
 import { parseInteger } from '../core/recipe/parse.ts'
 import type { Recipe } from '../core/recipe/recipe.ts'
-import type { OpenOptions } from '../jobs/dataset.ts'
+import type { OpenOptions } from '../dataset/dataset.ts'
 
 /** Lets commander put the flag's name before a parser's message. */
 export function parsedBy<T>(parse: (text: string) => T): (text: string) => T {

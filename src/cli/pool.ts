@@ -2,9 +2,9 @@ import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import { wrap } from 'comlink'
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs'
-import type { Host } from '../jobs/executor.ts'
-import { createPool, type PoolWorker } from '../jobs/pool.ts'
-import { type CallServer, connectCalls } from '../jobs/remote.ts'
+import type { Host } from '../jobs/pool/executor.ts'
+import { createPool, type PoolWorker } from '../jobs/pool/pool.ts'
+import { type CallServer, connectCalls } from '../jobs/pool/remote.ts'
 import { openSource } from './open-source.ts'
 
 function startWorker(): PoolWorker {

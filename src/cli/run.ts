@@ -1,6 +1,6 @@
 import type { Context } from '../formats/context.ts'
-import type { Dataset, OpenOptions } from '../jobs/dataset.ts'
-import { openDataset } from '../jobs/open.ts'
+import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
+import { openDataset } from '../dataset/open.ts'
 import { listLocations } from './locations.ts'
 import { openSource } from './open-source.ts'
 import { openOptionsOf } from './options.ts'

@@ -1,4 +1,4 @@
-import { formatProgress } from '../core/progress-text.ts'
+import { formatProgress } from '../core/text/progress.ts'
 import type { Progress } from '../formats/context.ts'
 
 const REDRAW_MS = 100

@@ -1,5 +1,5 @@
 import { UserError } from './errors.ts'
-import { formatBytes } from './text.ts'
+import { formatBytes } from './text/format.ts'
 
 const MiB = 2 ** 20
 

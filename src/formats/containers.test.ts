@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { blobAt, using } from '../../test/datasets.ts'
-import { readTensor } from '../jobs/rows.ts'
+import { readTensor } from '../dataset/rows.ts'
 import { UnknownFormatError } from './unknown-format.ts'
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1')

@@ -1,4 +1,4 @@
-import type { Allocate } from '../core/allocate.ts'
+import type { Allocate } from '../core/buffers/allocate.ts'
 
 export interface Progress {
   /** What is going on, for the user: "Finding row 9,999". */

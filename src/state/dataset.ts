@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import type { DatasetInfo, OpenOptions } from '../jobs/dataset.ts'
+import type { DatasetInfo, OpenOptions } from '../dataset/dataset.ts'
 import type { TableField } from '../jobs/table/fields.ts'
-import type { FileGroup } from '../jobs/group.ts'
+import type { Member } from '../dataset/collection.ts'
 
 /** The address parameter that names what to open. */
 export type Link = ['url' | 'folder' | 'sample', string]
@@ -11,8 +11,8 @@ export interface Source {
   /** Null for files on this computer. */
   link: Link | null
   /** Every data set among the files that the user gave; none if that was one file. */
-  groups: FileGroup[]
-  group: Pick<FileGroup, 'name' | 'shards' | 'sideFiles'>
+  groups: Member[]
+  group: Pick<Member, 'name' | 'shards' | 'sideFiles'>
   options: OpenOptions
 }
 

@@ -2,7 +2,7 @@ import { useMemo } from 'react'
 import { messageOf } from '../core/errors.ts'
 import { type Plan, planRecipe } from '../core/recipe/plan.ts'
 import type { Recipe } from '../core/recipe/recipe.ts'
-import type { Layout } from '../core/tensor.ts'
+import type { Layout } from '../core/tensor/tensor.ts'
 import { shownRecipe, useRecipes } from './recipes.ts'
 import { useSelection } from './selection.ts'
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { LOCAL_SERVER_MARK } from '../core/local-server.ts'
+import { LOCAL_SERVER_MARK } from '../core/site/local-server.ts'
 
 /** A newer release that is downloaded and waiting. It is `blocked` while other tabs need the files of this one. */
 export const useRelease = create<{ offer: 'ready' | 'blocked' | null }>(() => ({ offer: null }))

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { Plan } from '../core/recipe/plan.ts'
-import type { Layout } from '../core/tensor.ts'
+import type { Layout } from '../core/tensor/tensor.ts'
 import { tryPlan } from './plan.ts'
 import { shownRecipe, useRecipes } from './recipes.ts'
 import { useSelection } from './selection.ts'

@@ -1,5 +1,5 @@
 import type { Context } from '../formats/context.ts'
-import type { RemoteCall } from '../jobs/remote.ts'
+import type { RemoteCall } from '../jobs/pool/remote.ts'
 import type { CallAnswer, CallName, CallRequest } from './calls/index.ts'
 import { connectWorker } from './connect.ts'
 

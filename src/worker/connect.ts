@@ -1,5 +1,5 @@
 import { wrap } from 'comlink'
-import { type CallServer, connectCalls, type RemoteCall } from '../jobs/remote.ts'
+import { type CallServer, connectCalls, type RemoteCall } from '../jobs/pool/remote.ts'
 
 export function connectWorker(worker: Worker, onCrash?: (error: Error) => void): RemoteCall {
   const crashed = new Promise<never>((_, reject) => {

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache'
 import { UserError } from '../core/errors.ts'
-import type { Tensor } from '../core/tensor.ts'
+import type { Tensor } from '../core/tensor/tensor.ts'
 import type { Context } from '../formats/context.ts'
-import type { Dataset } from '../jobs/dataset.ts'
-import { readTensor } from '../jobs/rows.ts'
+import type { Dataset } from '../dataset/dataset.ts'
+import { readTensor } from '../dataset/rows.ts'
 
 export interface Cell {
   column: string

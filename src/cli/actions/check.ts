@@ -2,15 +2,14 @@ import { shellCommand } from '../../core/codegen/shell.ts'
 import { describeDoubt, type Finding, isProblem, SEVERITIES } from '../../core/doctor/finding.ts'
 import { UserError } from '../../core/errors.ts'
 import { recipeToFlags } from '../../core/recipe/flags.ts'
-import { formatCount, formatShape, plural } from '../../core/text.ts'
+import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import type { Context } from '../../formats/context.ts'
 import type { BadColumn } from '../../formats/encodings/column.ts'
-import type { Location } from '../../formats/sources/source.ts'
-import { checkColumn, type ColumnReport } from '../../jobs/check.ts'
-import type { Dataset, OpenOptions } from '../../jobs/dataset.ts'
-import { groupFiles } from '../../jobs/group.ts'
-import { openDataset } from '../../jobs/open.ts'
-import { findColumn } from '../../jobs/rows.ts'
+import { checkColumn, type ColumnReport } from '../../jobs/scan/check.ts'
+import type { Dataset, OpenOptions } from '../../dataset/dataset.ts'
+import { openCollection } from '../../dataset/collection.ts'
+import { openMember } from '../../dataset/open.ts'
+import { findColumn } from '../../dataset/rows.ts'
 import { listLocations } from '../locations.ts'
 import { openSource } from '../open-source.ts'
 import { openOptionsOf } from '../options.ts'
@@ -48,24 +47,16 @@ export async function check(targets: string[], options: CheckOptions): Promise<v
   if (problems.length > 0) process.exitCode = 1
 }
 
-/** The files of each data set. */
-async function dataSetsAt(target: string, context: Context): Promise<Location[][]> {
-  const locations = await listLocations(target)
-  if (locations.length === 1) return [locations]
-  const groups = await groupFiles(locations, { openSource }, context)
-  return groups.map(({ shards, sideFiles }) => [...shards, ...sideFiles])
-}
-
 async function checkTarget(target: string, options: CheckOptions, context: Context): Promise<Checked[]> {
   const results: Checked[] = []
-  const dataSets = await dataSetsAt(target, context)
-  for (const locations of dataSets) {
-    const dataset = await openDataset(locations, openOptionsOf(options), { openSource }, context)
+  const { members } = await openCollection(await listLocations(target), { openSource }, context)
+  for (const member of members) {
+    const dataset = await openMember(member, openOptionsOf(options), { openSource }, context)
     try {
       // In a folder of several data sets, a column need only be in some.
       const { columns, badColumns } = dataset.info
       const lacksColumn = options.column && ![...columns, ...badColumns].some(({ name }) => name === options.column)
-      if (dataSets.length === 1 || !lacksColumn) results.push(await checkDataset(dataset, options, context))
+      if (members.length === 1 || !lacksColumn) results.push(await checkDataset(dataset, options, context))
     } finally {
       await dataset.close()
     }

@@ -1,7 +1,7 @@
 import { mkdir, realpath, rmdir } from 'node:fs/promises'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { UserError } from '../../core/errors.ts'
-import { formatBytes, plural } from '../../core/text.ts'
+import { formatBytes, plural } from '../../core/text/format.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import { type Conversion, planFolder } from '../../jobs/export/plan-folder.ts'

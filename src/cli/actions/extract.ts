@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import type { OpenOptions } from '../../jobs/dataset.ts'
-import { rowAsNpy, rowAsPng } from '../../jobs/extract.ts'
-import { findColumn, readTensor, resolveRow } from '../../jobs/rows.ts'
+import type { OpenOptions } from '../../dataset/dataset.ts'
+import { rowAsNpy, rowAsPng } from '../../jobs/export/extract.ts'
+import { findColumn, readTensor, resolveRow } from '../../dataset/rows.ts'
 import { writeOutput } from '../output-file.ts'
 import { withDataset } from '../run.ts'
 

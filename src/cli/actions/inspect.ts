@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import type { OpenOptions } from '../../jobs/dataset.ts'
-import { inspect, type Sha256 } from '../../jobs/inspect.ts'
+import type { OpenOptions } from '../../dataset/dataset.ts'
+import { inspect, type Sha256 } from '../../jobs/inspect/inspect.ts'
 import { inspectionLines } from '../inspection-text.ts'
 import { withDataset } from '../run.ts'
 import { print, printJson } from '../terminal.ts'

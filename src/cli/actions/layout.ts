@@ -1,7 +1,7 @@
-import { describeMemoryFormat } from '../../core/memory-format-text.ts'
-import { asPermutation, verdictsOf } from '../../core/memory-format.ts'
-import { typedLayout } from '../../core/printed-layout.ts'
-import { formatTuple } from '../../core/text.ts'
+import { describeMemoryFormat } from '../../core/memory/format-text.ts'
+import { asPermutation, verdictsOf } from '../../core/memory/format.ts'
+import { typedLayout } from '../../core/memory/printed-layout.ts'
+import { formatTuple } from '../../core/text/format.ts'
 import { print, printJson } from '../terminal.ts'
 
 interface Options {

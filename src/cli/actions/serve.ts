@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net'
 import { fileURLToPath } from 'node:url'
-import { plural } from '../../core/text.ts'
+import { plural } from '../../core/text/format.ts'
 import { HOST, startServer } from '../server/server.ts'
 import { shareOf } from '../server/share.ts'
 import { print, printNote } from '../terminal.ts'

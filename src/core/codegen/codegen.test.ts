@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { recipeFromEntries } from '../recipe/flags.ts'
 import { planRecipe } from '../recipe/plan.ts'
-import type { Layout } from '../tensor.ts'
+import type { Layout } from '../tensor/tensor.ts'
 import { EXPRESSIONS, type Library } from './expressions.ts'
 import { shellCommand } from './shell.ts'
 

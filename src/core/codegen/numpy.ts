@@ -1,8 +1,8 @@
-import { type DType, itemSize } from '../dtype.ts'
-import { permuted } from '../permutation.ts'
+import { type DType, itemSize } from '../tensor/dtype.ts'
+import { permuted } from '../tensor/permutation.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor.ts'
-import { formatTuple } from '../text.ts'
+import type { Layout } from '../tensor/tensor.ts'
+import { formatTuple } from '../text/format.ts'
 import { shapeArguments, Snippet } from './snippet.ts'
 import { type Shaping, type Steps, stepsOf } from './steps.ts'
 

@@ -1,10 +1,10 @@
-import { itemSize } from '../dtype.ts'
-import { permuted } from '../permutation.ts'
+import { itemSize } from '../tensor/dtype.ts'
+import { permuted } from '../tensor/permutation.ts'
 import { selectionText } from '../recipe/flags.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor.ts'
-import { formatTuple } from '../text.ts'
-import type { Selection, Shaping, Size } from './steps.ts'
+import type { Layout } from '../tensor/tensor.ts'
+import { formatTuple } from '../text/format.ts'
+import type { SelectStep, Shaping, Size } from './steps.ts'
 
 /** A few lines of Python that turn `x` into `y`, built up as one growing expression. */
 export class Snippet {
@@ -37,10 +37,11 @@ export class Snippet {
   }
 
   /** Selections share a subscript where they can: each dimension once, and one list, since lists are zipped. */
-  select(selections: Selection[]): void {
-    const groups: Selection[][] = []
+  select(selections: SelectStep[]): void {
+    const groups: SelectStep[][] = []
     for (const next of selections) {
-      const clashes = (other: Selection): boolean => other.dim === next.dim || ('indices' in other && 'indices' in next)
+      const clashes = (other: SelectStep): boolean =>
+        other.dim === next.dim || ('indices' in other && 'indices' in next)
       if (groups.at(-1)?.some(clashes) ?? true) groups.push([])
       groups.at(-1)!.push(next)
     }

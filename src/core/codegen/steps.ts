@@ -1,14 +1,14 @@
-import { dimKind } from '../dim-names.ts'
-import { identity, inverse, isIdentity, permuted } from '../permutation.ts'
+import { dimKind } from '../tensor/dim-names.ts'
+import { identity, inverse, isIdentity, permuted } from '../tensor/permutation.ts'
 import { resolveDim, type Plan } from '../recipe/plan.ts'
 import type { Slice } from '../recipe/recipe.ts'
-import { elementCount, type Layout } from '../tensor.ts'
-import { extent, makeView } from '../view.ts'
+import { elementCount, type Layout } from '../tensor/tensor.ts'
+import { extent, makeView } from '../tensor/view.ts'
 
 /** A number, or Python that works it out for each row. */
 export type Size = number | string
 
-export type Selection = { dim: number } & ({ slice: Slice } | { indices: number[] })
+export type SelectStep = { dim: number } & ({ slice: Slice } | { indices: number[] })
 
 /** How the flat elements get their shape. The Python in these may use the variable `flat`. */
 export type Shaping =
@@ -29,7 +29,7 @@ export interface Steps {
   inputAxes: string[]
   axes: string[]
   transpose: number[] | null
-  selections: Selection[]
+  selections: SelectStep[]
   /** After the elements have moved, the transposition back to logical order. */
   restore: number[] | null
 }
@@ -95,7 +95,7 @@ function stridedRest({ dtype, shape, strides, offset }: Plan['stored']['view'], 
 }
 
 /** The takes and flips, on dimensions that are in the order `wanted`. */
-function selectionsOf({ recipe, stored }: Plan, wanted: number[]): Selection[] {
+function selectionsOf({ recipe, stored }: Plan, wanted: number[]): SelectStep[] {
   const axes = stored.permutation ?? identity(wanted.length)
   const [shape, names] = [permuted(stored.view.shape, axes), stored.dimNames && permuted(stored.dimNames, axes)]
   const flips = (recipe.flip ?? []).map((dim) => ({ dim, slice: [null, null, -1] as Slice }))

@@ -1,9 +1,9 @@
-import { type DType, DTYPES, itemSize } from '../dtype.ts'
+import { type DType, DTYPES, itemSize } from '../tensor/dtype.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor.ts'
-import { formatTuple } from '../text.ts'
+import type { Layout } from '../tensor/tensor.ts'
+import { formatTuple } from '../text/format.ts'
 import { shapeArguments, Snippet } from './snippet.ts'
-import { type Selection, type Shaping, stepsOf } from './steps.ts'
+import { type SelectStep, type Shaping, stepsOf } from './steps.ts'
 
 /** As `numpyExpression`, where `x` and `y` are PyTorch tensors. */
 export function torchExpression(plan: Plan, layout: Layout): string {
@@ -67,8 +67,8 @@ function giveShape(code: Snippet, shaping: Shaping, dtype: DType): void {
 }
 
 /** PyTorch has no negative steps either: a slice of the flipped dimension, with mirrored bounds, is the same. */
-function select(code: Snippet, selections: Selection[], dtype: DType): void {
-  let pending: Selection[] = []
+function select(code: Snippet, selections: SelectStep[], dtype: DType): void {
+  let pending: SelectStep[] = []
   for (const selection of selections) {
     if ('slice' in selection && (selection.slice[2] ?? 1) < 0) {
       const [start, stop] = selection.slice.map((bound) => (bound === null ? null : -1 - bound))

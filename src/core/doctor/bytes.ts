@@ -1,4 +1,4 @@
-import { type DType, itemSize, numberReader, swapBytes } from '../dtype.ts'
+import { type DType, itemSize, numberReader, swapBytes } from '../tensor/dtype.ts'
 import { scatter } from './probe.ts'
 
 export interface ElementType {

@@ -1,19 +1,19 @@
-import { dimKind, shortLabel } from '../dim-names.ts'
-import { identity, inverse, permuted } from '../permutation.ts'
+import { dimKind, shortLabel } from '../tensor/dim-names.ts'
+import { identity, inverse, permuted } from '../tensor/permutation.ts'
 import type { Recipe } from '../recipe/recipe.ts'
-import { elementCount, type Layout, sameItems } from '../tensor.ts'
-import { formatShape, plural } from '../text.ts'
-import { rowMajorStrides } from '../view.ts'
+import { elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
+import { formatShape, plural } from '../text/format.ts'
+import { rowMajorStrides } from '../tensor/view.ts'
 import type { Finding } from './finding.ts'
 import { describeMismatch, intendedPermutation } from './mismatch.ts'
-import { COLOUR_CHANNELS, type Picture, sizeOf } from './picture.ts'
+import { COLOUR_CHANNELS, type SeenPicture, sizeOf } from './picture.ts'
 import { type Reading, recipeFor } from './reading.ts'
 import type { Survey } from './survey.ts'
 
 const NO_ONE_RECIPE = ' The rows differ in size, and no one recipe fits them all.'
 
 /** Where shapes vary, a fix can only say which of each row's declared sizes goes where. */
-function sizesByName({ dimNames }: Layout, picture: Picture, order: number[] | null): Recipe | null {
+function sizesByName({ dimNames }: Layout, picture: SeenPicture, order: number[] | null): Recipe | null {
   if (!order || (dimNames && new Set(dimNames).size < dimNames.length)) return null
   const from = order.map((dim) => shortLabel(dimNames, dim))
   const staysTrue = (name: string, dim: number): boolean =>
@@ -21,7 +21,7 @@ function sizesByName({ dimNames }: Layout, picture: Picture, order: number[] | n
   return { as: dimNames && from.every(staysTrue) ? { names: from } : { names: picture.dimNames, from } }
 }
 
-function mismatch(survey: Survey, picture: Picture, shapesVary: boolean): Finding {
+function mismatch(survey: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { reading, row } = survey
   const permutation = intendedPermutation(reading.declared, picture)
   const recipe = recipeFor(reading, picture)
@@ -33,14 +33,14 @@ function mismatch(survey: Survey, picture: Picture, shapesVary: boolean): Findin
 }
 
 /** Whether the name of the channels is on a side of the picture, and a side's name on the channels. */
-function isMisnamed({ dimNames }: Layout, picture: Picture): boolean {
+function isMisnamed({ dimNames }: Layout, picture: SeenPicture): boolean {
   const kinds = dimNames?.map(dimKind) ?? []
   const named = kinds[picture.dimNames.indexOf('C')]
   const isOnASide = ['H', 'W'].includes(picture.dimNames[kinds.indexOf('C')])
   return isOnASide && (named === 'H' || named === 'W') && sizeOf(picture, 'C') <= COLOUR_CHANNELS
 }
 
-function misnamed({ reading, row }: Survey, picture: Picture, shapesVary: boolean): Finding {
+function misnamed({ reading, row }: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { shape, dimNames } = reading.declared
   const recipe = recipeFor(reading, picture)
   const fix = shapesVary ? sizesByName(reading.declared, picture, identity(shape.length)) : recipe
@@ -55,7 +55,7 @@ function misnamed({ reading, row }: Survey, picture: Picture, shapesVary: boolea
   }
 }
 
-function describeContents({ element }: Reading, picture: Picture): string {
+function describeContents({ element }: Reading, picture: SeenPicture): string {
   const { shape, dimNames, strides, offset, fit } = picture
   const unit = element ? 'value' : 'element'
   const isPadded = !sameItems(strides, rowMajorStrides(shape))
@@ -67,7 +67,7 @@ function describeContents({ element }: Reading, picture: Picture): string {
   return [formatShape(shape, dimNames), ...parts.filter(Boolean)].join(', ')
 }
 
-function missingShape({ reading, row }: Survey, picture: Picture, shapesVary: boolean): Finding {
+function missingShape({ reading, row }: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { shape, dtype } = reading.declared
   const declared =
     shape.length === 1 ? `a flat run of ${plural(elementCount(shape), `${dtype} value`)}` : formatShape(shape)
@@ -83,7 +83,7 @@ function missingShape({ reading, row }: Survey, picture: Picture, shapesVary: bo
   }
 }
 
-function inversePermutation({ reading, row }: Survey, picture: Picture): Finding[] {
+function inversePermutation({ reading, row }: Survey, picture: SeenPicture): Finding[] {
   const { permutation } = reading.declared
   const channels = sizeOf(picture, 'C')
   if (!permutation || channels === 1 || channels > COLOUR_CHANNELS) return []

@@ -1,7 +1,7 @@
-import { sameItems } from '../tensor.ts'
-import { rowMajorStrides } from '../view.ts'
+import { sameItems } from '../tensor/tensor.ts'
+import { rowMajorStrides } from '../tensor/view.ts'
 import { borderAt, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
-import { COLOUR_CHANNELS, nameDimensions, type Picture } from './picture.ts'
+import { COLOUR_CHANNELS, nameDimensions, type SeenPicture } from './picture.ts'
 import type { Probe } from './probe.ts'
 
 /**
@@ -42,7 +42,7 @@ function declaredLines(shape: readonly number[], length: number): Lines[] {
     .filter(({ step, line }) => isPictureSized(length, step, line))
 }
 
-export function relate(probe: Probe, shape: readonly number[], found: Picture): Relation {
+export function relate(probe: Probe, shape: readonly number[], found: SeenPicture): Relation {
   const [declared, seen, { step, line }] = [boundaries(shape), boundaries(found.shape), found.fit]
   if (seen.every((stride) => declared.includes(stride))) return 'agrees'
   if (declared.includes(line)) {
@@ -69,7 +69,7 @@ function lineByLineFit(probe: Probe, shape: number[]): LineFit | undefined {
 }
 
 /** The declared shape as a picture, if the values bear it out. They need only weakly: it was not picked from many. */
-export function declaredPicture(probe: Probe, shape: number[], found: Picture | undefined): Picture | null {
+export function declaredPicture(probe: Probe, shape: number[], found: SeenPicture | undefined): SeenPicture | null {
   const strides = rowMajorStrides(shape)
   const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
   const isFound = ({ line }: Lines): boolean => line === found?.fit.line

@@ -1,18 +1,18 @@
-import { movesDims, permuted } from '../permutation.ts'
-import { elementCount, type Layout, sameItems } from '../tensor.ts'
-import { formatShape } from '../text.ts'
+import { movesDims, permuted } from '../tensor/permutation.ts'
+import { elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
+import { formatShape } from '../text/format.ts'
 import type { Finding } from './finding.ts'
-import { COLOUR_CHANNELS, type Picture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
+import { COLOUR_CHANNELS, type SeenPicture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
 import type { Survey } from './survey.ts'
 
 /** The file's permutation, where it turns the true shape into the declared one: the logical shape was stored. */
-export function intendedPermutation({ shape, permutation }: Layout, picture: Picture): number[] | null {
+export function intendedPermutation({ shape, permutation }: Layout, picture: SeenPicture): number[] | null {
   if (!movesDims(permutation) || permutation.length !== picture.shape.length) return null
   return sameItems(permuted(picture.shape, permutation), shape) ? permutation : null
 }
 
 /** Names the mistake that would declare this picture with this shape, and what it looks like. */
-export function describeMismatch(declared: Layout, picture: Picture): Pick<Finding, 'title' | 'message'> {
+export function describeMismatch(declared: Layout, picture: SeenPicture): Pick<Finding, 'title' | 'message'> {
   const { shape, dimNames } = picture
   const isDeclaredAs = (names: string[]): boolean =>
     sameItems(

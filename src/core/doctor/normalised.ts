@@ -1,6 +1,6 @@
-import { type DType, DTYPES } from '../dtype.ts'
+import { type DType, DTYPES } from '../tensor/dtype.ts'
 import type { Finding, Normalisation } from './finding.ts'
-import { type Picture, sizeOf } from './picture.ts'
+import { type SeenPicture, sizeOf } from './picture.ts'
 import { scatter, type Signal } from './probe.ts'
 
 interface Scaling extends Normalisation {
@@ -20,7 +20,7 @@ const SCALINGS: Scaling[] = [
 const SAMPLES = 4096
 
 /** Values from all over the rows, channel by channel. */
-function sampleChannels(rows: readonly Signal[], picture: Picture): number[][] {
+function sampleChannels(rows: readonly Signal[], picture: SeenPicture): number[][] {
   const { shape, strides, dimNames, offset } = picture
   const channels = sizeOf(picture, 'C') === 3 ? 3 : 1
   const values = Array.from({ length: channels }, (): number[] => [])
@@ -52,7 +52,7 @@ const spanTheRange = (levels: number[]): boolean => Math.min(...levels) < 1 && M
 export type Scaled = Pick<Finding, 'message' | 'normalisation'>
 
 /** Says how a picture's values were scaled, or null if they are plain brightness. */
-export function describeScaling(rows: readonly Signal[], picture: Picture, dtype: DType): Scaled | null {
+export function describeScaling(rows: readonly Signal[], picture: SeenPicture, dtype: DType): Scaled | null {
   if (DTYPES[dtype].kind !== 'float') return null
   const channels = sampleChannels(rows, picture)
   const values = channels.flat()

@@ -1,7 +1,14 @@
-import { rowMajorStrides } from '../view.ts'
+import { rowMajorStrides } from '../tensor/view.ts'
 import { holdsItsOwn, type Lines } from './declared.ts'
 import { fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
-import { findPictures, type Geometry, type Picture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
+import {
+  findPictures,
+  type Geometry,
+  type SeenPicture,
+  sizeOf,
+  withChannelsMoved,
+  withSidesSwapped,
+} from './picture.ts'
 import { recurrence } from './planes.ts'
 import { Probe, scatter, type Signal } from './probe.ts'
 import { SEARCH_SAMPLES } from './reading.ts'
@@ -43,7 +50,7 @@ function isMistaken(probe: Probe, own: LineFit, { step, line }: Lines): boolean 
 }
 
 /** Any other layout at all. One picture's stripes can pass for lines, so it must be plain beyond doubt. */
-function otherPicture(probe: Probe, expected: Geometry): Picture | null {
+function otherPicture(probe: Probe, expected: Geometry): SeenPicture | null {
   const [own, found] = [linesOf(expected), findPictures(probe).at(0)]
   if (!found?.evident || expected.strides.includes(found.fit.line)) return null
   const aspect = sizeOf(found, 'W') / sizeOf(found, 'H')

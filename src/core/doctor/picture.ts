@@ -1,5 +1,5 @@
-import { divisorsOf } from '../divisors.ts'
-import { rowMajorStrides } from '../view.ts'
+import { divisorsOf } from '../tensor/divisors.ts'
+import { rowMajorStrides } from '../tensor/view.ts'
 import { alikeChannels, repeatingSteps } from './channels.ts'
 import { type Framed, looseLines, skipHeader, unpaddedWidth } from './framing.ts'
 import { excess, isEvident, type LineFit, rankLines, SMALLEST_SIDE } from './lines.ts'
@@ -7,7 +7,7 @@ import { findHeight, groupPlanes } from './planes.ts'
 import type { Probe } from './probe.ts'
 
 /** One way to read a row as a picture, or as a stack of them. */
-export interface Picture {
+export interface SeenPicture {
   shape: number[]
   dimNames: string[]
   strides: number[]
@@ -50,7 +50,7 @@ export function withSidesSwapped(dimNames: string[]): string[] {
   return dimNames.map((name) => (name === 'H' ? 'W' : name === 'W' ? 'H' : name))
 }
 
-function toPicture({ probe, offset, fit }: Framed, padded: boolean): Picture {
+function toPicture({ probe, offset, fit }: Framed, padded: boolean): SeenPicture {
   const { step, line } = fit
   const [height, width] = [findHeight(probe, fit), padded ? unpaddedWidth(probe, fit) : line / step]
   const planes = groupPlanes(probe, height * line, probe.length / line / height)
@@ -67,14 +67,14 @@ function toPicture({ probe, offset, fit }: Framed, padded: boolean): Picture {
 }
 
 /** Without the evidence for it. */
-export type Geometry = Pick<Picture, 'shape' | 'dimNames' | 'strides' | 'offset'>
+export type Geometry = Pick<SeenPicture, 'shape' | 'dimNames' | 'strides' | 'offset'>
 
-export function sizeOf({ shape, dimNames }: Pick<Picture, 'shape' | 'dimNames'>, name: string): number {
+export function sizeOf({ shape, dimNames }: Pick<SeenPicture, 'shape' | 'dimNames'>, name: string): number {
   return shape[dimNames.indexOf(name)] ?? 1
 }
 
 /** The picture again with its groups of nearly equal values as channels, if it has them. */
-function withAlikeChannels(framed: Framed, padded: boolean): Picture {
+function withAlikeChannels(framed: Framed, padded: boolean): SeenPicture {
   const plain = toPicture(framed, padded)
   const { probe, fit } = framed
   const channels = fit.step === 1 ? alikeChannels(probe, fit.line, sizeOf(plain, 'W')) : 1
@@ -87,25 +87,25 @@ function withAlikeChannels(framed: Framed, padded: boolean): Picture {
 }
 
 /** Between readings of one stack, the picture's two dimensions are those that look most alike. */
-function lopsidedness(probe: Probe, picture: Picture): number {
+function lopsidedness(probe: Probe, picture: SeenPicture): number {
   const { step, line } = picture.fit
   const oblong = Math.abs(Math.log(sizeOf(picture, 'H') / sizeOf(picture, 'W')))
   return Math.abs(excess(probe.gap(step), probe.gap(line))) + oblong + (step > COLOUR_CHANNELS ? 0.2 : 0)
 }
 
 /** Below 0 if `a` is the better: it finds all that `b` does and more, or else it fits better. */
-function compare(probe: Probe, a: Picture, b: Picture): number {
-  const covers = (one: Picture, other: Picture): boolean =>
+function compare(probe: Probe, a: SeenPicture, b: SeenPicture): number {
+  const covers = (one: SeenPicture, other: SeenPicture): boolean =>
     other.strides.every((stride) => one.strides.includes(stride))
   if (covers(a, b) && covers(b, a)) return lopsidedness(probe, a) - lopsidedness(probe, b)
   if (covers(a, b) || covers(b, a)) return b.shape.length - a.shape.length
-  const quality = ({ fit }: Picture): number => fit.score + fit.drift + fit.smooth
+  const quality = ({ fit }: SeenPicture): number => fit.score + fit.drift + fit.smooth
   return quality(b) - quality(a)
 }
 
-function search(probe: Probe, counts: number[], padded: boolean, frame: (step: number) => Framed[]): Picture[] {
-  const best: Picture[] = []
-  const rest: Picture[] = []
+function search(probe: Probe, counts: number[], padded: boolean, frame: (step: number) => Framed[]): SeenPicture[] {
+  const best: SeenPicture[] = []
+  const rest: SeenPicture[] = []
   for (const step of [...repeatingSteps(probe, counts), 1]) {
     const frames = frame(step)
     const isClose = ({ fit }: Framed): boolean => fit.score > 0.7 * frames[0].fit.score
@@ -123,7 +123,7 @@ function search(probe: Probe, counts: number[], padded: boolean, frame: (step: n
 }
 
 /** The ways to read the rows as pictures that use every element, best first. */
-export function findPictures(probe: Probe, padded = false): Picture[] {
+export function findPictures(probe: Probe, padded = false): SeenPicture[] {
   if (!probe.varies || probe.length < SMALLEST_SIDE ** 2) return []
   const divisors = divisorsOf(probe.length)
   // Padding need not be a whole number of pixels.
@@ -135,7 +135,7 @@ export function findPictures(probe: Probe, padded = false): Picture[] {
 }
 
 /** As `findPictures`, for rows of no declared shape, which may also have a header and padded lines. */
-export function findFramedPictures(probe: Probe): Picture[] {
+export function findFramedPictures(probe: Probe): SeenPicture[] {
   const whole = findPictures(probe, true)
   const exact = whole.at(0)
   if (

@@ -1,4 +1,4 @@
-import { divisorsOf } from '../divisors.ts'
+import { divisorsOf } from '../tensor/divisors.ts'
 import { excess, type LineFit, SMALLEST_SIDE } from './lines.ts'
 import type { Probe } from './probe.ts'
 

@@ -1,12 +1,12 @@
-import { itemSize, numberReader, swapBytes } from '../dtype.ts'
+import { itemSize, numberReader, swapBytes } from '../tensor/dtype.ts'
 import type { Recipe } from '../recipe/recipe.ts'
-import { byteLengthOf, type Layout, sameItems, type Tensor } from '../tensor.ts'
-import { rowMajorStrides } from '../view.ts'
+import { byteLengthOf, type Layout, sameItems, type Tensor } from '../tensor/tensor.ts'
+import { rowMajorStrides } from '../tensor/view.ts'
 import { type ElementType, guessElementType } from './bytes.ts'
 import { lineGrouping } from './channels.ts'
 import { declaredPicture, relate, type Relation } from './declared.ts'
 import type { FoundLayout } from './finding.ts'
-import { findFramedPictures, findPictures, type Geometry, type Picture, sizeOf } from './picture.ts'
+import { findFramedPictures, findPictures, type Geometry, type SeenPicture, sizeOf } from './picture.ts'
 import { Probe, type Signal } from './probe.ts'
 
 export const SEARCH_SAMPLES = 4096
@@ -21,10 +21,10 @@ export interface Reading {
   /** Where raw bytes hold a wider type. */
   element: ElementType | null
   /** Null where the values show no picture beyond doubt. */
-  picture: Picture | null
+  picture: SeenPicture | null
   relation: Relation
   /** Best first, where the evidence is weak or several layouts fit. */
-  candidates: Picture[]
+  candidates: SeenPicture[]
 }
 
 export function isFlat(shape: readonly number[]): boolean {
@@ -41,11 +41,11 @@ function probeOf(rows: readonly Tensor[], element: ElementType | null): Probe {
   return new Probe(signals, rows[0].bytes.length / itemSize((element ?? rows[0]).dtype), SEARCH_SAMPLES)
 }
 
-function inDoubt([best, ...others]: Picture[]): Picture[] {
+function inDoubt([best, ...others]: SeenPicture[]): SeenPicture[] {
   if (!best) return []
-  const isClose = ({ evident, fit }: Picture): boolean => evident && fit.score > CLOSE_SECOND * best.fit.score
+  const isClose = ({ evident, fit }: SeenPicture): boolean => evident && fit.score > CLOSE_SECOND * best.fit.score
   // Sound also repeats, so without a border the proportions must be a tile's or a world map's.
-  const isWorthALook = (picture: Picture): boolean => {
+  const isWorthALook = (picture: SeenPicture): boolean => {
     const [{ match, drift, border }, aspect] = [picture.fit, sizeOf(picture, 'W') / sizeOf(picture, 'H')]
     return match > 0.2 && drift > 0.1 && (border > 0.35 ? aspect > 0.2 && aspect < 5 : aspect >= 1 && aspect <= 2)
   }
@@ -94,7 +94,7 @@ export function readRows(rows: readonly Tensor[]): Reading {
   return { declared, element: null, picture, relation: 'agrees', candidates }
 }
 
-export function layoutOf({ declared, element }: Reading, { shape, dimNames }: Picture): FoundLayout {
+export function layoutOf({ declared, element }: Reading, { shape, dimNames }: SeenPicture): FoundLayout {
   return { shape, dimNames, dtype: (element ?? declared).dtype }
 }
 

@@ -1,4 +1,4 @@
-import { formatCount } from '../text.ts'
+import { formatCount } from '../text/format.ts'
 import type { Example, Finding, FindingKind } from './finding.ts'
 
 const ROWS_NAMED = 5

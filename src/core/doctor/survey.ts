@@ -1,4 +1,4 @@
-import type { Tensor } from '../tensor.ts'
+import type { Tensor } from '../tensor/tensor.ts'
 import { hasSameSizes } from './declared.ts'
 import { describeScaling, type Scaled } from './normalised.ts'
 import { COLOUR_CHANNELS } from './picture.ts'

@@ -1,5 +1,5 @@
-import { type DType, elementsOf, itemSize } from '../dtype.ts'
-import { byteLengthOf, elementCount, type TensorRun } from '../tensor.ts'
+import { type DType, elementsOf, itemSize } from '../tensor/dtype.ts'
+import { byteLengthOf, elementCount, type TensorRun } from '../tensor/tensor.ts'
 
 /** A float is NaN or infinite when its exponent, which lies in its last 16 bits, is all ones. */
 const EXPONENTS: Partial<Record<DType, number>> = {

@@ -1,5 +1,5 @@
-import { itemSize } from '../dtype.ts'
-import type { View } from '../view.ts'
+import { itemSize } from '../tensor/dtype.ts'
+import type { View } from '../tensor/view.ts'
 
 /** One loop of a copy, with its strides through the source and the target in bytes. */
 export interface Axis {

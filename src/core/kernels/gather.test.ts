@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { itemSize } from '../dtype.ts'
-import { elementCount } from '../tensor.ts'
-import { Scratch } from '../scratch.ts'
-import { batched, extent, flip, makeView, slice, take, transpose } from '../view.ts'
+import { itemSize } from '../tensor/dtype.ts'
+import { elementCount } from '../tensor/tensor.ts'
+import { Scratch } from '../buffers/scratch.ts'
+import { batched, extent, flip, makeView, slice, take, transpose } from '../tensor/view.ts'
 import { gather } from './gather.ts'
 import { referenceGather } from './reference.ts'
 

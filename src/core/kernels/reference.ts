@@ -1,6 +1,6 @@
-import { itemSize } from '../dtype.ts'
-import { byteLengthOf } from '../tensor.ts'
-import { stepAlong, type View } from '../view.ts'
+import { itemSize } from '../tensor/dtype.ts'
+import { byteLengthOf } from '../tensor/tensor.ts'
+import { stepAlong, type View } from '../tensor/view.ts'
 
 /** The plain definition of a gather, which the fast kernels are tested against. */
 export function referenceGather(bytes: Uint8Array, view: View): Uint8Array {

@@ -1,13 +1,13 @@
-import { indexOfSpelling, shortLabel } from '../dim-names.ts'
-import { type DType, itemSize } from '../dtype.ts'
+import { indexOfSpelling, shortLabel } from '../tensor/dim-names.ts'
+import { type DType, itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
-import { identity, isPermutation, permuted } from '../permutation.ts'
-import { byteLengthOf, type Layout, sameItems } from '../tensor.ts'
+import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
+import { byteLengthOf, type Layout, sameItems } from '../tensor/tensor.ts'
 import { resolveDim, resolveOrder } from './plan.ts'
 import type { DimRef, Recipe, Slice } from './recipe.ts'
 import { reinterpret } from './reinterpret.ts'
 
-export type Selection = { indices: number[] } | { slice: Slice }
+export type DimSelection = { indices: number[] } | { slice: Slice }
 
 export interface FormDim {
   /** -1 is "the rest". */
@@ -16,7 +16,7 @@ export interface FormDim {
   name: string
   /** The file's dimension that gives its size, until the form is `sized`. */
   source?: number
-  takes: Selection[]
+  takes: DimSelection[]
   flip: boolean
 }
 

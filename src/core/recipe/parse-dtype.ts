@@ -1,4 +1,4 @@
-import { type DType, DTYPE_NAMES, itemSize } from '../dtype.ts'
+import { type DType, DTYPE_NAMES, itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 
 const SPELLINGS: Record<DType, string> = {

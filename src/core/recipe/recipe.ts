@@ -1,4 +1,4 @@
-import type { DType } from '../dtype.ts'
+import type { DType } from '../tensor/dtype.ts'
 
 /** A dimension by name or index. */
 export type DimRef = string | number

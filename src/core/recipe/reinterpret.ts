@@ -1,11 +1,11 @@
-import { indexOfName, indexOfSpelling, shortLabel } from '../dim-names.ts'
-import { itemSize } from '../dtype.ts'
+import { indexOfName, indexOfSpelling, shortLabel } from '../tensor/dim-names.ts'
+import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
-import { identity, isPermutation, permuted } from '../permutation.ts'
-import { byteLengthOf, elementCount, type Layout } from '../tensor.ts'
-import { formatCount, formatShape, plural } from '../text.ts'
-import { checkBounds, extent, makeView, type View } from '../view.ts'
+import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
+import { byteLengthOf, elementCount, type Layout } from '../tensor/tensor.ts'
+import { formatCount, formatShape, plural } from '../text/format.ts'
+import { checkBounds, extent, makeView, type View } from '../tensor/view.ts'
 import type { DimRef, Recipe } from './recipe.ts'
 
 /** A row after the recipe's first half: the same bytes with a new meaning, still in physical order. */

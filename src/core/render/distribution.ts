@@ -1,5 +1,5 @@
-import { DTYPES } from '../dtype.ts'
-import { slice } from '../view.ts'
+import { DTYPES } from '../tensor/dtype.ts'
+import { slice } from '../tensor/view.ts'
 import type { Range } from './look.ts'
 import { widened } from './range.ts'
 import { histogram, sample, type Summary } from './statistics.ts'

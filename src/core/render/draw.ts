@@ -1,5 +1,5 @@
-import { elementCount } from '../tensor.ts'
-import { elementOffset, stepAlong, type View } from '../view.ts'
+import { elementCount } from '../tensor/tensor.ts'
+import { elementOffset, stepAlong, type View } from '../tensor/view.ts'
 import type { Mark } from './colours.ts'
 import type { Box } from './exact.ts'
 import type { Look, Range } from './look.ts'
@@ -21,13 +21,13 @@ export interface Region {
   y: Span
 }
 
-export interface Picture {
+export interface Raster {
   width: number
   height: number
   rgba: Uint8ClampedArray<ArrayBuffer>
 }
 
-export interface Drawing extends Picture {
+export interface Drawing extends Raster {
   /** The range of each channel of the first tile drawn. */
   ranges: Range[]
   marks: Mark[]

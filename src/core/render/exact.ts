@@ -1,5 +1,5 @@
-import { type DType, exactReader } from '../dtype.ts'
-import { elementOffset } from '../view.ts'
+import { type DType, exactReader } from '../tensor/dtype.ts'
+import { elementOffset } from '../tensor/view.ts'
 import { indicesAt, type Scene } from './scene.ts'
 import type { Values } from './values.ts'
 

@@ -1,5 +1,5 @@
-import { elementCount } from '../tensor.ts'
-import { elementOffset, stepAlong } from '../view.ts'
+import { elementCount } from '../tensor/tensor.ts'
+import { elementOffset, stepAlong } from '../tensor/view.ts'
 import type { Mark } from './colours.ts'
 import type { Span } from './draw.ts'
 import { type Scene, withChannels } from './scene.ts'

@@ -1,6 +1,6 @@
 import { type Plan, planRecipe } from '../recipe/plan.ts'
-import { elementCount } from '../tensor.ts'
-import { elementOffset, rowMajorStrides, stepAlong, type View } from '../view.ts'
+import { elementCount } from '../tensor/tensor.ts'
+import { elementOffset, rowMajorStrides, stepAlong, type View } from '../tensor/view.ts'
 import type { Box } from './exact.ts'
 import { type Scene, tileCorner, tileIndex, withChannels } from './scene.ts'
 

@@ -1,9 +1,9 @@
 import { UserError } from '../errors.ts'
 import { checkSize, LIMITS } from '../limits.ts'
 import type { Plan } from '../recipe/plan.ts'
-import { elementCount, type Tensor } from '../tensor.ts'
-import { formatShape } from '../text.ts'
-import { drawRegion, type Picture, wholeRegion } from './draw.ts'
+import { elementCount, type Tensor } from '../tensor/tensor.ts'
+import { formatShape } from '../text/format.ts'
+import { drawRegion, type Raster, wholeRegion } from './draw.ts'
 import { DEFAULT_LOOK, type Look } from './look.ts'
 import { type Arrangement, sceneOf } from './scene.ts'
 import { summaryOf } from './statistics.ts'
@@ -15,7 +15,7 @@ export function renderPicture(
   plan: Plan,
   look: Look = DEFAULT_LOOK,
   arrangement: Arrangement = 'picture',
-): Picture {
+): Raster {
   const scene = sceneOf(plan, look, arrangement)
   if (elementCount(scene.shape) === 0)
     throw new UserError(`The row is empty (${formatShape(scene.shape)}), so it makes no picture`)

@@ -1,5 +1,5 @@
-import { dimKind, type DimKind } from '../dim-names.ts'
-import { identity, inverse, permuted } from '../permutation.ts'
+import { dimKind, type DimKind } from '../tensor/dim-names.ts'
+import { identity, inverse, permuted } from '../tensor/permutation.ts'
 import type { Plan } from '../recipe/plan.ts'
 
 export const ROLE_LABELS = { y: 'Y', x: 'X', colour: 'Colour', slider: 'Slider', tile: 'Tiled' } as const

@@ -1,6 +1,6 @@
-import { identity } from '../permutation.ts'
+import { identity } from '../tensor/permutation.ts'
 import type { Plan } from '../recipe/plan.ts'
-import { elementCount } from '../tensor.ts'
+import { elementCount } from '../tensor/tensor.ts'
 import { COLOUR_MODES, type ColourMap, type ColourMode, type Look } from './look.ts'
 import { type Role, rolesFor } from './roles.ts'
 

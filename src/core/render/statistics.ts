@@ -1,5 +1,5 @@
-import { elementCount } from '../tensor.ts'
-import { stepAlong, type View } from '../view.ts'
+import { elementCount } from '../tensor/tensor.ts'
+import { stepAlong, type View } from '../tensor/view.ts'
 import { type Range, shareOf } from './look.ts'
 import type { Values } from './values.ts'
 

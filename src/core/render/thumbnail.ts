@@ -1,8 +1,8 @@
 import { extent } from 'd3-array'
 import type { Plan } from '../recipe/plan.ts'
-import { elementCount, type Tensor } from '../tensor.ts'
+import { elementCount, type Tensor } from '../tensor/tensor.ts'
 import { pixelOf } from './colours.ts'
-import { drawRegion, type Picture, wholeRegion } from './draw.ts'
+import { drawRegion, type Raster, wholeRegion } from './draw.ts'
 import { textReader } from './exact.ts'
 import { traceLines } from './lines.ts'
 import { type Look, shareOf } from './look.ts'
@@ -15,7 +15,7 @@ const SPARKLINE = '#6b83f0'
 const SPARKLINE_ELEMENTS = 2 ** 16
 
 /** A picture of at most `size` pixels a side, or a word or number where there is nothing to draw. */
-export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: number): Picture | string {
+export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: number): Raster | string {
   const values = valuesOf(tensor, plan)
   const { shape } = values.view
   if (elementCount(shape) === 0) return 'empty'
@@ -26,7 +26,7 @@ export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: nu
   return { width, height, rgba }
 }
 
-function sparkline(values: Values, plan: Plan, look: Look, width: number): Picture {
+function sparkline(values: Values, plan: Plan, look: Look, width: number): Raster {
   const scene = sceneOf(plan, look, 'line')
   const { x: span } = wholeRegion(scene, width)
   const [{ low, high }] = traceLines(

@@ -1,8 +1,8 @@
-import { type DType, elementsOf, halfTable } from '../dtype.ts'
+import { type DType, elementsOf, halfTable } from '../tensor/dtype.ts'
 import { applyPlan, type Elements, elementsFor } from '../recipe/apply.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Tensor } from '../tensor.ts'
-import { makeView, type View } from '../view.ts'
+import type { Tensor } from '../tensor/tensor.ts'
+import { makeView, type View } from '../tensor/view.ts'
 
 /** Sets `out[i]` to the element at `base + offsets[i]`, or to NaN where that is null. 64-bit integers may round. */
 export type ReadValues = (base: number, offsets: Int32Array, out: Float64Array) => void

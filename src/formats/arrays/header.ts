@@ -1,19 +1,19 @@
-import { type DType, DTYPE_NAMES, itemSize, swapBytes } from '../../core/dtype.ts'
+import { type DType, DTYPE_NAMES, itemSize, swapBytes } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { gather } from '../../core/kernels/gather.ts'
-import { identity } from '../../core/permutation.ts'
-import { elementCount, type Layout } from '../../core/tensor.ts'
-import { formatCount, formatShape } from '../../core/text.ts'
-import { makeView, transpose } from '../../core/view.ts'
+import { identity } from '../../core/tensor/permutation.ts'
+import { elementCount, type Layout } from '../../core/tensor/tensor.ts'
+import { formatCount, formatShape } from '../../core/text/format.ts'
+import { makeView, transpose } from '../../core/tensor/view.ts'
 
 export type NumberElement = { kind: 'number'; dtype: DType; size: number; bigEndian: boolean }
 /** numpy's fixed-width strings, padded with zeros: UTF-32, or bytes. */
 export type TextElement = { kind: 'text'; unit: 1 | 4; size: number; bigEndian: boolean }
-export type Element = NumberElement | TextElement | { kind: 'refused'; error: string; size: 0 }
+export type ElementType = NumberElement | TextElement | { kind: 'refused'; error: string; size: 0 }
 
 /** What an array file says about one array. */
 export interface ArrayHeader {
-  element: Element
+  element: ElementType
   /** As numpy shows it, which in Fortran order is the reverse of the stored shape. */
   shape: number[]
   fortran: boolean
@@ -23,7 +23,7 @@ export function numberElement(dtype: DType, bigEndian = false): NumberElement {
   return { kind: 'number', dtype, size: itemSize(dtype), bigEndian }
 }
 
-export function refusedElement(holds: string): Element {
+export function refusedElement(holds: string): ElementType {
   return { kind: 'refused', error: `The array holds ${holds}`, size: 0 }
 }
 
@@ -38,7 +38,7 @@ const REFUSALS = new Map(
 )
 
 /** From a type string of numpy's array interface. A structured type has a list in its place. */
-export function elementOfDescr(descr: string | undefined): Element {
+export function elementOfDescr(descr: string | undefined): ElementType {
   if (descr === undefined) return refusedElement('structured records, which are not supported; save each field alone')
   const [, order, kind = '', digits] = /^([<>|=]?)([A-Za-z])(\d{0,9})/.exec(descr) ?? []
   const [size, bigEndian] = [Number(digits), order === '>']

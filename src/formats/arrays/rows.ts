@@ -1,4 +1,4 @@
-import { elementCount } from '../../core/tensor.ts'
+import { elementCount } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
 import { type ArrayHeader, storedBytes } from './header.ts'

@@ -1,4 +1,4 @@
-import type { DType } from '../../core/dtype.ts'
+import type { DType } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import type { OpenOptions } from '../containers.ts'

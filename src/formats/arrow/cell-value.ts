@@ -1,5 +1,5 @@
 import { DataType, type Decimal, type Field, Type } from 'apache-arrow'
-import { exactReader } from '../../core/dtype.ts'
+import { exactReader } from '../../core/tensor/dtype.ts'
 import { type ArrayData, bitAt } from './array.ts'
 import { cellText, decimalText } from './cell-text.ts'
 import { resolveRow, rowBytes, signedInteger } from './row.ts'

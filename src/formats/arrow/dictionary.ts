@@ -1,5 +1,5 @@
 import type { Dictionary, Int } from 'apache-arrow'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import { type ArrayData, isValid } from './array.ts'
 import { indexAt, rowKey } from './row.ts'
 import { takeRows } from './take.ts'

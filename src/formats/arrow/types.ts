@@ -22,7 +22,7 @@ import {
   Union,
   UnionMode,
 } from 'apache-arrow'
-import { DTYPE_NAMES, type DType, DTYPES } from '../../core/dtype.ts'
+import { DTYPE_NAMES, type DType, DTYPES } from '../../core/tensor/dtype.ts'
 
 // apache-arrow lacks these three types. Their ids are those of the format's Schema.fbs.
 export const RUN_END_ENCODED = 22 as Type
@@ -56,12 +56,12 @@ export class RunEndEncoded extends ExtraType {
 }
 
 /** Which members of an ArrayData a type uses. `width` is in bytes; a dictionary's is that of an index. */
-export type Layout =
+export type BufferLayout =
   | { kind: 'fixed' | 'dictionary'; width: number }
   | { kind: 'fixedList'; size: number }
   | { kind: 'null' | 'bool' | 'bytes' | 'list' | 'struct' | 'sparseUnion' | 'denseUnion' | 'runEnd' }
 
-export function layoutOf(type: DataType): Layout {
+export function layoutOf(type: DataType): BufferLayout {
   switch (type.typeId) {
     case Type.Null:
       return { kind: 'null' }

@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts'
-import { type Allocate, copyOf } from '../../core/allocate.ts'
+import { type Allocate, copyOf } from '../../core/buffers/allocate.ts'
 
 /** Gives exactly `outputLength` bytes. */
 export type Decompress = (input: Uint8Array, outputLength: number, allocate?: Allocate) => Uint8Array

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { formatCount } from '../../core/text.ts'
+import { formatCount } from '../../core/text/format.ts'
 import type { Codec } from '../table.ts'
 import type { Compress, Decompress } from './codec.ts'
 

@@ -1,6 +1,6 @@
 import binary from '../../core/kernels/generated/lz.ts'
 import { instantiate, lender } from '../../core/kernels/instantiate.ts'
-import type { Allocate } from '../../core/allocate.ts'
+import type { Allocate } from '../../core/buffers/allocate.ts'
 import { copyOut, damaged } from './codec.ts'
 
 interface Lz {

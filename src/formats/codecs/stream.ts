@@ -1,5 +1,5 @@
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { type Allocate, allocateNew, reusing } from '../../core/allocate.ts'
+import { type Allocate, allocateNew, reusing } from '../../core/buffers/allocate.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { type ByteSource, checkRange } from '../sources/source.ts'
 import { Bookmarks } from './bookmarks.ts'

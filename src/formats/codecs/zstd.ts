@@ -1,8 +1,8 @@
 import { UserError } from '../../core/errors.ts'
 import binary from '../../core/kernels/generated/zstd-library.ts'
 import { compile, lender } from '../../core/kernels/instantiate.ts'
-import type { Allocate } from '../../core/allocate.ts'
-import { formatBytes } from '../../core/text.ts'
+import type { Allocate } from '../../core/buffers/allocate.ts'
+import { formatBytes } from '../../core/text/format.ts'
 import { copyOut, damaged } from './codec.ts'
 
 /** pyarrow's default, and the fastest of the ordinary levels. */

@@ -1,5 +1,5 @@
-import type { DType } from '../../core/dtype.ts'
-import type { Run } from '../../core/tensor.ts'
+import type { DType } from '../../core/tensor/dtype.ts'
+import type { Run } from '../../core/tensor/tensor.ts'
 import type { Context } from '../context.ts'
 import type { FieldPath } from '../table.ts'
 

@@ -1,5 +1,5 @@
 import type { Field } from 'apache-arrow'
-import type { Run } from '../../core/tensor.ts'
+import type { Run } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import type { Context } from '../context.ts'
 import type { ColumnInfo } from './column.ts'

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { using } from '../../../test/datasets.ts'
 import { fixture } from '../../../test/paths.ts'
-import { exactReader } from '../../core/dtype.ts'
-import { elementCount, tensorAt } from '../../core/tensor.ts'
-import { findColumn, readRuns, readShapes, readTensor } from '../../jobs/rows.ts'
+import { exactReader } from '../../core/tensor/dtype.ts'
+import { elementCount, tensorAt } from '../../core/tensor/tensor.ts'
+import { findColumn, readRuns, readShapes, readTensor } from '../../dataset/rows.ts'
 import { uniqueNames } from './find-columns.ts'
 import { pickledIntegers } from './ray.ts'
 

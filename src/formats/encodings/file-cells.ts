@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts'
-import type { Run, Tensor } from '../../core/tensor.ts'
+import type { Run, Tensor } from '../../core/tensor/tensor.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { rowBytes } from '../arrow/row.ts'
 import { checkpoint, type Context } from '../context.ts'

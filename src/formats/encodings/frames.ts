@@ -1,4 +1,4 @@
-import { itemSize } from '../../core/dtype.ts'
+import { itemSize } from '../../core/tensor/dtype.ts'
 import { LIMITS } from '../../core/limits.ts'
 import {
   byteLengthOf,
@@ -9,8 +9,8 @@ import {
   tensorAt,
   type Tensor,
   type TensorRun,
-} from '../../core/tensor.ts'
-import { formatShape } from '../../core/text.ts'
+} from '../../core/tensor/tensor.ts'
+import { formatShape } from '../../core/text/format.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { sliceArray } from '../arrow/slice.ts'
 import { checkpoint } from '../context.ts'

@@ -1,6 +1,6 @@
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../arrow/metadata.ts'
 import { rowBytes } from '../arrow/row.ts'
 import { isText } from '../arrow/types.ts'

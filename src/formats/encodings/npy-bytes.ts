@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { checkComplete, fromFortran, nativeBytes, storedBytes } from '../arrays/header.ts'
 import { NPY_MAGIC, npyHeaderSpan, parseNpyDict } from '../arrays/npy-header.ts'
 import { rowBytes } from '../arrow/row.ts'

@@ -1,5 +1,5 @@
-import { itemSize } from '../../core/dtype.ts'
-import { elementCount, type Run, sameItems, type Tensor, type TensorRun } from '../../core/tensor.ts'
+import { itemSize } from '../../core/tensor/dtype.ts'
+import { elementCount, type Run, sameItems, type Tensor, type TensorRun } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { unpackBits } from '../arrow/bitmap.ts'
 import type { Declared } from './encoding.ts'

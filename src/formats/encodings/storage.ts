@@ -1,5 +1,5 @@
 import { DataType, type Field, Type } from 'apache-arrow'
-import { type DType, DTYPES, elementsOf } from '../../core/dtype.ts'
+import { type DType, DTYPES, elementsOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { extensionName } from '../arrow/metadata.ts'

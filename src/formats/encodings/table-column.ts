@@ -1,4 +1,4 @@
-import { byteLengthOf, type Run, sameItems } from '../../core/tensor.ts'
+import { byteLengthOf, type Run, sameItems } from '../../core/tensor/tensor.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { sliceArray } from '../arrow/slice.ts'
 import type { Context } from '../context.ts'

@@ -1,14 +1,14 @@
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { upright } from './orientation.ts'
-import { damagedPicture, type Picture, tensorOf, textAt } from './picture.ts'
+import { damagedPicture, type DecodedImage, tensorOf, textAt } from './picture.ts'
 
 interface ImageFormat {
   name: string
   /** How its files start, where "?" is any byte. */
   magic: string[]
   /** Left out for a format that is only recognised, so as to refuse it by name. */
-  load?: () => Promise<{ decode: (bytes: Uint8Array) => Picture | Promise<Picture> }>
+  load?: () => Promise<{ decode: (bytes: Uint8Array) => DecodedImage | Promise<DecodedImage> }>
 }
 
 const FORMATS: ImageFormat[] = [

@@ -4,7 +4,7 @@ import binary from '../../core/kernels/generated/jpeg-library.ts'
 import { lender } from '../../core/kernels/instantiate.ts'
 import { allocate, type CLibrary, copyIn, startLibrary } from './c-library.ts'
 import { exifOrientation, startsExif } from './orientation.ts'
-import { checkGeometry, damagedPicture, type Geometry, type Picture } from './picture.ts'
+import { checkGeometry, damagedPicture, type Geometry, type DecodedImage } from './picture.ts'
 
 interface TurboJpeg extends CLibrary {
   tjInitDecompress(): number
@@ -53,7 +53,7 @@ function hasEnd(bytes: Uint8Array, scan: number): boolean {
   return bytes.findLastIndex((byte, at) => byte === END_OF_IMAGE && bytes[at - 1] === 0xff) > scan
 }
 
-export function decode(input: Uint8Array): Picture {
+export function decode(input: Uint8Array): DecodedImage {
   const { geometry, exif, scan } = readHeader(input)
   const { height, width, channels } = geometry
   checkGeometry('JPEG', geometry)

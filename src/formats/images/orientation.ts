@@ -1,6 +1,6 @@
 import { gather } from '../../core/kernels/gather.ts'
-import { flip, makeView, transpose } from '../../core/view.ts'
-import { type Picture, textAt } from './picture.ts'
+import { flip, makeView, transpose } from '../../core/tensor/view.ts'
+import { type DecodedImage, textAt } from './picture.ts'
 
 const ORIENTATION_TAG = 0x0112
 const EXIF_PREFIX = 'Exif\0\0'
@@ -27,7 +27,7 @@ export function exifOrientation(block: Uint8Array | undefined): number {
   return 1
 }
 
-export function upright(picture: Picture): Picture {
+export function upright(picture: DecodedImage): DecodedImage {
   const { dtype, height, width, channels, orientation } = picture
   const flips = FLIPS[orientation]
   if (!flips) return picture

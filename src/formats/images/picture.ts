@@ -1,8 +1,8 @@
-import type { DType } from '../../core/dtype.ts'
+import type { DType } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { byteLengthOf, type Colours, type Tensor } from '../../core/tensor.ts'
-import { formatShape } from '../../core/text.ts'
+import { byteLengthOf, type Colours, type Tensor } from '../../core/tensor/tensor.ts'
+import { formatShape } from '../../core/text/format.ts'
 
 export interface Geometry {
   dtype: DType
@@ -12,7 +12,7 @@ export interface Geometry {
 }
 
 /** A picture as it is stored, and the EXIF orientation (1 to 8) in which it is meant to be seen. */
-export interface Picture extends Geometry {
+export interface DecodedImage extends Geometry {
   bytes: Uint8Array
   orientation: number
   colours?: Colours
@@ -22,7 +22,7 @@ export function shapeOf({ height, width, channels }: Geometry): number[] {
   return channels === 1 ? [height, width] : [height, width, channels]
 }
 
-export function tensorOf(picture: Picture): Tensor {
+export function tensorOf(picture: DecodedImage): Tensor {
   const { dtype, bytes, colours } = picture
   return {
     dtype,

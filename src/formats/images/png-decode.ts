@@ -1,10 +1,10 @@
 // Section numbers are those of https://www.w3.org/TR/png-3/
 import crc32 from 'crc-32'
 import { decode as decodePng } from 'fast-png'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import { concatBytes } from '../arrow/concat.ts'
 import { exifOrientation } from './orientation.ts'
-import { checkGeometry, damagedPicture, type Geometry, type Picture, stretchGrey, textAt } from './picture.ts'
+import { checkGeometry, damagedPicture, type Geometry, type DecodedImage, stretchGrey, textAt } from './picture.ts'
 import { decodeBits } from './png-bits.ts'
 
 const SIGNATURE_BYTES = 8
@@ -31,7 +31,7 @@ function readChunks(bytes: Uint8Array): { plain: Uint8Array; data: Uint8Array[];
   return { plain: concatBytes(kept), data, contents }
 }
 
-export function decode(input: Uint8Array): Picture {
+export function decode(input: Uint8Array): DecodedImage {
   const { plain, data, contents } = readChunks(input)
   // The header chunk comes first (11.2.1).
   const view = new DataView(plain.buffer, plain.byteOffset)

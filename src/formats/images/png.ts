@@ -1,9 +1,9 @@
 import crc32 from 'crc-32'
 import { encode } from 'fast-png'
-import { elementsOf } from '../../core/dtype.ts'
+import { elementsOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
-import type { Colours, Tensor } from '../../core/tensor.ts'
-import { formatShape } from '../../core/text.ts'
+import type { Colours, Tensor } from '../../core/tensor/tensor.ts'
+import { formatShape } from '../../core/text/format.ts'
 import { concatBytes } from '../arrow/concat.ts'
 
 /** PNG packs one-bit samples from the high bit down, and starts each row on a new byte. */

@@ -1,5 +1,5 @@
-import { itemSize } from '../../core/dtype.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import { itemSize } from '../../core/tensor/dtype.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { concatBytes } from '../arrow/concat.ts'
 
 const [SHORT, LONG] = [3, 4]

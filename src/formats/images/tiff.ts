@@ -1,9 +1,9 @@
 // Tags and their values are those of TIFF 6.0.
 import { addDecoder, BaseDecoder, fromArrayBuffer, type GeoTIFFImage } from 'geotiff'
-import { bytesOf, type DType } from '../../core/dtype.ts'
+import { bytesOf, type DType } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
-import { byteLengthOf } from '../../core/tensor.ts'
-import { checkGeometry, damagedPicture, type Geometry, type Picture, stretchGrey } from './picture.ts'
+import { byteLengthOf } from '../../core/tensor/tensor.ts'
+import { checkGeometry, damagedPicture, type Geometry, type DecodedImage, stretchGrey } from './picture.ts'
 import { decodeLzw } from './tiff-lzw.ts'
 
 const BIG_TIFF = 43
@@ -72,7 +72,7 @@ function checkTagCounts(input: Uint8Array): void {
 }
 
 /** The first page. */
-export async function decode(input: Uint8Array): Promise<Picture> {
+export async function decode(input: Uint8Array): Promise<DecodedImage> {
   checkTagCounts(input)
   const image = await (await fromArrayBuffer(new Uint8Array(input).buffer)).getImage()
   const tags = image.getFileDirectory()

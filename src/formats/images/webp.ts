@@ -3,10 +3,10 @@ import { UserError } from '../../core/errors.ts'
 import { gather } from '../../core/kernels/gather.ts'
 import binary from '../../core/kernels/generated/webp-library.ts'
 import { lender } from '../../core/kernels/instantiate.ts'
-import { makeView } from '../../core/view.ts'
+import { makeView } from '../../core/tensor/view.ts'
 import { allocate, type CLibrary, copyIn, startLibrary } from './c-library.ts'
 import { exifOrientation } from './orientation.ts'
-import { damagedPicture, type Picture, textAt } from './picture.ts'
+import { damagedPicture, type DecodedImage, textAt } from './picture.ts'
 
 interface LibWebp extends CLibrary {
   WebPDecodeRGBA(from: number, length: number, width: number, height: number): number
@@ -29,7 +29,7 @@ function chunksOf(bytes: Uint8Array): Map<string, Uint8Array> {
 }
 
 /** The format allows 16,383 pixels a side, which is within our limit on a tensor. */
-export function decode(input: Uint8Array): Picture {
+export function decode(input: Uint8Array): DecodedImage {
   const chunks = chunksOf(input)
   if (chunks.has('ANIM')) throw new UserError('Animated WebP pictures are not supported')
   const channels = chunks.has('ALPH') || (chunks.get('VP8L')?.[4] ?? 0) & USES_ALPHA ? 4 : 3

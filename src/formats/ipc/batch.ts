@@ -1,3 +1,5 @@
+import type { Dictionary } from 'apache-arrow'
+import type { ArrayData } from '../arrow/array.ts'
 import { type DataType, Type } from 'apache-arrow'
 import { LARGE_LIST_VIEW, layoutOf, LIST_VIEW } from '../arrow/types.ts'
 import type { ByteSource } from '../sources/source.ts'
@@ -22,7 +24,7 @@ export interface StoredArray {
   children: StoredArray[]
 }
 
-export interface Batch {
+export interface StoredBatch {
   block: Block
   columns: StoredArray[]
   /** The body is at `bodyOffset` of this: the file, or the bytes of a small batch. */
@@ -93,4 +95,11 @@ export function decodeColumns(header: Uint8Array, block: Block, types: DataType[
   const columns = types.map(nextArray)
   if (nodes !== batch.nodesLength() || columns.some((column) => column.length !== block.rows)) throw mismatch()
   return columns
+}
+
+/** Access to one batch, for one request. */
+export interface BatchReader {
+  /** A range of a buffer's bytes, decompressed. */
+  bytes(buffer: StoredBuffer, start: number, end: number): Promise<Uint8Array>
+  dictionary(type: Dictionary): Promise<ArrayData>
 }

@@ -3,7 +3,7 @@ import { concatBytes } from '../arrow/concat.ts'
 import { type Compressed, inflatedSource } from '../codecs/stream.ts'
 import type { Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
-import type { Batch, StoredBuffer } from './batch.ts'
+import type { StoredBatch, StoredBuffer } from './batch.ts'
 import { damaged, toCount } from './flatbuffer.ts'
 
 /** A compressed buffer begins with its inflated length as an int64, or with -1 if it was left as it is. */
@@ -29,7 +29,7 @@ export class CompressedBuffers {
   /** A batch keeps all its decoders or none: a scan of many columns would otherwise restart each at every step. */
   private readonly batches = new LRUCache<number, Map<number, ByteSource>>({ max: 4 })
 
-  async open(batch: Batch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
+  async open(batch: StoredBatch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
     const opened = this.batches.get(batch.block.offset) ?? new Map<number, ByteSource>()
     this.batches.set(batch.block.offset, opened)
     if (!opened.has(buffer.offset)) {
@@ -39,7 +39,7 @@ export class CompressedBuffers {
     return opened.get(buffer.offset)!
   }
 
-  private async openAnew(batch: Batch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
+  private async openAnew(batch: StoredBatch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
     const { source, block } = batch
     const [offset, length] = [batch.bodyOffset + buffer.offset + PREFIX_BYTES, buffer.length - PREFIX_BYTES]
     if (length < 0) throw damaged('a compressed buffer is too short')

@@ -1,7 +1,7 @@
 import type { Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { formatBytes } from '../../core/text.ts'
+import { formatBytes } from '../../core/text/format.ts'
 import { metadataText } from '../arrow/metadata.ts'
 import { checkpoint, type Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'

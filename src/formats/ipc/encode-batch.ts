@@ -1,6 +1,6 @@
 import { Builder } from 'flatbuffers'
 import { UserError } from '../../core/errors.ts'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import { type Compress, loadCompressor } from '../codecs/index.ts'
 import { loadLz4FrameCompressor } from '../codecs/stream.ts'
 import { checkpoint, type Context } from '../context.ts'

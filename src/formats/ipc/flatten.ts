@@ -1,5 +1,5 @@
 import type { DataType, Dictionary, Int } from 'apache-arrow'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { bitmapBytes, countBits } from '../arrow/bitmap.ts'
 import { packIndices } from '../arrow/dictionary.ts'

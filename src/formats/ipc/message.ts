@@ -1,5 +1,5 @@
 import type { Builder } from 'flatbuffers'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import * as fb from './fb.ts'
 import { CheckedBuffer, damaged } from './flatbuffer.ts'

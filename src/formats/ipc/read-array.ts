@@ -1,5 +1,5 @@
 import type { Dictionary, Int, Union } from 'apache-arrow'
-import { elementsOf } from '../../core/dtype.ts'
+import { elementsOf } from '../../core/tensor/dtype.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
 import { asValidity, bitmapBytes, sliceBits } from '../arrow/bitmap.ts'
@@ -8,16 +8,9 @@ import { indexCapacity } from '../arrow/dictionary.ts'
 import { indexAt } from '../arrow/row.ts'
 import { addRange, emptyArray, nullArray, type Ranges, takeRanges, takeRows } from '../arrow/take.ts'
 import { isLarge, layoutOf } from '../arrow/types.ts'
-import { isByteView, isListView, type StoredArray, type StoredBuffer } from './batch.ts'
+import { type BatchReader, isByteView, isListView, type StoredArray, type StoredBuffer } from './batch.ts'
 import { damaged } from './flatbuffer.ts'
 import { clustersOf, offsetsOf, readByteViews } from './views.ts'
-
-/** Access to one batch, for one request. */
-export interface BatchReader {
-  /** A range of a buffer's bytes, decompressed. */
-  bytes(buffer: StoredBuffer, start: number, end: number): Promise<Uint8Array>
-  dictionary(type: Dictionary): Promise<ArrayData>
-}
 
 /** The members of an ArrayData that depend on its layout. */
 type Contents = Partial<ArrayData>

@@ -7,11 +7,11 @@ import { emptyArray } from '../arrow/take.ts'
 import { layoutOf } from '../arrow/types.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { type ByteSource, memorySource } from '../sources/source.ts'
-import { type Batch, decodeColumns, type StoredArray, type StoredBuffer } from './batch.ts'
+import { type BatchReader, type StoredBatch, decodeColumns, type StoredArray, type StoredBuffer } from './batch.ts'
 import { CompressedBuffers } from './compressed.ts'
 import type { Block, Directory } from './directory.ts'
 import { damaged } from './flatbuffer.ts'
-import { type BatchReader, readArray } from './read-array.ts'
+import { readArray } from './read-array.ts'
 
 /** A batch this small is read whole, since each of its buffers would cost as much to fetch alone. */
 const SMALL_BATCH_BYTES = 2 ** 16
@@ -25,7 +25,7 @@ export class BatchStore {
   private readonly directory: Directory
   private readonly isStream: boolean
   private readonly compressed = new CompressedBuffers()
-  private readonly batches = new LRUCache<Block, Batch>({
+  private readonly batches = new LRUCache<Block, StoredBatch>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ block }) =>
       Math.min(CACHE_BYTES, block.headerLength * HEADER_GROWTH + (isSmall(block) ? block.bodyLength : 0)),
@@ -47,14 +47,14 @@ export class BatchStore {
     }
   }
 
-  async batch(block: Block, context: Context): Promise<Batch> {
+  async batch(block: Block, context: Context): Promise<StoredBatch> {
     const types = (): DataType[] => this.directory.schema.fields.map((field) => field.type)
     const batch = this.batches.get(block) ?? (await this.load(block, types(), context))
     this.batches.set(block, batch)
     return batch
   }
 
-  reader(batch: Batch, context: Context): BatchReader {
+  reader(batch: StoredBatch, context: Context): BatchReader {
     return {
       bytes: async (buffer, start, end) => {
         if (start === end) return new Uint8Array()
@@ -68,7 +68,7 @@ export class BatchStore {
   }
 
   /** About how much memory all of an array's rows take once read. */
-  async decodedBytes(batch: Batch, array: StoredArray, context: Context): Promise<number> {
+  async decodedBytes(batch: StoredBatch, array: StoredArray, context: Context): Promise<number> {
     const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0)
     const children = await Promise.all(array.children.map((child) => this.decodedBytes(batch, child, context)))
     if (layoutOf(array.type).kind === 'runEnd')
@@ -77,7 +77,7 @@ export class BatchStore {
     return sum(children) + sum(buffers.map((buffer) => buffer.length))
   }
 
-  private async load(block: Block, types: DataType[], context: Context): Promise<Batch> {
+  private async load(block: Block, types: DataType[], context: Context): Promise<StoredBatch> {
     const { offset, headerLength, bodyLength } = block
     const bytes = await this.source.read(offset, headerLength + (isSmall(block) ? bodyLength : 0), context)
     const columns = decodeColumns(bytes, block, types)
@@ -85,7 +85,7 @@ export class BatchStore {
     return { block, columns, source: this.source, bodyOffset: offset + headerLength }
   }
 
-  private async open(batch: Batch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
+  private async open(batch: StoredBatch, buffer: StoredBuffer, context: Context): Promise<ByteSource> {
     if (batch.block.codec !== 'none' && buffer.length > 0) return this.compressed.open(batch, buffer, context)
     const read: ByteSource['read'] = (at, ...rest) => batch.source.read(batch.bodyOffset + buffer.offset + at, ...rest)
     return { length: buffer.length, read }

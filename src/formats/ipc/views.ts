@@ -1,9 +1,8 @@
-import { elementsOf } from '../../core/dtype.ts'
+import { elementsOf } from '../../core/tensor/dtype.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { type ArrayData, isValid } from '../arrow/array.ts'
-import type { StoredArray } from './batch.ts'
+import type { BatchReader, StoredArray } from './batch.ts'
 import { damaged } from './flatbuffer.ts'
-import type { BatchReader } from './read-array.ts'
 
 // A string or binary view is four int32: a length, then either the value itself, or its first four bytes, the index
 // of a buffer and an offset within that.

@@ -1,6 +1,6 @@
 import { DataType, type Dictionary, type Field } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
-import { formatCount } from '../../core/text.ts'
+import { formatCount } from '../../core/text/format.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { concatArrays } from '../arrow/concat.ts'
 import {

@@ -1,6 +1,6 @@
 import { DataType, type Int, type Schema } from 'apache-arrow'
 import { Builder } from 'flatbuffers'
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { compactDictionary, indexCapacity } from '../arrow/dictionary.ts'
 import { metadataBytes } from '../arrow/metadata.ts'

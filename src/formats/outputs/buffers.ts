@@ -1,5 +1,5 @@
 import { Field, FixedSizeBinary } from 'apache-arrow'
-import { type DType, itemSize } from '../../core/dtype.ts'
+import { type DType, itemSize } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { asValidity, packBits } from '../arrow/bitmap.ts'

@@ -1,6 +1,6 @@
 import { FixedSizeList } from 'apache-arrow'
-import { identity } from '../../core/permutation.ts'
-import { elementCount } from '../../core/tensor.ts'
+import { identity } from '../../core/tensor/permutation.ts'
+import { elementCount } from '../../core/tensor/tensor.ts'
 import { elementArray, elementField, rowCount, rowValidity } from './buffers.ts'
 import type { Output, OutputLayout } from './output.ts'
 

@@ -1,5 +1,5 @@
 import { Field, List } from 'apache-arrow'
-import { elementCount, tensorAt, type TensorRun } from '../../core/tensor.ts'
+import { elementCount, tensorAt, type TensorRun } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { listOffsets, rowValidity } from './buffers.ts'
 import type { OutputLayout, OutputRun } from './output.ts'

@@ -1,4 +1,4 @@
-import { identity } from '../../core/permutation.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 import { list } from './list.ts'
 import type { Output } from './output.ts'
 

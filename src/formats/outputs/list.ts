@@ -1,5 +1,5 @@
 import { type DataType, Field, List } from 'apache-arrow'
-import { elementCount } from '../../core/tensor.ts'
+import { elementCount } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { elementArray, elementField, listOffsets, rowValidity } from './buffers.ts'
 import type { Output, OutputLayout, OutputRun } from './output.ts'

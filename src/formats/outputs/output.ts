@@ -1,6 +1,6 @@
 import type { DataType } from 'apache-arrow'
-import type { DType } from '../../core/dtype.ts'
-import type { Run } from '../../core/tensor.ts'
+import type { DType } from '../../core/tensor/dtype.ts'
+import type { Run } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 
 /** The rows of a column that is written. Their layouts have been checked against it. */

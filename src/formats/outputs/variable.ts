@@ -1,6 +1,6 @@
 import { Field, FixedSizeList, Int32, List, Struct } from 'apache-arrow'
-import { bytesOf } from '../../core/dtype.ts'
-import { elementCount } from '../../core/tensor.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
+import { elementCount } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { elementArray, elementField, listOffsets, rowCount, rowValidity } from './buffers.ts'
 import { namesAndPermutation } from './fixed.ts'

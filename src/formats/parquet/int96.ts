@@ -1,6 +1,6 @@
 // An INT96 timestamp is the nanoseconds within a day as an int64, then the Julian day as an int32.
 import { TimeUnit } from 'apache-arrow'
-import { bytesOf, elementsOf } from '../../core/dtype.ts'
+import { bytesOf, elementsOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 
 const UNIX_EPOCH_DAY = 2_440_588n

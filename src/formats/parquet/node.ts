@@ -1,10 +1,10 @@
 import type { Field } from 'apache-arrow'
-import { childFields, type Layout, layoutOf } from '../arrow/types.ts'
+import { childFields, type BufferLayout, layoutOf } from '../arrow/types.ts'
 
 /** A field with the levels that Parquet's record shredding gives it. */
 export interface Node {
   field: Field
-  layout: Layout
+  layout: BufferLayout
   /** The lists above it. An entry with this repetition level or a lower one starts a new slot of the field. */
   repetition: number
   /** The least definition level at which the field has a slot: the lists above it are neither null nor empty. */
@@ -14,7 +14,7 @@ export interface Node {
   children: Node[]
 }
 
-export function isList({ kind }: Layout): boolean {
+export function isList({ kind }: BufferLayout): boolean {
   return kind === 'list' || kind === 'fixedList'
 }
 

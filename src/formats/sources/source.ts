@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts'
-import type { Allocate } from '../../core/allocate.ts'
-import { formatCount } from '../../core/text.ts'
+import type { Allocate } from '../../core/buffers/allocate.ts'
+import { formatCount } from '../../core/text/format.ts'
 import type { Context } from '../context.ts'
 
 /** A dropped file, a URL and a path are the same to every reader. */

@@ -1,6 +1,6 @@
 import type { Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { npyHeader } from '../arrays/npy-header.ts'
 import { unpackBits } from '../arrow/bitmap.ts'
 import { dtypeOf } from '../arrow/types.ts'

@@ -1,6 +1,6 @@
 import { type Field, Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
-import { sameItems } from '../../core/tensor.ts'
+import { sameItems } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
 import { fieldAt, withChildren } from '../../formats/arrow/types.ts'
 import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodings/canonical.ts'
@@ -10,9 +10,9 @@ import { extensionEntries, outputField } from '../../formats/outputs/index.ts'
 import type { Changes, ColumnChange } from '../../formats/sidecars/change.ts'
 import { updatedSchemaMetadata } from '../../formats/sidecars/schema-metadata.ts'
 import type { FieldPath } from '../../formats/table.ts'
-import type { OpenFile } from '../dataset.ts'
+import type { OpenFile } from '../../dataset/dataset.ts'
 import type { ColumnPlan } from './column-plan.ts'
-import type { ExportSpec } from './plan.ts'
+import type { ExportSpec } from './spec.ts'
 
 /** Where one field of the output comes from: copied, converted, or a struct or list with a change inside. */
 export interface Origin {

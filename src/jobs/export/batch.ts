@@ -9,11 +9,11 @@ import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Table } from '../../formats/table.ts'
 import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
-import type { OpenFile } from '../dataset.ts'
+import type { OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
 import { convertColumn } from './convert-column.ts'
 import type { Piece } from './pieces.ts'
-import type { ExportSpec } from './plan.ts'
+import type { ExportSpec } from './spec.ts'
 
 export interface BatchResult {
   encoded: EncodedBatch

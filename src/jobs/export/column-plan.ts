@@ -1,10 +1,10 @@
-import { itemSize } from '../../core/dtype.ts'
+import { itemSize } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { byteLengthOf, type Layout } from '../../core/tensor.ts'
-import { isRowMajor } from '../../core/view.ts'
+import { byteLengthOf, type Layout } from '../../core/tensor/tensor.ts'
+import { isRowMajor } from '../../core/tensor/view.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { needsTiff } from '../../formats/outputs/image.ts'
@@ -12,10 +12,10 @@ import { OUTPUTS } from '../../formats/outputs/index.ts'
 import { frameLayout } from '../../formats/outputs/frames.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import type { OutputType } from '../../formats/outputs/types.ts'
-import type { Dataset } from '../dataset.ts'
-import { findColumn } from '../rows.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
+import { findColumn } from '../../dataset/rows.ts'
 import type { ColumnEdit } from './request.ts'
-import type { Selection } from './rows.ts'
+import type { RowSelection } from './rows.ts'
 import { allShapesEqual, sampleLayout } from './sample.ts'
 
 /** How one column is converted, as plain JSON. */
@@ -38,7 +38,7 @@ export interface ColumnPlan {
 export async function planColumn(
   dataset: Dataset,
   edit: ColumnEdit & { logical?: boolean },
-  rows: Selection,
+  rows: RowSelection,
   context: Context,
 ): Promise<ColumnPlan> {
   const column = findColumn(dataset.info, edit.column)

@@ -1,5 +1,5 @@
 import { recipeToFlags, selectionText } from '../../core/recipe/flags.ts'
-import type { DatasetInfo, OpenOptions } from '../dataset.ts'
+import type { DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
 import type { ExportRequest } from './request.ts'
 
 /** The `convert` command for a request, as arguments. */

@@ -1,4 +1,4 @@
-import { formatShape } from '../../core/text.ts'
+import { formatShape } from '../../core/text/format.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import type { ColumnPlan } from './column-plan.ts'
 

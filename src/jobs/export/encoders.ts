@@ -1,14 +1,14 @@
 // Two places to encode a file's batches. Each uses a batch's memory again once the batch has been written.
-import { Scratch } from '../../core/scratch.ts'
+import { Scratch } from '../../core/buffers/scratch.ts'
 import type { Context } from '../../formats/context.ts'
 import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'
 import type { Writer } from '../../formats/writers/writer.ts'
-import type { Dataset, OpenFile, Shard } from '../dataset.ts'
-import type { Executor } from '../executor.ts'
-import { moving } from '../remote.ts'
+import type { Dataset, OpenFile, Shard } from '../../dataset/dataset.ts'
+import type { Executor } from '../pool/executor.ts'
+import { moving } from '../pool/remote.ts'
 import { type BatchResult, encodeBatch } from './batch.ts'
-import { type Batch, BATCH_BYTES, type Piece, SCRATCH_BYTES } from './pieces.ts'
-import type { ExportSpec } from './plan.ts'
+import { type OutputBatch, BATCH_BYTES, type Piece, SCRATCH_BYTES } from './pieces.ts'
+import type { ExportSpec } from './spec.ts'
 
 export interface LentBatch extends BatchResult {
   release: () => void
@@ -17,7 +17,7 @@ export interface LentBatch extends BatchResult {
 export interface BatchEncoder {
   /** How many batches it works on at once. */
   width: number
-  encode(batch: Batch): Promise<LentBatch>
+  encode(batch: OutputBatch): Promise<LentBatch>
 }
 
 /** On this thread, one batch after another. */
@@ -25,7 +25,7 @@ export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer,
   const idle: Scratch[] = []
   const open = (piece: Piece): Promise<OpenFile> => dataset.shards[piece.shard].open(context)
   let previous: Promise<LentBatch> | undefined
-  const encode = async ({ pieces, bytes }: Batch): Promise<LentBatch> => {
+  const encode = async ({ pieces, bytes }: OutputBatch): Promise<LentBatch> => {
     // A folder may hold thousands of small files, and none of them should reserve memory for a next batch.
     const scratch = idle.pop() ?? new Scratch(bytes < BATCH_BYTES ? 0 : SCRATCH_BYTES)
     // A sequential writer keeps parts of what it is given.

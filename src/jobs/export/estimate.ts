@@ -1,6 +1,6 @@
 import type { Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
-import type { Dataset } from '../dataset.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
 import { arrange } from './arrange.ts'
 import { encodeBatch } from './batch.ts'
 import { batchesOf } from './pieces.ts'

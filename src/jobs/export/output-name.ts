@@ -1,5 +1,5 @@
 import { TARGETS, withoutSuffix } from '../../formats/writers/targets.ts'
-import type { DatasetInfo } from '../dataset.ts'
+import type { DatasetInfo } from '../../dataset/dataset.ts'
 import type { ExportRequest } from './request.ts'
 
 /** For a folder, without the suffix of the zip that holds it. */

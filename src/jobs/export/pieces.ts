@@ -3,10 +3,10 @@ import { UserError } from '../../core/errors.ts'
 import { canHold } from '../../formats/arrow/same-field.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import type { Dataset, OpenFile } from '../dataset.ts'
+import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
 import type { ExportPlan } from './plan.ts'
-import { type Selection, within } from './rows.ts'
+import { type RowSelection, within } from './rows.ts'
 
 /** Rows `start` to `end` of one shard, or only the `picks` among them, counted from `start`. */
 export interface Piece {
@@ -20,7 +20,7 @@ export interface Piece {
 }
 
 /** A row group or record batch of the output. */
-export interface Batch {
+export interface OutputBatch {
   pieces: Piece[]
   rows: number
   bytes: number
@@ -63,8 +63,8 @@ export async function* batchesOf(
   schema: Schema,
   context: Context,
   batchBytes = BATCH_BYTES,
-): AsyncGenerator<Batch, void> {
-  let batch: Batch = { pieces: [], rows: 0, bytes: 0 }
+): AsyncGenerator<OutputBatch, void> {
+  let batch: OutputBatch = { pieces: [], rows: 0, bytes: 0 }
   for (const [shardIndex, shard] of dataset.shards.entries()) {
     const selected = within(rows, shard.firstRow, shard.firstRow + shard.rows)
     if (selected.count === 0) continue
@@ -97,7 +97,7 @@ export async function* batchesOf(
 }
 
 /** The selected rows from `index` that are before `end`, up to the first wide gap. */
-function nearbyRows(rows: Selection, index: number, end: number, widestGap: number): Selection {
+function nearbyRows(rows: RowSelection, index: number, end: number, widestGap: number): RowSelection {
   const before = within(rows, rows.at(index), end)
   if (before.at(before.count - 1) - before.at(0) < before.count) return before
   let count = 1

@@ -2,12 +2,12 @@ import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Changes } from '../../formats/sidecars/change.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import type { Dataset, DatasetInfo, OpenOptions } from '../dataset.ts'
-import type { Host } from '../executor.ts'
-import { groupFiles } from '../group.ts'
-import { openDataset } from '../open.ts'
-import { isPlainlyNotData } from '../shards/names.ts'
-import { staleSideFiles } from '../shards/saved-dataset.ts'
+import type { Dataset, DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
+import type { Host } from '../pool/executor.ts'
+import { openCollection } from '../../dataset/collection.ts'
+import { openMember } from '../../dataset/open.ts'
+import { isPlainlyNotData } from '../../dataset/shards/names.ts'
+import { staleSideFiles } from '../../dataset/shards/saved-dataset.ts'
 import { changesOf, type FolderFile, shardFiles, sideFile } from './folder.ts'
 import { type ExportPlan, planExport } from './plan.ts'
 import type { ExportRequest } from './request.ts'
@@ -44,9 +44,8 @@ export async function planFolder(
     locations.filter(({ name }) => isPlainlyNotData(name)).map((location) => [location, null]),
   )
   try {
-    const groups = await groupFiles(locations, host, context)
-    for (const { shards, sideFiles } of groups)
-      opened.push(await openDataset([...shards, ...sideFiles], options, host, context))
+    const { members: groups } = await openCollection(locations, host, context)
+    for (const member of groups) opened.push(await openMember(member, options, host, context))
     const applies = opened.map(({ info }) => appliesTo(info))
     for (const [index, { name, shards, sideFiles }] of groups.entries()) {
       const dataset = opened[index]

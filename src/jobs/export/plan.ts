@@ -2,28 +2,19 @@ import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Codec } from '../../formats/table.ts'
 import { createWriter } from '../../formats/writers/create.ts'
-import { type Target, TARGETS } from '../../formats/writers/targets.ts'
-import type { Dataset, DatasetInfo, OpenFile } from '../dataset.ts'
-import { findColumn } from '../rows.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
+import type { Dataset, DatasetInfo, OpenFile } from '../../dataset/dataset.ts'
+import { findColumn } from '../../dataset/rows.ts'
 import { arrange } from './arrange.ts'
 import { changesNothing, type ColumnPlan, planColumn } from './column-plan.ts'
 import type { ColumnEdit, ExportRequest } from './request.ts'
-import { type Selection, selectRows } from './rows.ts'
+import { type RowSelection, selectRows } from './rows.ts'
 import { warningsFor } from './warnings.ts'
-
-/** Everything that decides the bytes of an export, as plain JSON. */
-export interface ExportSpec {
-  target: Target
-  codec: Codec
-  columns: ColumnPlan[]
-  drop: string[]
-  /** Differs whenever the exported values do. */
-  identity: string
-}
+import type { ExportSpec } from './spec.ts'
 
 export interface ExportPlan {
   spec: ExportSpec
-  rows: Selection
+  rows: RowSelection
   /** What the user should know about a result that is nonetheless correct. */
   warnings: string[]
 }

@@ -1,17 +1,17 @@
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { elementCount, type Layout, sameItems } from '../../core/tensor.ts'
+import { elementCount, type Layout, sameItems } from '../../core/tensor/tensor.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import type { Dataset } from '../dataset.ts'
-import { readShapes, readTensor } from '../rows.ts'
-import type { Selection } from './rows.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
+import { readShapes, readTensor } from '../../dataset/rows.ts'
+import type { RowSelection } from './rows.ts'
 
 const SHAPE_BATCH = 64
 
 async function* shapesOf(
   dataset: Dataset,
   column: ColumnInfo,
-  rows: Selection,
+  rows: RowSelection,
   context: Context,
 ): AsyncGenerator<[row: number, shape: number[]]> {
   for (let index = 0, span = 1; index < rows.count; span = Math.min(span * 2, SHAPE_BATCH)) {
@@ -36,7 +36,7 @@ export async function sampleLayout(
   dataset: Dataset,
   column: ColumnInfo,
   recipe: Recipe,
-  rows: Selection,
+  rows: RowSelection,
   context: Context,
 ): Promise<Layout> {
   const layoutOf = ({ dtype, dimNames, permutation }: Omit<Layout, 'shape'>, shape: number[]): Layout => ({
@@ -56,7 +56,7 @@ export async function allShapesEqual(
   dataset: Dataset,
   column: ColumnInfo,
   first: number[],
-  rows: Selection,
+  rows: RowSelection,
   context: Context,
 ): Promise<boolean> {
   for await (const [, shape] of shapesOf(dataset, column, rows, context)) if (!sameItems(shape, first)) return false

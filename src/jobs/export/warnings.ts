@@ -1,11 +1,11 @@
-import { inverse } from '../../core/permutation.ts'
-import { sameItems } from '../../core/tensor.ts'
+import { inverse } from '../../core/tensor/permutation.ts'
+import { sameItems } from '../../core/tensor/tensor.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
-import type { Dataset, OpenFile } from '../dataset.ts'
-import { staleSideFiles } from '../shards/saved-dataset.ts'
-import type { ExportSpec } from './plan.ts'
+import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
+import { staleSideFiles } from '../../dataset/shards/saved-dataset.ts'
 import type { ExportRequest } from './request.ts'
+import type { ExportSpec } from './spec.ts'
 
 export function warningsFor(dataset: Dataset, file: OpenFile, spec: ExportSpec, request: ExportRequest): string[] {
   const { info } = dataset

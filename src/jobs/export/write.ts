@@ -1,10 +1,10 @@
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
-import type { Dataset, Shard } from '../dataset.ts'
-import type { Executor } from '../executor.ts'
+import type { Dataset, Shard } from '../../dataset/dataset.ts'
+import type { Executor } from '../pool/executor.ts'
 import { arrange } from './arrange.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
-import { type Batch, BATCH_BYTES, batchesOf } from './pieces.ts'
+import { type OutputBatch, BATCH_BYTES, batchesOf } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import { nullRowsWarning } from './warnings.ts'
 
@@ -44,7 +44,7 @@ export async function writeExport(
   // Each worker would fetch a remote file's pages and index for itself.
   const isShareable = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
   const pooled = isShareable && !isCopyBound(dataset, spec) && pooledEncoder(dataset, spec, model, executor, context)
-  const encoderFor = ({ rows: count, bytes }: Batch): BatchEncoder => {
+  const encoderFor = ({ rows: count, bytes }: OutputBatch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
     return pooled && worthWorkers ? pooled : local
   }

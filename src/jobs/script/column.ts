@@ -1,6 +1,6 @@
 import type { Schema } from 'apache-arrow'
 import { planRecipe, resolveDim } from '../../core/recipe/plan.ts'
-import type { Layout } from '../../core/tensor.ts'
+import type { Layout } from '../../core/tensor/tensor.ts'
 import { fieldAt, isText } from '../../formats/arrow/types.ts'
 import type { TensorColumn } from '../../formats/encodings/column.ts'
 import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'

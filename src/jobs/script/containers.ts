@@ -4,10 +4,10 @@ import { listItem } from '../../formats/encodings/storage.ts'
 import { Physical } from '../../formats/parquet/format.ts'
 import { origins } from '../../formats/parquet/origin.ts'
 import type { Table } from '../../formats/table.ts'
-import type { OpenOptions } from '../dataset.ts'
-import type { ExportSpec } from '../export/plan.ts'
+import type { OpenOptions } from '../../dataset/dataset.ts'
 import { bound, type Code, code, tuple } from './literal.ts'
 import { cannotScript } from './refusal.ts'
+import type { ExportSpec } from '../export/spec.ts'
 
 /** By `TimeUnit`. */
 const UNITS = ['s', 'ms', 'us', 'ns']

@@ -1,12 +1,12 @@
-import { byteLengthOf } from '../../core/tensor.ts'
+import { byteLengthOf } from '../../core/tensor/tensor.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Table } from '../../formats/table.ts'
-import type { Dataset, OpenFile } from '../dataset.ts'
+import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from '../export/arrange.ts'
 import { BATCH_BYTES } from '../export/pieces.ts'
 import type { ExportPlan } from '../export/plan.ts'
-import type { Selection } from '../export/rows.ts'
+import type { RowSelection } from '../export/rows.ts'
 import { sampleLayout } from '../export/sample.ts'
 import { columnCode, type ColumnSource, namesOf } from './column.ts'
 import { fileReader, tableWriter } from './containers.ts'
@@ -79,7 +79,7 @@ function respelledPaths(table: Table, origins: Origin[]): Code[] {
   })
 }
 
-function rowsCode(rows: Selection, total: number): Value | undefined {
+function rowsCode(rows: RowSelection, total: number): Value | undefined {
   if (rows.count === total) return undefined
   if (rows.count === 0) return []
   const [first, last] = [rows.at(0), rows.at(rows.count - 1)]

@@ -1,7 +1,7 @@
 import type { Context } from '../../formats/context.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
-import type { Dataset } from '../dataset.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
 import { fromOwnFolder, sideFilesOf } from '../export/folder.ts'
 import { planExport } from '../export/plan.ts'
 import type { ExportRequest } from '../export/request.ts'

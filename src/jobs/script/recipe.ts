@@ -1,8 +1,8 @@
 import { numpyExpression } from '../../core/codegen/numpy.ts'
-import { type DType, DTYPES } from '../../core/dtype.ts'
+import { type DType, DTYPES } from '../../core/tensor/dtype.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import type { Layout } from '../../core/tensor.ts'
+import type { Layout } from '../../core/tensor/tensor.ts'
 import { type Code, code, indented } from './literal.ts'
 
 /** The Python function for a recipe, up to its cast. `sample` is the layout of one row. */

@@ -1,6 +1,6 @@
 import type { Context } from '../../formats/context.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
-import type { Dataset } from '../dataset.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
 import type { ExportPlan } from '../export/plan.ts'
 import { conversionCode, conversionFields, Recipes } from './conversion.ts'
 import { libraryFor } from './library.ts'

@@ -1,5 +1,5 @@
 import type { Field } from 'apache-arrow'
-import { elementCount, sameItems } from '../../core/tensor.ts'
+import { elementCount, sameItems } from '../../core/tensor/tensor.ts'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
@@ -9,8 +9,8 @@ import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
 import { isPlainStruct, uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
-import type { Dataset } from '../dataset.ts'
-import { shardRanges } from '../rows.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
+import { shardRanges } from '../../dataset/rows.ts'
 
 /** A column of the row table: a tensor column, or an ordinary field, with plain structs taken apart. */
 export interface TableField {

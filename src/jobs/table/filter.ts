@@ -1,5 +1,5 @@
 import { DataType, type Field } from 'apache-arrow'
-import { halfTable } from '../../core/dtype.ts'
+import { halfTable } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'

@@ -1,6 +1,6 @@
 import type { Context } from '../../formats/context.ts'
-import type { Dataset } from '../dataset.ts'
-import { readShapes } from '../rows.ts'
+import type { Dataset } from '../../dataset/dataset.ts'
+import { readShapes } from '../../dataset/rows.ts'
 import { shapeKey } from './query.ts'
 
 export interface ShapeTally {

@@ -1,5 +1,5 @@
 import { DataType, type Field } from 'apache-arrow'
-import { type DType, exactReader } from '../../core/dtype.ts'
+import { type DType, exactReader } from '../../core/tensor/dtype.ts'
 import { type ArrayData, isValid } from '../../formats/arrow/array.ts'
 import { type CellValue, cellValue } from '../../formats/arrow/cell-value.ts'
 import { dictionaryIndices } from '../../formats/arrow/dictionary.ts'

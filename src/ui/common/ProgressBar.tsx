@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { formatProgress } from '../../core/progress-text.ts'
+import { formatProgress } from '../../core/text/progress.ts'
 import type { Progress } from '../../formats/context.ts'
 import styles from './ProgressBar.module.css'
 

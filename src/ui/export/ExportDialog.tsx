@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
-import { formatBytes, plural } from '../../core/text.ts'
+import { formatBytes, plural } from '../../core/text/format.ts'
 import { outputName } from '../../jobs/export/output-name.ts'
 import { useInfo } from '../../state/dataset.ts'
 import { editsOf, useExportOptions } from '../../state/export-options.ts'

@@ -1,6 +1,6 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { formatBytes } from '../../core/text.ts'
+import { formatBytes } from '../../core/text/format.ts'
 import type { ExportRun } from '../../state/export-run.ts'
 import { openFiles } from '../../state/opening.ts'
 import { Dialog } from '../common/Dialog.tsx'

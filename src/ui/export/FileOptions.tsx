@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { formatCount } from '../../core/text.ts'
+import { formatCount } from '../../core/text/format.ts'
 import type { Codec } from '../../formats/table.ts'
 import { type Target, TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
 import { useInfo } from '../../state/dataset.ts'

@@ -1,7 +1,7 @@
 import { CircleHelp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeDoubt, type Diagnosis } from '../../core/doctor/finding.ts'
-import { formatShape } from '../../core/text.ts'
+import { formatShape } from '../../core/text/format.ts'
 import { ApplyButton, Choice } from './Choice.tsx'
 import styles from './Findings.module.css'
 

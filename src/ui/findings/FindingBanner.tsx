@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isProblem } from '../../core/doctor/finding.ts'
-import { formatShape } from '../../core/text.ts'
+import { formatShape } from '../../core/text/format.ts'
 import { applyFix, dismissBanner, previewFix, useFindings, useIsPreviewed, useReport } from '../../state/findings.ts'
 import { setPreview, useRecipes } from '../../state/recipes.ts'
 import { useSelection } from '../../state/selection.ts'

@@ -1,7 +1,7 @@
 import { Contrast, ListFilter } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type Finding, isProblem, type Normalisation } from '../../core/doctor/finding.ts'
-import { plural } from '../../core/text.ts'
+import { plural } from '../../core/text/format.ts'
 import { setLook, useLook } from '../../state/display.ts'
 import { showOnlyRows } from '../../state/row-order.ts'
 import { select } from '../../state/selection.ts'

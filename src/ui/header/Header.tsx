@@ -1,6 +1,6 @@
 import { FolderOpen, Link } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { formatBytes, plural } from '../../core/text.ts'
+import { formatBytes, plural } from '../../core/text/format.ts'
 import type { Format } from '../../formats/table.ts'
 import { currentAddress } from '../../state/address.ts'
 import { useDataset, useInfo } from '../../state/dataset.ts'

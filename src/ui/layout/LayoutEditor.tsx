@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { sizesOf } from '../../core/recipe/form.ts'
-import type { Layout } from '../../core/tensor.ts'
+import type { Layout } from '../../core/tensor/tensor.ts'
 import { useDataset } from '../../state/dataset.ts'
 import { useRecipes } from '../../state/recipes.ts'
 import { Notice } from '../common/Notice.tsx'

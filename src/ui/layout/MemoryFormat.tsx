@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { describeMemoryFormat, SURPRISES } from '../../core/memory-format-text.ts'
-import type { Strided } from '../../core/memory-format.ts'
+import { describeMemoryFormat, SURPRISES } from '../../core/memory/format-text.ts'
+import type { Strided } from '../../core/memory/format.ts'
 import styles from './MemoryFormat.module.css'
 
 /** PyTorch's verdicts, each explained. `storage` replaces the sentence on storing the tensor. */

@@ -1,11 +1,11 @@
 import { ArrowRight, Equal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { shortLabel } from '../../core/dim-names.ts'
-import { identity, inverse, movesDims, permuted } from '../../core/permutation.ts'
+import { shortLabel } from '../../core/tensor/dim-names.ts'
+import { identity, inverse, movesDims, permuted } from '../../core/tensor/permutation.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
-import type { Layout } from '../../core/tensor.ts'
-import { formatShape, formatTuple } from '../../core/text.ts'
+import type { Layout } from '../../core/tensor/tensor.ts'
+import { formatShape, formatTuple } from '../../core/text/format.ts'
 import styles from './Orders.module.css'
 
 /** The result's physical and logical order, side by side, above what the file declares. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { identity } from '../../core/permutation.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 import { fill } from '../../core/recipe/edit.ts'
 import { type Form, recipeOf } from '../../core/recipe/form.ts'
 import { followerOf } from '../../core/recipe/presets.ts'

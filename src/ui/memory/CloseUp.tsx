@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react'
-import type { Reading } from '../../core/memory-map.ts'
+import type { Reading } from '../../core/memory/map.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import styles from './memory.module.css'
 import type { Palette } from './palette.ts'

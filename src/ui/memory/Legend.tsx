@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { identity } from '../../core/permutation.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 import styles from './memory.module.css'
 import type { Palette } from './palette.ts'
 

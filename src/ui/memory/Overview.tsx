@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react'
-import { type Reading, readingsOf, sampleSlot } from '../../core/memory-map.ts'
+import { type Reading, readingsOf, sampleSlot } from '../../core/memory/map.ts'
 import { pixelOf } from '../../core/render/colours.ts'
-import type { Picture } from '../../core/render/draw.ts'
-import type { View } from '../../core/view.ts'
+import type { Raster } from '../../core/render/draw.ts'
+import type { View } from '../../core/tensor/view.ts'
 import { Pixels } from '../viewer/Pixels.tsx'
 import styles from './memory.module.css'
 import type { Palette } from './palette.ts'
@@ -31,7 +31,7 @@ export function Overview({ view, elements, dim, palette, slots }: OverviewProps)
   return <Pixels className={`${styles.overview} ${styles.skipped}`} picture={picture} />
 }
 
-function draw({ view, elements, dim, palette, slots }: OverviewProps): Picture {
+function draw({ view, elements, dim, palette, slots }: OverviewProps): Raster {
   const [read, period] = [readingsOf(view), periodOf(view)]
   const pixels = new Int32Array(slots * SAMPLES)
   const known = new Map<number, number>()

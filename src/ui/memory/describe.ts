@@ -1,7 +1,7 @@
-import { itemSize } from '../../core/dtype.ts'
-import { type Reading, skippedCount } from '../../core/memory-map.ts'
+import { itemSize } from '../../core/tensor/dtype.ts'
+import { type Reading, skippedCount } from '../../core/memory/map.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
-import { formatCount, plural } from '../../core/text.ts'
+import { formatCount, plural } from '../../core/text/format.ts'
 
 /** "Interleaved: C changes every element · 96 of 150,528 skipped". */
 export function describeOrder({ logical, stored }: Plan, dim: number, name: string, isColour: boolean): string {

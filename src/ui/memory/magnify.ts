@@ -1,4 +1,4 @@
-import { identity } from '../../core/permutation.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 
 const MAX_RUNS = 4
 

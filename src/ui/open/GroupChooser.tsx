@@ -1,7 +1,7 @@
 import { File, Files } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { formatBytes, plural } from '../../core/text.ts'
-import type { FileGroup } from '../../jobs/group.ts'
+import { formatBytes, plural } from '../../core/text/format.ts'
+import type { Member } from '../../dataset/collection.ts'
 import { type Source, useDataset } from '../../state/dataset.ts'
 import { openGroup, useOffer } from '../../state/opening.ts'
 import { Dialog } from '../common/Dialog.tsx'
@@ -41,7 +41,8 @@ export function GroupChooser({ offer }: { offer: Pick<Source, 'link' | 'groups'>
   )
 }
 
-function extent({ shards, rows, bytes, error }: FileGroup): string {
+function extent({ shards, size, error }: Member): string {
+  const { rows, bytes } = size!
   if (error) return 'cannot be read'
   return [...(shards.length > 1 ? [plural(shards.length, 'file')] : []), plural(rows, 'row'), formatBytes(bytes)].join(
     ' · ',

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
-import { formatCount } from '../../core/text.ts'
+import { formatCount } from '../../core/text/format.ts'
 import { likeliestCaption, useCaption } from '../../state/caption.ts'
 import { useDataset } from '../../state/dataset.ts'
 import { usePreferences } from '../../state/preferences.ts'

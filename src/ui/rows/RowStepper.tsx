@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { messageOf } from '../../core/errors.ts'
-import { formatCount, plural } from '../../core/text.ts'
+import { formatCount, plural } from '../../core/text/format.ts'
 import { useInfo } from '../../state/dataset.ts'
 import { showMessage } from '../../state/messages.ts'
 import { stepRow, useIsFiltered, useListedRows } from '../../state/row-order.ts'

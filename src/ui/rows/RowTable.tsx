@@ -1,7 +1,7 @@
 import { type Header, useTable } from '@tanstack/react-table'
 import { ArrowDown, ArrowUp } from 'lucide-react'
 import { type ReactNode, startTransition, useEffect, useId, useMemo, useRef } from 'react'
-import { formatCount } from '../../core/text.ts'
+import { formatCount } from '../../core/text/format.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { useDataset, useInfo } from '../../state/dataset.ts'
 import { queryRows, useListedRows, useRowOrder } from '../../state/row-order.ts'

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { formatCount, formatShape, plural } from '../../core/text.ts'
+import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import { shapeKey } from '../../jobs/table/query.ts'
 import type { ShapeTally } from '../../jobs/table/shapes.ts'
 import { useInfo } from '../../state/dataset.ts'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { identity } from '../../core/permutation.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 import { COLOUR_MODES, type ColourMode } from '../../core/render/look.ts'
 import { colourModesFor } from '../../core/render/scene.ts'
 import { setIndex, setLook } from '../../state/display.ts'

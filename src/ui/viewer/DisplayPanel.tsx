@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { DTYPES } from '../../core/dtype.ts'
+import { DTYPES } from '../../core/tensor/dtype.ts'
 import { wholeRegion } from '../../core/render/draw.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import { COLOUR_MAPS, DEFAULT_LOOK, type Look, type Range, RANGE_KINDS } from '../../core/render/look.ts'

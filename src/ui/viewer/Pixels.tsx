@@ -1,8 +1,8 @@
 import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from 'react'
-import type { Picture } from '../../core/render/draw.ts'
+import type { Raster } from '../../core/render/draw.ts'
 
 /** A canvas that holds exactly these pixels. CSS sizes it. */
-export function Pixels({ picture, ...props }: { picture: Picture } & ComponentProps<'canvas'>): ReactNode {
+export function Pixels({ picture, ...props }: { picture: Raster } & ComponentProps<'canvas'>): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null)
   useLayoutEffect(() => {
     const { rgba, width, height } = picture

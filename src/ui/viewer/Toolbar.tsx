@@ -11,10 +11,10 @@ import { rowRequest } from '../../state/statistics.ts'
 import { runTask } from '../../state/tasks.ts'
 import { call } from '../../worker/client.ts'
 import styles from './Viewer.module.css'
-import { type View, VIEWS } from './views.tsx'
+import { type ViewKind, VIEWS } from './views.tsx'
 
 interface ToolbarProps {
-  view: View
+  view: ViewKind
   scene: Scene | null
   shown: Shown | null
   look: Look
@@ -75,7 +75,7 @@ function ViewButton({
   current,
   enabled,
 }: {
-  view: View
+  view: ViewKind
   digit: number
   current: boolean
   enabled: boolean

@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import { shortLabel } from '../../core/dim-names.ts'
+import { shortLabel } from '../../core/tensor/dim-names.ts'
 import type { Look } from '../../core/render/look.ts'
 import { type Arrangement, type Scene, sceneOf } from '../../core/render/scene.ts'
 import { nothingToDraw, pictureDrawn } from '../../state/first-picture.ts'

@@ -1,14 +1,14 @@
 import { ChartLine, Columns2, Flame, Grid2x2, Hash, Image, Images, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Arrangement, Scene } from '../../core/render/scene.ts'
-import type { DatasetInfo } from '../../jobs/dataset.ts'
+import type { DatasetInfo } from '../../dataset/dataset.ts'
 import { CompareView } from './CompareView.tsx'
 import type { Subject } from './layer.ts'
 import { NumbersView } from './NumbersView.tsx'
 import { PictureView } from './PictureView.tsx'
 import { PlotView } from './PlotView.tsx'
 
-export interface View {
+export interface ViewKind {
   id: string
   label: string
   Icon: LucideIcon
@@ -26,7 +26,7 @@ const hasRank =
   (scene: Scene | null): boolean =>
     !scene || scene.shape.length >= rank
 
-export const VIEWS: View[] = [
+export const VIEWS: ViewKind[] = [
   {
     id: 'picture',
     label: 'Picture',
@@ -96,7 +96,7 @@ export const VIEWS: View[] = [
 const SLIVER = 48
 
 /** The chosen view if it accepts the row, else the one that suits its shape. */
-export function viewFor(chosen: string | null, scene: Scene | null, info: DatasetInfo): View {
+export function viewFor(chosen: string | null, scene: Scene | null, info: DatasetInfo): ViewKind {
   const isSliver =
     scene?.channels.length === 0 && Math.max(scene.width / scene.height, scene.height / scene.width) > SLIVER
   const order = [chosen, ...(isSliver && scene.shape.length > 1 ? ['heat'] : []), 'picture', 'plot', 'numbers']

@@ -1,13 +1,13 @@
-import type { Layout } from '../../core/tensor.ts'
+import type { Layout } from '../../core/tensor/tensor.ts'
 import type { Context } from '../../formats/context.ts'
 import { openWebSource } from '../../formats/sources/open.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import type { Dataset, DatasetInfo, OpenOptions } from '../../jobs/dataset.ts'
-import { type FileGroup, groupFiles } from '../../jobs/group.ts'
-import { indexAhead } from '../../jobs/index-ahead.ts'
-import { likeliestPicture } from '../../jobs/likeliest.ts'
-import { openDataset } from '../../jobs/open.ts'
-import { readShapes } from '../../jobs/rows.ts'
+import type { Dataset, DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
+import { type Member, openCollection } from '../../dataset/collection.ts'
+import { indexAhead } from '../../dataset/index-ahead.ts'
+import { likeliestPicture } from '../../dataset/likeliest.ts'
+import { openDataset } from '../../dataset/open.ts'
+import { readShapes } from '../../dataset/rows.ts'
 import { type TableField, tableFields } from '../../jobs/table/fields.ts'
 import { cachedTensor, type Cell, currentDataset, replaceDataset } from '../session.ts'
 
@@ -23,8 +23,8 @@ export async function warm(_request: object): Promise<void> {
   await Promise.all([import('../../formats/parquet/open.ts'), import('../../formats/ipc/open.ts')])
 }
 
-export function group({ locations }: { locations: Location[] }, context: Context): Promise<FileGroup[]> {
-  return groupFiles(locations, host, context)
+export async function group({ locations }: { locations: Location[] }, context: Context): Promise<Member[]> {
+  return (await openCollection(locations, host, context)).members
 }
 
 /** Leaves the open data set alone until `adopt`, since the page may yet cancel. */

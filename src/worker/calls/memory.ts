@@ -1,4 +1,4 @@
-import { exactReader, itemSize, swapBytes } from '../../core/dtype.ts'
+import { exactReader, itemSize, swapBytes } from '../../core/tensor/dtype.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { exactText } from '../../core/render/exact.ts'
 import type { Context } from '../../formats/context.ts'

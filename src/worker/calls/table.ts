@@ -1,5 +1,5 @@
 import type { Context } from '../../formats/context.ts'
-import { moving } from '../../jobs/remote.ts'
+import { moving } from '../../jobs/pool/remote.ts'
 import { type CellText, readCellTexts } from '../../jobs/table/cell-texts.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import type { RowQuery } from '../../jobs/table/query.ts'

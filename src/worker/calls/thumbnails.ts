@@ -1,13 +1,13 @@
 import { isAbort, messageOf } from '../../core/errors.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import type { Picture } from '../../core/render/draw.ts'
+import type { Raster } from '../../core/render/draw.ts'
 import type { Look } from '../../core/render/look.ts'
 import { renderThumbnail } from '../../core/render/thumbnail.ts'
-import { type Tensor, tensorAt } from '../../core/tensor.ts'
+import { type Tensor, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
-import { moving } from '../../jobs/remote.ts'
-import { readRuns } from '../../jobs/rows.ts'
+import { moving } from '../../jobs/pool/remote.ts'
+import { readRuns } from '../../dataset/rows.ts'
 import { cachedTensor, currentDataset } from '../session.ts'
 
 export interface ThumbnailStyle {
@@ -18,7 +18,7 @@ export interface ThumbnailStyle {
   size: number
 }
 
-export type Thumbnail = Picture | { text: string; error?: string }
+export type Thumbnail = Raster | { text: string; error?: string }
 
 /** Neighbouring rows are read together up to about this size, so that the main picture never waits long behind them. */
 const READ_BYTES = 4 * 2 ** 20

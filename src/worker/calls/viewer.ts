@@ -1,4 +1,4 @@
-import { bytesOf } from '../../core/dtype.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
@@ -11,9 +11,9 @@ import { renderPicture } from '../../core/render/picture.ts'
 import { type Arrangement, sceneOf } from '../../core/render/scene.ts'
 import { summarise, type Summary } from '../../core/render/statistics.ts'
 import { storedNoData, type Values, valuesOf } from '../../core/render/values.ts'
-import type { Tensor } from '../../core/tensor.ts'
+import type { Tensor } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
-import { moving } from '../../jobs/remote.ts'
+import { moving } from '../../jobs/pool/remote.ts'
 import { cachedTensor, type Cell } from '../session.ts'
 
 export interface RowRequest extends Cell {
@@ -107,6 +107,9 @@ export async function pngOfRow(request: SceneRequest, context: Context): Promise
 }
 
 export async function npyOfRow(request: RowRequest, context: Context): Promise<Blob> {
-  const [{ rowAsNpy }, { tensor }] = await Promise.all([import('../../jobs/extract.ts'), planned(request, context)])
+  const [{ rowAsNpy }, { tensor }] = await Promise.all([
+    import('../../jobs/export/extract.ts'),
+    planned(request, context),
+  ])
   return new Blob(rowAsNpy(tensor, request.recipe, 'logical') as BlobPart[])
 }

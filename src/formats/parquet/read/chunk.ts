@@ -1,16 +1,17 @@
-import { type Allocate, reusing } from '../../../core/allocate.ts'
-import { formatCount } from '../../../core/text.ts'
+import { type Allocate, reusing } from '../../../core/buffers/allocate.ts'
+import { formatCount } from '../../../core/text/format.ts'
 import { checkpoint, type Context } from '../../context.ts'
 import { cachedPage, SharedWork } from './cache.ts'
 import type { Column } from './column.ts'
 import type { ChunkInfo, RowGroup } from './footer.ts'
 import { sliceLevels, type Slice } from './levels.ts'
-import { type DataPage, type DictionaryPage, readDataPage, readDictionaryPage } from './page.ts'
+import { type DataPage, readDataPage, readDictionaryPage } from './page.ts'
 import { type PageHeader, readPageHeader } from './page-header.ts'
 import { PageIndex, readDataHeader } from './page-index.ts'
 import { peekRows } from './peek.ts'
 import { damaged } from './thrift.ts'
-import { Window } from './window.ts'
+import { ByteWindow } from './window.ts'
+import type { DictionaryPage } from './page-values.ts'
 
 export type TakeSlice = (slice: Slice, values: DataPage['values'], dictionary: DictionaryPage | null) => void
 
@@ -23,7 +24,7 @@ const FLEETING_PAGE_BYTES = 2 ** 21
 
 /** Where a pass reads and inflates one page after another. */
 interface PageMemory {
-  window: Window
+  window: ByteWindow
   inflated: Allocate
 }
 
@@ -47,7 +48,7 @@ export class Chunk {
    */
   async read(start: number, end: number, take: TakeSlice, context: Context): Promise<boolean> {
     const { column, group, info } = this
-    const window = new Window(column.source, context)
+    const window = new ByteWindow(column.source, context)
     const index = (this.index ??= await this.opening.run(0, () => this.openIndex(context), context))
     const isPassing = ((end - start) / group.rows) * info.plainBytes > BULK_BYTES
     if (info.storedBytes <= SMALL_CHUNK) window.horizon = info.start + 2 * SMALL_CHUNK
@@ -86,11 +87,11 @@ export class Chunk {
     return index
   }
 
-  private find(index: PageIndex, row: number, window: Window): Promise<number> {
+  private find(index: PageIndex, row: number, window: ByteWindow): Promise<number> {
     const { column, group, info } = this
     const label = `Finding row ${formatCount(group.firstRow + row)}`
     const total = Math.ceil(((row + 1) / group.rows) * info.storedBytes)
-    const countRows = async (at: Window, header: PageHeader, offset: number): Promise<number> =>
+    const countRows = async (at: ByteWindow, header: PageHeader, offset: number): Promise<number> =>
       (await peekRows(at, header, column, info.codec)) ?? (await this.page(offset, at, true)).rows
     return index.find(row, total, window, countRows, (done) => {
       if (done < total) window.context.onProgress?.({ label, done, total, unit: 'bytes' })
@@ -101,7 +102,7 @@ export class Chunk {
     const [{ source, leaf }, { allocate }] = [this.column, context]
     // The values of an Arrow dictionary are kept until the read ends.
     if (!allocate || source.remote || leaf.layout.kind === 'dictionary') return null
-    return { window: new Window(source, context, reusing(allocate)), inflated: reusing(allocate) }
+    return { window: new ByteWindow(source, context, reusing(allocate)), inflated: reusing(allocate) }
   }
 
   /** Valid until the next. Null for a large page. */
@@ -111,17 +112,17 @@ export class Chunk {
     return readDataPage(window, header, this.column, this.info.codec, inflated)
   }
 
-  private page(offset: number, window: Window, isPassing: boolean): Promise<DataPage> {
+  private page(offset: number, window: ByteWindow, isPassing: boolean): Promise<DataPage> {
     const decode = async (): Promise<DataPage> =>
       readDataPage(window, await readDataHeader(window, offset), this.column, this.info.codec)
     return cachedPage({ column: this.column.id, offset, slot: 'data', isPassing }, decode, window.context)
   }
 
-  private dictionary(window: Window, isPassing: boolean): Promise<DictionaryPage> {
+  private dictionary(window: ByteWindow, isPassing: boolean): Promise<DictionaryPage> {
     const offset = this.info.start
     const decode = async (): Promise<DictionaryPage> => {
       // Far from the page in hand, a window of its own leaves the pass's block and horizon alone.
-      const near = window.holds(offset) ? window : new Window(this.column.source, window.context)
+      const near = window.holds(offset) ? window : new ByteWindow(this.column.source, window.context)
       return readDictionaryPage(near, await readPageHeader(near, offset), this.column, this.info.codec)
     }
     return cachedPage({ column: this.column.id, offset, slot: 'dictionary', isPassing }, decode, window.context)

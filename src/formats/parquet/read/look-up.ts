@@ -1,10 +1,10 @@
-import { bytesOf } from '../../../core/dtype.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { copyBytes } from '../bytes.ts'
 import { withHybrid } from '../kernel.ts'
 import { visitRuns } from './hybrid.ts'
-import type { DictionaryPage, Indices } from './page.ts'
 import { damaged } from './thrift.ts'
+import type { DictionaryPage, Indices } from './page-values.ts'
 
 /** Bounds the kernel's memory, however large a page is. */
 const PIECE_VALUES = 2 ** 21

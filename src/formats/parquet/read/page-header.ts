@@ -1,7 +1,7 @@
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { Encoding, PageType } from '../format.ts'
 import { asCount, asNumber, asStruct, damaged, parseThrift } from './thrift.ts'
-import type { Window } from './window.ts'
+import type { ByteWindow } from './window.ts'
 
 export interface PageHeader {
   type: number
@@ -25,7 +25,7 @@ export function isDataPage({ type }: PageHeader): boolean {
   return type === PageType.data || type === PageType.dataV2
 }
 
-export async function readPageHeader(window: Window, offset: number): Promise<PageHeader> {
+export async function readPageHeader(window: ByteWindow, offset: number): Promise<PageHeader> {
   // A header does not say how long it is.
   for (let length = HEADER_BYTES; ; length *= 8) {
     const bytes = await window.readHeader(offset, length)

@@ -7,7 +7,7 @@ import type { DataPage } from './page.ts'
 import { isDataPage, type PageHeader, readPageHeader } from './page-header.ts'
 import { scout, type Sighting } from './scouts.ts'
 import { asNumber, asStruct, damaged, parseThrift } from './thrift.ts'
-import type { Window } from './window.ts'
+import type { ByteWindow } from './window.ts'
 
 /** A page, or the end of the pages found so far. */
 interface Place {
@@ -23,7 +23,7 @@ const SMALL_PAGE = 2 ** 14
 const SCOUTING = { steps: 6, stepMs: 15, pages: 48 }
 
 /** Finds how many rows start in a page from its levels. */
-type CountRows = (window: Window, header: PageHeader, offset: number) => Promise<number>
+type CountRows = (window: ByteWindow, header: PageHeader, offset: number) => Promise<number>
 
 /** Where the rows of one chunk are, learnt only as far as rows are asked for. */
 export class PageIndex {
@@ -85,11 +85,11 @@ export class PageIndex {
   async find(
     row: number,
     distance: number,
-    window: Window,
+    window: ByteWindow,
     countRows: CountRows,
     onScan: (bytes: number) => void,
   ): Promise<number> {
-    const visit = (at: Window, offset: number): Promise<Sighting> => this.visit(at, offset, countRows)
+    const visit = (at: ByteWindow, offset: number): Promise<Sighting> => this.visit(at, offset, countRows)
     const [recall, began, end] = [new AbortController(), performance.now(), this.info.start + distance]
     let [steps, mayScout] = [0, Boolean(window.source.remote)]
     try {
@@ -120,7 +120,7 @@ export class PageIndex {
     return lastWhere(0, this.places.length - 1, (page) => this.places[page].rows <= row)
   }
 
-  private async visit(window: Window, offset: number, countRows: CountRows): Promise<Sighting> {
+  private async visit(window: ByteWindow, offset: number, countRows: CountRows): Promise<Sighting> {
     const known = this.sightings.get(offset)
     if (known) return known
     const header = await readDataHeader(window, offset)
@@ -158,7 +158,7 @@ export class PageIndex {
 }
 
 /** The first data page at or after `offset`. */
-export async function readDataHeader(window: Window, offset: number): Promise<PageHeader> {
+export async function readDataHeader(window: ByteWindow, offset: number): Promise<PageHeader> {
   let header = await readPageHeader(window, offset)
   while (!isDataPage(header)) header = await readPageHeader(window, header.end)
   return header

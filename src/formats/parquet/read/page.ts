@@ -1,4 +1,4 @@
-import type { Allocate } from '../../../core/allocate.ts'
+import type { Allocate } from '../../../core/buffers/allocate.ts'
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
@@ -7,14 +7,9 @@ import { countLevel, decodeRuns, type Levels, mergeRuns } from './levels.ts'
 import { HEADER_BYTES, type PageHeader } from './page-header.ts'
 import { damaged, viewOf } from './thrift.ts'
 import { toArrow } from './to-arrow.ts'
-import { decodeValues, type Values } from './values.ts'
-import type { Window } from './window.ts'
-
-/** Dictionary indices stay encoded, so that a read decodes only its own, straight into its result. */
-export interface Indices {
-  encoded: Uint8Array
-  bitWidth: number
-}
+import { decodeValues } from './values.ts'
+import type { ByteWindow } from './window.ts'
+import type { DictionaryPage, Indices, Values } from './page-values.ts'
 
 export interface DataPage {
   header: PageHeader
@@ -27,15 +22,8 @@ export interface DataPage {
   memory: number
 }
 
-export interface DictionaryPage extends Values {
-  count: number
-  /** The numbers from 0 to `count`, made on first use: a dictionary in which an index stands for itself. */
-  identity?: Uint8Array
-  memory: number
-}
-
 export async function readDictionaryPage(
-  window: Window,
+  window: ByteWindow,
   header: PageHeader,
   column: Column,
   codec: number,
@@ -50,7 +38,7 @@ export async function readDictionaryPage(
 }
 
 export async function readDataPage(
-  window: Window,
+  window: ByteWindow,
   header: PageHeader,
   column: Column,
   codec: number,
@@ -97,7 +85,7 @@ export async function readDataPage(
   return { header, rows: countLevel(repetition, 0), lead, levels, values, memory }
 }
 
-function readBody(window: Window, { start, end }: PageHeader): Promise<Uint8Array> {
+function readBody(window: ByteWindow, { start, end }: PageHeader): Promise<Uint8Array> {
   return window.read(start, end - start, HEADER_BYTES)
 }
 

@@ -6,11 +6,11 @@ import { countLevel, decodeRuns } from './levels.ts'
 import type { PageHeader } from './page-header.ts'
 import { prefixOf } from './prefix.ts'
 import { viewOf } from './thrift.ts'
-import type { Window } from './window.ts'
+import type { ByteWindow } from './window.ts'
 
 /** The rows that start in a page, or null where only decompressing all of it will tell. */
 export async function peekRows(
-  window: Window,
+  window: ByteWindow,
   header: PageHeader,
   column: Column,
   codec: number,
@@ -22,7 +22,7 @@ export async function peekRows(
   return countLevel(runs, 0)
 }
 
-async function repetitionBytes(window: Window, header: PageHeader, codec: number): Promise<Uint8Array | null> {
+async function repetitionBytes(window: ByteWindow, header: PageHeader, codec: number): Promise<Uint8Array | null> {
   if (header.v2) return window.read(header.start, header.v2.repetitionBytes)
   const prefix = header.repetitionEncoding === Encoding.rle ? await prefixOf(window, header, CODECS[codec]) : null
   const size = await prefix?.(4)

@@ -1,7 +1,7 @@
 import { concatBytes } from '../../arrow/concat.ts'
 import type { Codec } from '../../table.ts'
 import type { PageHeader } from './page-header.ts'
-import type { Window } from './window.ts'
+import type { ByteWindow } from './window.ts'
 
 /** Gives the first `length` bytes of a page once decompressed, or null if it has fewer. */
 export type Prefix = (length: number) => Promise<Uint8Array | null>
@@ -9,7 +9,7 @@ export type Prefix = (length: number) => Promise<Uint8Array | null>
 const ZSTD_BLOCK = 2 ** 17
 
 /** Null where a prefix would cost about as much as the whole page. */
-export async function prefixOf(window: Window, header: PageHeader, codec: Codec): Promise<Prefix | null> {
+export async function prefixOf(window: ByteWindow, header: PageHeader, codec: Codec): Promise<Prefix | null> {
   const size = header.end - header.start
   const stored = (from: number, length: number): Promise<Uint8Array> =>
     window.read(header.start + from, Math.min(size - from, Math.ceil(length)))

@@ -3,7 +3,7 @@
 import type { Context } from '../../context.ts'
 import type { ByteSource } from '../../sources/source.ts'
 import { HEADER_BYTES, type PageHeader, parsePageHeader } from './page-header.ts'
-import { Window } from './window.ts'
+import { ByteWindow } from './window.ts'
 
 /** With the index's own walk, the six connections that a browser opens to one host. */
 const SCOUTS = 5
@@ -20,7 +20,7 @@ export interface Sighting {
 }
 
 /** Looks at the page at `offset`. */
-export type Visit = (window: Window, offset: number) => Promise<Sighting>
+export type Visit = (window: ByteWindow, offset: number) => Promise<Sighting>
 
 /** Visits the pages that lie before `end` and well after `last`, which they are taken to resemble. It never fails. */
 export async function scout(
@@ -32,7 +32,7 @@ export async function scout(
 ): Promise<void> {
   const stretch = Math.floor((end - last.end) / (SCOUTS + 1))
   const walk = async (start: number): Promise<void> => {
-    const window = new Window(source, context)
+    const window = new ByteWindow(source, context)
     let offset = await findHeader(window, start, start + stretch, last)
     while (offset < start + stretch) offset = (await visit(window, offset)).header.end
   }
@@ -40,7 +40,7 @@ export async function scout(
 }
 
 /** The first offset from `start` that holds a header like `model`, or `end` if there is none. */
-async function findHeader(window: Window, start: number, end: number, model: PageHeader): Promise<number> {
+async function findHeader(window: ByteWindow, start: number, end: number, model: PageHeader): Promise<number> {
   for (let from = start; from < end; from += SEARCH_BYTES) {
     const bytes = await window.readHeader(from, SEARCH_BYTES + HEADER_BYTES)
     for (let at = 0; at < Math.min(SEARCH_BYTES, bytes.length); at++) {

@@ -1,5 +1,5 @@
 import { UserError } from '../../../core/errors.ts'
-import { formatCount, plural } from '../../../core/text.ts'
+import { formatCount, plural } from '../../../core/text/format.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes, copyBits } from '../../arrow/bitmap.ts'
 import { addRange, emptyArray, type Ranges, takeRanges } from '../../arrow/take.ts'

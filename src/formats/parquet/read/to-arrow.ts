@@ -1,11 +1,11 @@
 import { DataType, type Timestamp } from 'apache-arrow'
-import { bytesOf, elementsOf } from '../../../core/dtype.ts'
+import { bytesOf, elementsOf } from '../../../core/tensor/dtype.ts'
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { layoutOf } from '../../arrow/types.ts'
 import { Physical, physicalWidth, type Storage } from '../format.ts'
 import { fromInt96 } from '../int96.ts'
 import { damaged } from './thrift.ts'
-import type { Values } from './values.ts'
+import type { Values } from './page-values.ts'
 
 /** From Parquet's form of the values to that of `type`. For most types they are the same. */
 export function toArrow(values: Values, storage: Storage, type: DataType): Values {

@@ -1,6 +1,6 @@
 import { type DataType, Dictionary, Int32 } from 'apache-arrow'
-import { bytesOf } from '../../../core/dtype.ts'
-import { allocateNew } from '../../../core/allocate.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
+import { allocateNew } from '../../../core/buffers/allocate.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes, copyBits, packBits, unpackBits } from '../../arrow/bitmap.ts'
 import { concatArrays } from '../../arrow/concat.ts'
@@ -12,8 +12,7 @@ import { Growing } from '../growing.ts'
 import type { Node } from '../node.ts'
 import type { TakeSlice } from './chunk.ts'
 import { decodeIndices, lookUp, lookUpWords } from './look-up.ts'
-import type { DictionaryPage } from './page.ts'
-import type { Values } from './values.ts'
+import type { DictionaryPage, Values } from './page-values.ts'
 
 /** Gathers a column's values, with no nulls, from one page after another. */
 export interface ValueSink {

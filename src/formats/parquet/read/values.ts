@@ -2,7 +2,7 @@
 import { alpDecode } from 'hyparquet/src/alp.js'
 import { deltaBinaryUnpack } from 'hyparquet/src/delta.js'
 import { readVarInt } from 'hyparquet/src/thrift.js'
-import { bytesOf } from '../../../core/dtype.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
 import { UserError } from '../../../core/errors.ts'
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { bitmapBytes, packBits } from '../../arrow/bitmap.ts'
@@ -10,12 +10,7 @@ import { copyBytes } from '../bytes.ts'
 import { Encoding, Physical, physicalWidth, type Storage } from '../format.ts'
 import { lookUpWords } from './look-up.ts'
 import { damaged, viewOf } from './thrift.ts'
-
-/** Values back to back, with no nulls. Byte arrays have offsets, and booleans are bit-packed. */
-export interface Values {
-  bytes: Uint8Array
-  offsets?: Int32Array
-}
+import type { Values } from './page-values.ts'
 
 interface Reader {
   view: DataView

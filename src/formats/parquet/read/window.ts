@@ -1,4 +1,4 @@
-import type { Allocate } from '../../../core/allocate.ts'
+import type { Allocate } from '../../../core/buffers/allocate.ts'
 import type { Context } from '../../context.ts'
 import { type ByteSource, checkRange } from '../../sources/source.ts'
 
@@ -9,7 +9,7 @@ const PASS_BLOCK = 2 ** 24
 const HEADER_BLOCK = 2 ** 14
 
 /** One pass through a column's pages. It keeps the last block that it read, so that small pages share a read. */
-export class Window {
+export class ByteWindow {
   /** How far the pass is expected to go. Reads take in what lies before it, up to a block. */
   horizon = 0
   readonly context: Context

@@ -1,6 +1,6 @@
 import { UserError } from '../../../core/errors.ts'
 import { LIMITS } from '../../../core/limits.ts'
-import { formatBytes } from '../../../core/text.ts'
+import { formatBytes } from '../../../core/text/format.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes } from '../../arrow/bitmap.ts'
 import { decodeDictionary } from '../../arrow/dictionary.ts'

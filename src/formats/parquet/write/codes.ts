@@ -1,5 +1,5 @@
-import { bytesOf } from '../../../core/dtype.ts'
-import { allocateNew, copyOf } from '../../../core/allocate.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
+import { allocateNew, copyOf } from '../../../core/buffers/allocate.ts'
 import { withHybrid } from '../kernel.ts'
 
 /** A column's dictionary indices: `items` themselves, or what `table` gives for each. */

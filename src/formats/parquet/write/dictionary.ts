@@ -1,5 +1,5 @@
 import { DataType } from 'apache-arrow'
-import { bytesOf, elementsOf } from '../../../core/dtype.ts'
+import { bytesOf, elementsOf } from '../../../core/tensor/dtype.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { dictionaryIndices } from '../../arrow/dictionary.ts'
 import { takeRows } from '../../arrow/take.ts'

@@ -1,5 +1,5 @@
 import type { Schema } from 'apache-arrow'
-import { bytesOf } from '../../../core/dtype.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
 import { metadataBytes } from '../../arrow/metadata.ts'
 import { encodeSchemaMessage } from '../../ipc/schema-message.ts'
 import { MAGIC, type SchemaElement, STORED_SCHEMA, type Thrift } from '../format.ts'

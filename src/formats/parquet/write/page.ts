@@ -1,4 +1,4 @@
-import { bytesOf } from '../../../core/dtype.ts'
+import { bytesOf } from '../../../core/tensor/dtype.ts'
 import { concatBytes } from '../../arrow/concat.ts'
 import type { Compress } from '../../codecs/index.ts'
 import { Encoding, PageType, type Thrift } from '../format.ts'

@@ -1,5 +1,5 @@
 import { DataType, DateUnit, TimeUnit } from 'apache-arrow'
-import { bytesOf, elementsOf } from '../../../core/dtype.ts'
+import { bytesOf, elementsOf } from '../../../core/tensor/dtype.ts'
 import { UserError } from '../../../core/errors.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { bitmapBytes } from '../../arrow/bitmap.ts'

@@ -1,5 +1,5 @@
 import { DataType } from 'apache-arrow'
-import { elementsOf } from '../../../core/dtype.ts'
+import { elementsOf } from '../../../core/tensor/dtype.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { sliceArray } from '../../arrow/slice.ts'
 import { dtypeOf, layoutOf } from '../../arrow/types.ts'

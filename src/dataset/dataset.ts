@@ -1,0 +1,58 @@
+import type { OpenOptions } from '../formats/containers.ts'
+import type { Context } from '../formats/context.ts'
+import type { BadColumn, ColumnInfo, TensorColumn } from '../formats/encodings/column.ts'
+import type { Location, OpenSource } from '../formats/sources/source.ts'
+import type { Codec, Format, Table } from '../formats/table.ts'
+
+export type { OpenOptions }
+
+/** How the browser or the command line reads files. */
+export interface Reader {
+  openSource: OpenSource
+}
+
+/** One file, with the tensor columns found in it. */
+export interface OpenFile {
+  table: Table
+  columns: TensorColumn[]
+  badColumns: BadColumn[]
+}
+
+export interface Shard {
+  location: Location
+  firstRow: number
+  rows: number
+  /** Opens the file on first use. Only the most recently used shards keep a handle; the others take one to read. */
+  open(context: Context): Promise<OpenFile>
+}
+
+/** What the page and the terminal show of a data set, as plain JSON. */
+export interface DatasetInfo {
+  name: string
+  format: Format
+  codec: Codec
+  rows: number
+  bytes: number
+  files: number
+  /** Every top-level column, with the names of the tensor columns at or inside it. */
+  fields: { name: string; type: string; tensors: string[] }[]
+  /** Where shards differ in a tensor's fixed shape, its `shape` is null. */
+  columns: ColumnInfo[]
+  /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */
+  badColumns: BadColumn[]
+  /** The keys of Hive's `key=value` folders. Other readers make columns of them, which no file holds. */
+  partitions: string[]
+  /** For array files: whether the first dimension is the rows, or could be. */
+  rowsAxis: 'on' | 'available' | null
+}
+
+/** One or more files with one schema and running row numbers. */
+export interface Dataset {
+  info: DatasetInfo
+  /** With 'auto' decided, so that another worker can open a shard in the same way. */
+  options: OpenOptions
+  shards: Shard[]
+  /** The folder's other files. */
+  sideFiles: Location[]
+  close(): Promise<void>
+}

@@ -1,0 +1,67 @@
+import { sameItems } from '../../core/tensor/tensor.ts'
+import { typeName } from '../../formats/arrow/type-name.ts'
+import type { ColumnInfo, TensorColumn } from '../../formats/encodings/column.ts'
+import type { DatasetInfo, OpenFile } from '../dataset.ts'
+
+/** What a file's schema and first cells say. */
+export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'badColumns' | 'rowsAxis'>
+
+function infoOf({
+  name,
+  encoding,
+  dtype,
+  shape,
+  dimNames,
+  permutation,
+  uniformShape,
+  frameDims,
+  inSteps,
+}: TensorColumn): ColumnInfo {
+  return {
+    name,
+    encoding,
+    dtype,
+    shape,
+    dimNames,
+    permutation,
+    uniformShape,
+    ...(frameDims && { frameDims }),
+    ...(inSteps && { inSteps }),
+  }
+}
+
+export function describeFile({ table, columns, badColumns }: OpenFile): Description {
+  const fields = table.schema.fields.map(({ name, type }) => ({ name, type: typeName(type), tensors: [] as string[] }))
+  for (const { name, path } of columns) fields[path[0]].tensors.push(name)
+  return { fields, columns: columns.map(infoOf), badColumns, rowsAxis: table.arrays?.rowsAxis ?? null }
+}
+
+function common(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
+  if (sameItems(a.shape, b.shape) && a.shape) return a
+  const [ours, theirs] = [a.shape ?? a.uniformShape, b.shape ?? b.uniformShape]
+  const sizes =
+    ours && ours.length === theirs?.length ? ours.map((size, dim) => (size === theirs[dim] ? size : null)) : null
+  return { ...a, shape: null, uniformShape: sizes }
+}
+
+/** What holds for the shards together. A column that is bad in one of them is bad. */
+export function mergeDescriptions(shards: { name: string; description: Description }[]): Description {
+  const { fields, rowsAxis, columns: first } = shards[0].description
+  const columns = new Map(first.map((column) => [column.name, column]))
+  const errors = new Map<string, string>()
+  for (const { name: file, description } of shards) {
+    for (const column of description.columns) {
+      const known = columns.get(column.name)
+      if (known) columns.set(column.name, common(known, column))
+    }
+    for (const { name, error } of description.badColumns) {
+      if (!errors.has(name)) errors.set(name, shards.length > 1 ? `${file}: ${error}` : error)
+    }
+  }
+  return {
+    fields: fields.map((field) => ({ ...field, tensors: field.tensors.filter((name) => !errors.has(name)) })),
+    columns: [...columns.values()].filter(({ name }) => !errors.has(name)),
+    badColumns: Array.from(errors, ([name, error]) => ({ name, error })),
+    rowsAxis,
+  }
+}
