@@ -18,8 +18,18 @@ export interface OpenFile {
   badColumns: BadColumn[]
 }
 
+/** All that it takes to open a shard as its data set does, in a form that can be posted to a worker. */
+export interface ShardFile {
+  /** Names need not be unique, and a posted location is a copy. */
+  id: number
+  location: Location
+  options: OpenOptions
+  rows: number
+}
+
 export interface Shard {
   location: Location
+  file: ShardFile
   firstRow: number
   rows: number
   /** Opens the file on first use. Only the most recently used shards keep a handle; the others take one to read. */
@@ -42,6 +52,8 @@ export interface DatasetInfo {
   badColumns: BadColumn[]
   /** The keys of Hive's `key=value` folders. Other readers make columns of them, which no file holds. */
   partitions: string[]
+  /** What is amiss, though every row that is there can be read: a numbered shard is missing, say. */
+  warnings: string[]
   /** For array files: whether the first dimension is the rows, or could be. */
   rowsAxis: 'on' | 'available' | null
 }
@@ -49,7 +61,7 @@ export interface DatasetInfo {
 /** One or more files with one schema and running row numbers. */
 export interface Dataset {
   info: DatasetInfo
-  /** With 'auto' decided, so that another worker can open a shard in the same way. */
+  /** With 'auto' decided. */
   options: OpenOptions
   shards: Shard[]
   /** The folder's other files. */

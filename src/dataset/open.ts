@@ -1,12 +1,11 @@
-import { LRUCache } from 'lru-cache'
 import { UserError } from '../core/errors.ts'
 import { plural } from '../core/text/format.ts'
 import { openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
-import { findColumns } from '../formats/encodings/find-columns.ts'
-import type { ByteSource, Location } from '../formats/sources/source.ts'
+import type { Location } from '../formats/sources/source.ts'
 import type { Dataset, OpenFile, OpenOptions, Reader, Shard } from './dataset.ts'
 import { type Member, surveyMembers } from './collection.ts'
+import { openFile, shardOpener } from './open-file.ts'
 import { describeFile, mergeDescriptions } from './shards/describe.ts'
 import { partitionKeys } from './shards/names.ts'
 import { SourcePool } from './shards/source-pool.ts'
@@ -32,11 +31,6 @@ export class SeveralDatasetsError extends UserError {
     if (groups.length > LISTED_GROUPS) lines.push(`  and ${groups.length - LISTED_GROUPS} more`)
     super([`The files hold ${plural(groups.length, 'separate data set')}; open one of them:`, ...lines].join('\n'))
   }
-}
-
-export async function openFile(source: ByteSource, options: OpenOptions, context: Context): Promise<OpenFile> {
-  const table = await openTable(source, options, context)
-  return { table, ...(await findColumns(table, context)) }
 }
 
 interface Chosen {
@@ -95,21 +89,19 @@ async function chooseAmong(
 }
 
 function assemble({ name, surveys, sideFiles, options, first }: Chosen, pool: SourcePool): Dataset {
-  const files = new LRUCache<Location, OpenFile>({ max: OPEN_FILES })
-  if (first) files.set(surveys[0].location, first)
+  const files = surveys.map(({ location, rows }) => ({ id: Math.random(), location, options, rows }))
+  const open = shardOpener(pool, OPEN_FILES, first && [[files[0].id, first]])
   const shards: Shard[] = []
   let rows = 0
-  for (const { location, rows: count } of surveys) {
-    const open = async (context: Context): Promise<OpenFile> => {
-      if (files.has(location)) return files.get(location)!
-      const file = await openFile(await pool.open(location, context), options, context)
-      if (file.table.rows !== count) throw new UserError(`${location.name} has changed since it was opened`)
-      // Of callers that opened it at the same time, all go on with one file and its caches.
-      if (!files.has(location)) files.set(location, file)
-      return files.get(location)!
-    }
-    shards.push({ location, firstRow: rows, rows: count, open })
-    rows += count
+  for (const file of files) {
+    shards.push({
+      location: file.location,
+      file,
+      firstRow: rows,
+      rows: file.rows,
+      open: (context) => open(file, context),
+    })
+    rows += file.rows
   }
   // A shard without rows has no first cell to tell what its columns hold.
   const telling = rows > 0 ? surveys.filter((survey) => survey.rows > 0) : surveys
@@ -121,7 +113,7 @@ function assemble({ name, surveys, sideFiles, options, first }: Chosen, pool: So
   const partitions = [...new Set(shards.flatMap(({ location }) => partitionKeys(location.name)))].filter(
     (key) => !description.fields.some((field) => field.name === key),
   )
-  const info = { name, format, codec, rows, bytes, files: shards.length, partitions, ...description }
+  const info = { name, format, codec, rows, bytes, files: shards.length, partitions, warnings: [], ...description }
   return { info, options, shards, sideFiles, close: () => pool.close() }
 }
 

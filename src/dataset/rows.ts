@@ -1,15 +1,19 @@
+import type { Field } from 'apache-arrow'
 import { closest, distance } from 'fastest-levenshtein'
 import { UserError } from '../core/errors.ts'
 import { type Run, type Tensor, tensorAt } from '../core/tensor/tensor.ts'
 import { formatCount, plural } from '../core/text/format.ts'
 import type { ArrayData } from '../formats/arrow/array.ts'
-import { checkpoint, type Context } from '../formats/context.ts'
+import { fieldAt } from '../formats/arrow/types.ts'
+import type { Context } from '../formats/context.ts'
 import type { ColumnInfo, TensorColumn } from '../formats/encodings/column.ts'
-import type { Dataset, DatasetInfo, OpenFile, Shard } from './dataset.ts'
+import type { FieldPath } from '../formats/table.ts'
+import { type Piece, piecesOf, type ScalesOf } from './batches.ts'
+import type { Dataset, DatasetInfo, OpenFile } from './dataset.ts'
+import { rowRange, type RowSelection } from './selection.ts'
 
 // Rows count through all shards, and a range runs from `start` up to but not including `end`.
 
-const BATCH = { bytes: 16 * 2 ** 20, rows: 2 ** 16 }
 const LISTED_NAMES = 12
 
 function listNames(columns: { name: string }[]): string {
@@ -54,25 +58,9 @@ export function resolveRow({ rows }: Pick<DatasetInfo, 'rows'>, row: number): nu
   throw new UserError(`Row ${formatCount(row)} is out of range: the data has ${has}`)
 }
 
-/** The parts of a range that lie in each shard, in the shard's own row numbers. */
-export function* shardRanges(
-  { shards, info }: Dataset,
-  start: number,
-  end: number,
-): Generator<{ shard: Shard; start: number; end: number }> {
-  if (start >= end) return
-  for (const row of [start, end - 1]) resolveRow(info, row < 0 ? row - info.rows : row)
-  let [low, high] = [0, shards.length - 1]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (shards[middle].firstRow + shards[middle].rows <= start) low = middle + 1
-    else high = middle
-  }
-  for (let index = low; index < shards.length && shards[index].firstRow < end; index++) {
-    const { firstRow, rows } = shards[index]
-    if (rows > 0)
-      yield { shard: shards[index], start: Math.max(0, start - firstRow), end: Math.min(rows, end - firstRow) }
-  }
+function rowsBetween({ info }: Dataset, start: number, end: number): RowSelection {
+  if (start < end) for (const row of [start, end - 1]) resolveRow(info, row < 0 ? row - info.rows : row)
+  return rowRange(start, Math.max(0, end - start))
 }
 
 /** A data set's column as one of its files holds it. */
@@ -83,35 +71,27 @@ export function columnIn({ columns, badColumns }: OpenFile, name: string, file: 
   throw new UserError(`Column "${name}" cannot be read in ${file}. ${why}`)
 }
 
-interface Batch {
-  column: TensorColumn
-  /** In the data set; `start` and `end` are in the shard. */
-  firstRow: number
-  start: number
-  end: number
+/** For `batchesOf`: tensor columns by name, and ordinary fields by path. */
+export function scalesOf(columns: (string | FieldPath)[]): ScalesOf {
+  return (file, { location }) =>
+    columns.map((column) => (row, context) => {
+      if (typeof column === 'string') return columnIn(file, column, location.name).weigh(row, context)
+      if (file.table.unreadable.has(column[0])) throw new UserError(file.table.unreadable.get(column[0]))
+      return file.table.weigh(column, row, context)
+    })
 }
 
-/** Cuts a range into reads of bounded size, none of which crosses a shard, row group or record batch. */
-async function* batchesOf(
+/** The pieces of one column, to read on this thread. */
+async function* piecesWithFiles(
   dataset: Dataset,
-  name: string,
-  first: number,
-  last: number,
+  column: string | FieldPath,
+  rows: RowSelection,
   context: Context,
-): AsyncGenerator<Batch> {
-  findColumn(dataset.info, name)
-  for (const { shard, start: from, end: to } of shardRanges(dataset, first, last)) {
-    const column = columnIn(await shard.open(context), name, shard.location.name)
-    for (let start = from, end; start < to; start = end) {
-      await checkpoint(context)
-      end = to
-      if (to - start > 1) {
-        const weight = await column.weigh(start, context)
-        const fitting = Math.min(BATCH.rows, Math.floor(BATCH.bytes / Math.max(1, weight.bytesPerRow)))
-        end = Math.max(start + 1, Math.min(to, weight.end, start + fitting))
-      }
-      yield { column, firstRow: shard.firstRow + start, start, end }
-    }
+  bytes?: number,
+): AsyncGenerator<[Piece, OpenFile]> {
+  if (typeof column === 'string') findColumn(dataset.info, column)
+  for await (const piece of piecesOf(dataset, rows, scalesOf([column]), context, bytes)) {
+    yield [piece, await dataset.shards[piece.shard].open(context)]
   }
 }
 
@@ -124,8 +104,8 @@ export async function readRuns(
   context: Context,
 ): Promise<Run[]> {
   const parts: Run[][] = []
-  for await (const batch of batchesOf(dataset, column, start, end, context)) {
-    parts.push(await batch.column.read(batch.start, batch.end, context))
+  for await (const [piece, file] of piecesWithFiles(dataset, column, rowsBetween(dataset, start, end), context)) {
+    parts.push(await columnIn(file, column, piece.file.location.name).read(piece.start, piece.end, context))
   }
   return parts.flat()
 }
@@ -154,12 +134,33 @@ export async function* scanRuns(
   context: Context,
   { start, end } = { start: 0, end: dataset.info.rows },
 ): AsyncGenerator<{ firstRow: number; runs: Run[] }> {
-  const [label, total, quiet] = [`Reading ${column}`, end - start, { signal: context.signal }]
-  for await (const batch of batchesOf(dataset, column, start, end, context)) {
-    const { firstRow } = batch
-    context.onProgress?.({ label, done: firstRow - start, total, unit: 'rows' })
+  for await (const [piece, file] of piecesWithFiles(dataset, column, rowsBetween(dataset, start, end), context)) {
+    const { firstRow } = piece
+    context.onProgress?.({ label: `Reading ${column}`, done: firstRow - start, total: end - start, unit: 'rows' })
     // Only finding the first row can take long enough to need progress of its own.
-    yield { firstRow, runs: await batch.column.read(batch.start, batch.end, firstRow === start ? context : quiet) }
+    const reading = firstRow === start ? context : { signal: context.signal }
+    const runs = await columnIn(file, column, piece.file.location.name).read(piece.start, piece.end, reading)
+    yield { firstRow, runs }
+  }
+}
+
+/** Visits the physical shape of each selected row, as `readShapes` gives it, until `visit` returns false. */
+export async function scanShapes(
+  dataset: Dataset,
+  column: string,
+  rows: RowSelection,
+  visit: (shape: number[] | null, row: number) => boolean | void,
+  context: Context,
+  batchBytes?: number,
+): Promise<void> {
+  let done = 0
+  for await (const [piece, file] of piecesWithFiles(dataset, column, rows, context, batchBytes)) {
+    const { start, end, firstRow, picks } = piece
+    context.onProgress?.({ label: `Reading the shapes of ${column}`, done, total: rows.count, unit: 'rows' })
+    const reading = done === 0 ? context : { signal: context.signal }
+    const shapes = await columnIn(file, column, piece.file.location.name).readShapes(start, end, reading)
+    for (const at of picks ?? shapes.keys()) if (visit(shapes[at], firstRow + at) === false) return
+    done += picks?.length ?? shapes.length
   }
 }
 
@@ -171,26 +172,21 @@ export async function readShapes(
   end: number,
   context: Context,
 ): Promise<(number[] | null)[]> {
-  const parts: (number[] | null)[][] = []
-  for await (const batch of batchesOf(dataset, column, start, end, context)) {
-    parts.push(await batch.column.readShapes(batch.start, batch.end, context))
-  }
-  return parts.flat()
+  const shapes: (number[] | null)[] = []
+  await scanShapes(dataset, column, rowsBetween(dataset, start, end), (shape) => void shapes.push(shape), context)
+  return shapes
 }
 
-/** Rows of a top-level field, as one array for each shard that they lie in. */
-export async function readField(
+/** A range of an ordinary field's rows, in arrays of bounded size. */
+export async function* scanField(
   dataset: Dataset,
-  fieldIndex: number,
-  first: number,
-  last: number,
+  path: FieldPath,
+  start: number,
+  end: number,
   context: Context,
-): Promise<ArrayData[]> {
-  const arrays: ArrayData[] = []
-  for (const { shard, start, end } of shardRanges(dataset, first, last)) {
-    const { table } = await shard.open(context)
-    if (table.unreadable.has(fieldIndex)) throw new UserError(table.unreadable.get(fieldIndex))
-    arrays.push(await table.read([fieldIndex], start, end, context))
+): AsyncGenerator<{ firstRow: number; array: ArrayData; field: Field }> {
+  for await (const [piece, { table }] of piecesWithFiles(dataset, path, rowsBetween(dataset, start, end), context)) {
+    const array = await table.read(path, piece.start, piece.end, context)
+    yield { firstRow: piece.firstRow, array, field: fieldAt(table.schema, path) }
   }
-  return arrays
 }

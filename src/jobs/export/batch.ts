@@ -12,7 +12,7 @@ import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
 import { convertColumn } from './convert-column.ts'
-import type { Piece } from './pieces.ts'
+import type { Piece } from '../../dataset/batches.ts'
 import type { ExportSpec } from './spec.ts'
 
 export interface BatchResult {

@@ -15,7 +15,7 @@ import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import type { ColumnEdit } from './request.ts'
-import type { RowSelection } from './rows.ts'
+import type { RowSelection } from '../../dataset/selection.ts'
 import { allShapesEqual, sampleLayout } from './sample.ts'
 
 /** How one column is converted, as plain JSON. */

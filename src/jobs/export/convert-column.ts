@@ -2,7 +2,7 @@ import { UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
 import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
-import { type Layout, type Run, tensorAt, type TensorRun } from '../../core/tensor/tensor.ts'
+import { type Layout, type Run, type TensorRun } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
@@ -11,7 +11,7 @@ import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
 import type { Origin } from './arrange.ts'
 import { type ColumnPlan, keepsSteps, STEPS_STAY } from './column-plan.ts'
-import type { Piece } from './pieces.ts'
+import { picked, type Piece, rowOf } from '../../dataset/batches.ts'
 
 /** One piece of a converted column, with the recipe applied. An error names the row. */
 export async function convertColumn(
@@ -54,20 +54,6 @@ function eachRowOnError(run: Run, firstRow: number, column: string, convert: (ru
     for (let index = 0; run.count > 1 && index < run.count; index++)
       eachRowOnError(rowOf(run, index), firstRow + index, column, convert)
     throw new UserError(`Column "${column}", row ${firstRow}: ${error.message}`)
-  }
-}
-
-function rowOf(run: Run, index: number): Run {
-  if (run.count === 1) return run
-  return run.kind === 'tensors' ? { ...tensorAt(run, index), kind: 'tensors', count: 1 } : { kind: 'null', count: 1 }
-}
-
-function* picked(runs: Run[], picks: Int32Array | null): Generator<[run: Run, firstRow: number]> {
-  let [row, pick] = [0, 0]
-  for (const run of runs) {
-    if (!picks) yield [run, row]
-    else for (; picks[pick] < row + run.count; pick++) yield [rowOf(run, picks[pick] - row), picks[pick]]
-    row += run.count
   }
 }
 

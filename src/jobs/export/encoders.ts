@@ -7,7 +7,7 @@ import type { Dataset, OpenFile, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
 import { moving } from '../pool/remote.ts'
 import { type BatchResult, encodeBatch } from './batch.ts'
-import { type OutputBatch, BATCH_BYTES, type Piece, SCRATCH_BYTES } from './pieces.ts'
+import { type PieceBatch, BATCH_BYTES, type Piece, SCRATCH_BYTES } from '../../dataset/batches.ts'
 import type { ExportSpec } from './spec.ts'
 
 export interface LentBatch extends BatchResult {
@@ -17,7 +17,7 @@ export interface LentBatch extends BatchResult {
 export interface BatchEncoder {
   /** How many batches it works on at once. */
   width: number
-  encode(batch: OutputBatch): Promise<LentBatch>
+  encode(batch: PieceBatch): Promise<LentBatch>
 }
 
 /** On this thread, one batch after another. */
@@ -25,7 +25,7 @@ export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer,
   const idle: Scratch[] = []
   const open = (piece: Piece): Promise<OpenFile> => dataset.shards[piece.shard].open(context)
   let previous: Promise<LentBatch> | undefined
-  const encode = async ({ pieces, bytes }: OutputBatch): Promise<LentBatch> => {
+  const encode = async ({ pieces, bytes }: PieceBatch): Promise<LentBatch> => {
     // A folder may hold thousands of small files, and none of them should reserve memory for a next batch.
     const scratch = idle.pop() ?? new Scratch(bytes < BATCH_BYTES ? 0 : SCRATCH_BYTES)
     // A sequential writer keeps parts of what it is given.
@@ -36,14 +36,8 @@ export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer,
 }
 
 /** `model` is the file whose schema the output follows. */
-export function pooledEncoder(
-  dataset: Dataset,
-  spec: ExportSpec,
-  model: Shard,
-  executor: Executor,
-  context: Context,
-): BatchEncoder {
-  const job = { id: Math.random(), spec, options: dataset.options, model: model.location }
+export function pooledEncoder(spec: ExportSpec, model: Shard, executor: Executor, context: Context): BatchEncoder {
+  const job = { id: Math.random(), spec, model: model.file }
   const spares: ArrayBuffer[] = []
   return {
     width: executor.width,

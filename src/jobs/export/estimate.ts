@@ -1,9 +1,10 @@
 import type { Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
+import { batchesOf } from '../../dataset/batches.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { arrange } from './arrange.ts'
 import { encodeBatch } from './batch.ts'
-import { batchesOf } from './pieces.ts'
+import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import { nullRowsWarning } from './warnings.ts'
 import type { Written } from './write.ts'
@@ -16,7 +17,7 @@ export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPla
   const { schema } = arrange(await dataset.shards[0].open(context), spec)
   const writer = await createWriter(spec.target, schema, spec.codec, [])
   const estimate: Written = { bytes: size(writer.begin()), warnings: [] }
-  const { value: batch } = await batchesOf(dataset, { spec, rows }, schema, context, SAMPLE_BYTES).next()
+  const { value: batch } = await batchesOf(dataset, rows, exportScales(spec, schema), context, SAMPLE_BYTES).next()
   if (batch) {
     const { encoded, nullFixedLists } = await encodeBatch(
       batch.pieces,

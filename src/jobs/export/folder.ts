@@ -9,10 +9,10 @@ import type { Executor } from '../pool/executor.ts'
 import { folderOf } from '../../dataset/shards/names.ts'
 import { staleSideFiles } from '../../dataset/shards/saved-dataset.ts'
 import { arrange } from './arrange.ts'
-import { BATCH_BYTES } from './pieces.ts'
+import { BATCH_BYTES } from '../../dataset/batches.ts'
 import { type ExportPlan, planExport } from './plan.ts'
 import type { ExportRequest } from './request.ts'
-import { rowRange } from './rows.ts'
+import { rowRange } from '../../dataset/selection.ts'
 import { type Sink, writeExport, type Written } from './write.ts'
 
 /** One file of an exported folder. */

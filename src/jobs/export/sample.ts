@@ -3,33 +3,11 @@ import { elementCount, type Layout, sameItems } from '../../core/tensor/tensor.t
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { readShapes, readTensor } from '../../dataset/rows.ts'
-import type { RowSelection } from './rows.ts'
+import { readTensor, scanShapes } from '../../dataset/rows.ts'
+import type { RowSelection } from '../../dataset/selection.ts'
 
-const SHAPE_BATCH = 64
-
-async function* shapesOf(
-  dataset: Dataset,
-  column: ColumnInfo,
-  rows: RowSelection,
-  context: Context,
-): AsyncGenerator<[row: number, shape: number[]]> {
-  for (let index = 0, span = 1; index < rows.count; span = Math.min(span * 2, SHAPE_BATCH)) {
-    const start = rows.at(index)
-    const end = Math.min(start + span, rows.at(rows.count - 1) + 1)
-    context.onProgress?.({
-      label: `Reading the shapes of ${column.name}`,
-      done: index,
-      total: rows.count,
-      unit: 'rows',
-    })
-    const shapes = await readShapes(dataset, column.name, start, end, context)
-    for (; index < rows.count && rows.at(index) < end; index++) {
-      const shape = shapes[rows.at(index) - start]
-      if (shape) yield [rows.at(index), shape]
-    }
-  }
-}
+/** The first row is nearly always the one that is wanted, so little is read beyond it. */
+const SEARCH_BYTES = 2 ** 16
 
 /** The layout of the first selected row that is not null. */
 export async function sampleLayout(
@@ -46,10 +24,14 @@ export async function sampleLayout(
     permutation,
   })
   if (column.shape) return layoutOf(column, column.shape)
-  for await (const [row, shape] of shapesOf(dataset, column, rows, context)) {
-    return layoutOf((await readTensor(dataset, column.name, row, context)) ?? column, shape)
+  let found: { row: number; shape: number[] } | undefined
+  const note = (shape: number[] | null, row: number): boolean => {
+    if (shape) found = { row, shape }
+    return !shape
   }
-  return assumedLayout(column, recipe)
+  await scanShapes(dataset, column.name, rows, note, context, SEARCH_BYTES)
+  if (!found) return assumedLayout(column, recipe)
+  return layoutOf((await readTensor(dataset, column.name, found.row, context)) ?? column, found.shape)
 }
 
 export async function allShapesEqual(
@@ -59,8 +41,9 @@ export async function allShapesEqual(
   rows: RowSelection,
   context: Context,
 ): Promise<boolean> {
-  for await (const [, shape] of shapesOf(dataset, column, rows, context)) if (!sameItems(shape, first)) return false
-  return true
+  let equal = true
+  await scanShapes(dataset, column.name, rows, (shape) => (equal = !shape || sameItems(shape, first)), context)
+  return equal
 }
 
 /** With no row to look at, any layout that the type allows and the recipe fits gives the same schema. */

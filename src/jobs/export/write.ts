@@ -1,10 +1,11 @@
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
+import { BATCH_BYTES, batchesOf, type PieceBatch } from '../../dataset/batches.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
 import { arrange } from './arrange.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
-import { type OutputBatch, BATCH_BYTES, batchesOf } from './pieces.ts'
+import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import { nullRowsWarning } from './warnings.ts'
 
@@ -43,8 +44,8 @@ export async function writeExport(
   const local = localEncoder(dataset, spec, writer, context)
   // Each worker would fetch a remote file's pages and index for itself.
   const isShareable = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
-  const pooled = isShareable && !isCopyBound(dataset, spec) && pooledEncoder(dataset, spec, model, executor, context)
-  const encoderFor = ({ rows: count, bytes }: OutputBatch): BatchEncoder => {
+  const pooled = isShareable && !isCopyBound(dataset, spec) && pooledEncoder(spec, model, executor, context)
+  const encoderFor = ({ rows: count, bytes }: PieceBatch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
     return pooled && worthWorkers ? pooled : local
   }
@@ -68,7 +69,7 @@ export async function writeExport(
 
   try {
     await write(writer.begin())
-    for await (const batch of batchesOf(dataset, { spec, rows }, schema, context)) {
+    for await (const batch of batchesOf(dataset, rows, exportScales(spec, schema), context)) {
       const encoder = encoderFor(batch)
       const result = encoder.encode(batch)
       // Its failure is met in order, in `writeOldest`.

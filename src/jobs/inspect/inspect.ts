@@ -10,7 +10,7 @@ import { uniqueNames } from '../../formats/encodings/find-columns.ts'
 import { RAW_BYTES } from '../../formats/encodings/raw-bytes.ts'
 import type { Format } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { readField, readShapes, scanRuns } from '../../dataset/rows.ts'
+import { readShapes, scanField, scanRuns } from '../../dataset/rows.ts'
 
 export interface RowDigest {
   shape: number[]
@@ -71,9 +71,11 @@ async function plainTexts(
   end: number,
   context: Context,
 ): Promise<string[]> {
-  const field = (await dataset.shards[0].open(context)).table.schema.fields[index]
-  const arrays = await readField(dataset, index, start, end, context)
-  return arrays.flatMap((array) => Array.from({ length: array.length }, (_, row) => cellText(array, row, field)))
+  const texts: string[] = []
+  for await (const { array, field } of scanField(dataset, [index], start, end, context)) {
+    for (let row = 0; row < array.length; row++) texts.push(cellText(array, row, field))
+  }
+  return texts
 }
 
 async function fieldTexts(dataset: Dataset, index: number, count: number, context: Context): Promise<string[]> {

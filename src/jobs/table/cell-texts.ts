@@ -8,8 +8,8 @@ import { resolveRow } from '../../formats/arrow/row.ts'
 import { dtypeOf } from '../../formats/arrow/types.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { readShapes, readTensor } from '../../dataset/rows.ts'
-import { FEW_ELEMENTS, scanField, type TableField } from './fields.ts'
+import { readShapes, readTensor, scanField } from '../../dataset/rows.ts'
+import { FEW_ELEMENTS, type TableField } from './fields.ts'
 
 export interface CellText {
   kind: 'text' | 'number' | 'shape' | 'null' | 'error'

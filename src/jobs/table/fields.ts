@@ -1,16 +1,12 @@
 import type { Field } from 'apache-arrow'
 import { elementCount, sameItems } from '../../core/tensor/tensor.ts'
-import { UserError } from '../../core/errors.ts'
-import type { ArrayData } from '../../formats/arrow/array.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
-import { fieldAt } from '../../formats/arrow/types.ts'
-import { checkpoint, type Context } from '../../formats/context.ts'
+import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
 import { isPlainStruct, uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { shardRanges } from '../../dataset/rows.ts'
 
 /** A column of the row table: a tensor column, or an ordinary field, with plain structs taken apart. */
 export interface TableField {
@@ -29,7 +25,6 @@ export interface TableField {
 export const FEW_ELEMENTS = 16
 /** With more columns than this, the tensors come first, or their pictures could be out of sight. */
 const WIDE_TABLE = 8
-const BATCH = { bytes: 8 * 2 ** 20, rows: 2 ** 16 }
 
 function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath): TableField {
   const shows = shape && elementCount(shape) > FEW_ELEMENTS ? 'picture' : 'both'
@@ -69,26 +64,4 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
   const all = within(table.schema.fields, [], '', rowFeature(table.schema))
   const isText = ({ shows }: TableField): number => Number(shows === 'text')
   return all.length > WIDE_TABLE ? all.toSorted((a, b) => isText(a) - isText(b)) : all
-}
-
-/** A range of a field's rows, in batches of bounded size. */
-export async function* scanField(
-  dataset: Dataset,
-  path: FieldPath,
-  first: number,
-  last: number,
-  context: Context,
-): AsyncGenerator<{ firstRow: number; array: ArrayData; field: Field }> {
-  for (const { shard, start: from, end: to } of shardRanges(dataset, first, last)) {
-    const { table } = await shard.open(context)
-    if (table.unreadable.has(path[0])) throw new UserError(table.unreadable.get(path[0]))
-    for (let start = from, end; start < to; start = end) {
-      await checkpoint(context)
-      const weight = await table.weigh(path, start, context)
-      const fitting = Math.min(BATCH.rows, Math.floor(BATCH.bytes / Math.max(1, weight.bytesPerRow)))
-      end = Math.max(start + 1, Math.min(to, weight.end, start + fitting))
-      const array = await table.read(path, start, end, context)
-      yield { firstRow: shard.firstRow + start, array, field: fieldAt(table.schema, path) }
-    }
-  }
 }

@@ -4,10 +4,11 @@ import { plural } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { scanField, tableFields } from './fields.ts'
+import { scanField, scanShapes } from '../../dataset/rows.ts'
+import { rowList } from '../../dataset/selection.ts'
+import { tableFields } from './fields.ts'
 import { rowTest } from './filter.ts'
-import { isFiltered, type RowQuery } from './query.ts'
-import { scanShapes } from './shapes.ts'
+import { isFiltered, type RowQuery, shapeKey } from './query.ts'
 import { SortKeys } from './sort-keys.ts'
 import { valueReader } from './values.ts'
 
@@ -33,13 +34,11 @@ export async function queryOrder(dataset: Dataset, query: RowQuery, context: Con
     rows = rows.slice(0, kept)
   }
   if (shape) {
-    let [next, kept] = [0, 0]
-    const keep = (_shape: unknown, key: string, row: number): void => {
-      if (row !== rows[next]) return
-      next++
-      if (key === shape.shape) rows[kept++] = row
+    let kept = 0
+    const keep = (found: number[] | null, row: number): void => {
+      if (shapeKey(found) === shape.shape) rows[kept++] = row
     }
-    await scanShapes(dataset, shape.column, keep, context)
+    await scanShapes(dataset, shape.column, rowList(rows.slice()), keep, context)
     rows = rows.slice(0, kept)
   }
   if (!sort) return rows

@@ -1,0 +1,122 @@
+import { type Run, tensorAt } from '../core/tensor/tensor.ts'
+import { checkpoint, type Context } from '../formats/context.ts'
+import type { Dataset, OpenFile, Shard, ShardFile } from './dataset.ts'
+import { countBefore, type RowSelection, within } from './selection.ts'
+
+/** Rows `start` to `end` of one row group, or only the `picks` among them, counted from `start`. It can be posted. */
+export interface Piece {
+  shard: number
+  file: ShardFile
+  /** The number of row `start` in the whole data set. */
+  firstRow: number
+  start: number
+  end: number
+  picks: Int32Array | null
+  /** About how many are read, once decoded. */
+  bytes: number
+}
+
+/** One task's worth of pieces. `rows` counts the selected rows, and `bytes` all that are read for them. */
+export interface PieceBatch {
+  pieces: Piece[]
+  rows: number
+  bytes: number
+}
+
+/** As `Table.weigh`, for one of the columns that will be read. */
+export type Scale = (row: number, context: Context) => Promise<{ end: number; bytesPerRow: number }>
+export type ScalesOf = (file: OpenFile, shard: Shard) => Scale[]
+
+/** Large enough to keep footers small, and small enough that those in flight stay in the processor's cache. */
+export const BATCH_BYTES = 8 * 2 ** 20
+/** A batch as read, as moved and as encoded. Memory that is never touched costs nothing. */
+export const SCRATCH_BYTES = 4 * BATCH_BYTES
+/** Reading through a gap of this size costs about as much as starting another read. */
+const GAP_BYTES = 2 ** 18
+/** Counted for each row besides its values, so that a batch of empty rows also ends. */
+const ROW_BYTES = 16
+/** A reader may make an object for each row of a piece. */
+const PIECE_ROWS = 2 ** 16
+
+/** The index of the shard that holds a row. */
+export function shardAt({ shards }: Dataset, row: number): number {
+  return countBefore({ count: shards.length, at: (index) => shards[index].firstRow }, row + 1) - 1
+}
+
+/** Cuts the selected rows so that each `batchBytes` of decoded values, or the row that passes them, ends a piece. */
+export async function* piecesOf(
+  dataset: Dataset,
+  rows: RowSelection,
+  scalesOf: ScalesOf,
+  context: Context,
+  batchBytes = BATCH_BYTES,
+): AsyncGenerator<Piece, void> {
+  let used = 0
+  let weighed: { shard: number; scales: Scale[] } | undefined
+  for (let index = 0; index < rows.count;) {
+    await checkpoint(context)
+    const firstRow = rows.at(index)
+    const at = shardAt(dataset, firstRow)
+    const shard = dataset.shards[at]
+    if (weighed?.shard !== at) weighed = { shard: at, scales: scalesOf(await shard.open(context), shard) }
+    const start = firstRow - shard.firstRow
+    let end = Math.min(shard.rows, start + PIECE_ROWS)
+    let bytesPerRow = ROW_BYTES
+    for (const scale of weighed.scales) {
+      const weight = await scale(start, context)
+      end = Math.min(end, weight.end)
+      bytesPerRow += weight.bytesPerRow
+    }
+    const room = Math.max(1, Math.min(end - start, Math.ceil((batchBytes - used) / bytesPerRow)))
+    const near = beforeGap(within(rows, firstRow, firstRow + room), 1 + GAP_BYTES / bytesPerRow)
+    const span = near.at(near.count - 1) + 1 - firstRow
+    const picks = near.count === span ? null : Int32Array.from({ length: near.count }, (_, n) => near.at(n) - firstRow)
+    const bytes = span * bytesPerRow
+    yield { shard: at, file: shard.file, firstRow, start, end: start + span, picks, bytes }
+    used = used + bytes < batchBytes ? used + bytes : 0
+    index += near.count
+  }
+}
+
+/** The same pieces, gathered into tasks of about `batchBytes`. */
+export async function* batchesOf(
+  dataset: Dataset,
+  rows: RowSelection,
+  scalesOf: ScalesOf,
+  context: Context,
+  batchBytes = BATCH_BYTES,
+): AsyncGenerator<PieceBatch, void> {
+  let batch: PieceBatch = { pieces: [], rows: 0, bytes: 0 }
+  for await (const piece of piecesOf(dataset, rows, scalesOf, context, batchBytes)) {
+    batch.pieces.push(piece)
+    batch.rows += piece.picks?.length ?? piece.end - piece.start
+    batch.bytes += piece.bytes
+    if (batch.bytes < batchBytes) continue
+    yield batch
+    batch = { pieces: [], rows: 0, bytes: 0 }
+  }
+  if (batch.rows > 0) yield batch
+}
+
+function beforeGap(rows: RowSelection, widestGap: number): RowSelection {
+  if (rows.at(rows.count - 1) - rows.at(0) < rows.count) return rows
+  let count = 1
+  while (count < rows.count && rows.at(count) - rows.at(count - 1) <= widestGap) count++
+  return { ...rows, count }
+}
+
+export function rowOf(run: Run, index: number): Run {
+  if (run.count === 1) return run
+  return run.kind === 'tensors' ? { ...tensorAt(run, index), kind: 'tensors', count: 1 } : { ...run, count: 1 }
+}
+
+/** The selected rows among the runs that were read for a piece, each with its place in the piece. */
+export function* picked(runs: Run[], picks: Int32Array | null): Generator<[run: Run, firstRow: number]> {
+  let row = 0
+  let pick = 0
+  for (const run of runs) {
+    if (!picks) yield [run, row]
+    else for (; picks[pick] < row + run.count; pick++) yield [rowOf(run, picks[pick] - row), picks[pick]]
+    row += run.count
+  }
+}
