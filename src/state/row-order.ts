@@ -14,7 +14,7 @@ interface RowOrder {
   order: Uint32Array | null
 }
 
-const EVERY_ROW: RowOrder = { query: { filter: null, shape: null, only: null, sort: null }, order: null }
+const EVERY_ROW: RowOrder = { query: { filters: [], shape: null, only: null, sort: null }, order: null }
 
 export const useRowOrder = create<RowOrder>(() => EVERY_ROW)
 
@@ -40,12 +40,12 @@ export function queryRows(change: Partial<RowQuery>, keepRow = !change.sort): vo
 }
 
 export function clearFilters(): void {
-  queryRows({ filter: null, shape: null, only: null })
+  queryRows({ filters: [], shape: null, only: null })
 }
 
 /** Narrows the table and the gallery to these rows, under a label such as "Rows with NaN". */
 export function showOnlyRows(label: string, rows: Iterable<number>): void {
-  queryRows({ filter: null, shape: null, only: { label, rows: Uint32Array.from(new Set(rows)).sort() } })
+  queryRows({ filters: [], shape: null, only: { label, rows: Uint32Array.from(new Set(rows)).sort() } })
 }
 
 export function useIsFiltered(): boolean {
@@ -106,7 +106,12 @@ const MOST_LISTED_ROWS = 500
 addressPart({
   subscribe: useRowOrder.subscribe,
   write(params) {
-    const { filter, shape, only, sort } = useRowOrder.getState().query
+    const {
+      filters: [filter],
+      shape,
+      only,
+      sort,
+    } = useRowOrder.getState().query
     const entries = {
       filter: filter?.field,
       'filter-op': filter?.operator,
@@ -125,7 +130,7 @@ addressPart({
     if (!operator) throw new UserError(`A filter's operator is one of: ${OPERATORS.join(', ')}`)
     if (rows && !/^\d+(,\d+)*$/.test(rows)) throw new UserError(`"${rows}" is not a list of rows`)
     const query: RowQuery = {
-      filter: field === null ? null : { field, operator, text: params.get('filter-value') ?? '' },
+      filters: field === null ? [] : [{ field, operator, text: params.get('filter-value') ?? '' }],
       shape: shape ? { shape, column: params.get('shape-of') ?? useSelection.getState().column ?? '' } : null,
       only: rows ? { label: 'Linked rows', rows: Uint32Array.from(new Set(rows.split(',').map(Number))).sort() } : null,
       sort: sorted === null ? null : { field: sorted, descending: !params.has('sort') },

@@ -3,6 +3,7 @@ import { castBytes } from '../../core/tensor/cast.ts'
 import { bytesOf, type DType, exactReader } from '../../core/tensor/dtype.ts'
 import { exactText } from '../../core/render/exact.ts'
 import { formatBytes, formatCount } from '../../core/text/format.ts'
+import { childFeature, withClassName } from '../encodings/features.ts'
 import { type ArrayData, bitAt } from './array.ts'
 import { extensionName } from './metadata.ts'
 import { resolveRow, rowBytes, rowSpan, signedInteger } from './row.ts'
@@ -17,12 +18,19 @@ const DECIMAL_DIGITS = 76
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
 
-/** A cell as the table shows it. `field` tells extension types, such as UUIDs, from their storage. */
-export function cellText(array: ArrayData, row: number, field?: Field): string {
-  return textOf(array, row, field, ROOM, false)
+/** A cell as the table shows it. `field` tells extension types from their storage, and `feature` names classes. */
+export function cellText(array: ArrayData, row: number, field?: Field, feature?: unknown): string {
+  return textOf(array, row, field, ROOM, false, feature)
 }
 
-function textOf(column: ArrayData, index: number, field: Field | undefined, room: number, nested: boolean): string {
+function textOf(
+  column: ArrayData,
+  index: number,
+  field: Field | undefined,
+  room: number,
+  nested: boolean,
+  feature?: unknown,
+): string {
   const cell = resolveRow(column, index)
   if (!cell) return 'null'
   const [array, row] = cell
@@ -32,12 +40,13 @@ function textOf(column: ArrayData, index: number, field: Field | undefined, room
     const text = stringText(rowBytes(array, row), room)
     return nested ? JSON.stringify(text) : text
   }
-  if (array.values) return extensionText(field, rowBytes(array, row)) ?? scalarText(type, rowBytes(array, row))
+  if (array.values)
+    return extensionText(field, rowBytes(array, row)) ?? withClassName(scalarText(type, rowBytes(array, row)), feature)
 
   const fields = childFields(type)
   if (DataType.isStruct(type)) {
     const member = (at: number, left: number): string =>
-      `${fields[at].name.slice(0, ROOM)}: ${textOf(children[at], row, fields[at], left, true)}`
+      `${fields[at].name.slice(0, ROOM)}: ${textOf(children[at], row, fields[at], left, true, childFeature(feature, fields[at].name))}`
     return `{${joined(children.length, room, member)}}`
   }
   const [start, end] = rowSpan(array, row)
@@ -47,7 +56,7 @@ function textOf(column: ArrayData, index: number, field: Field | undefined, room
       children[0].children.map((child, side) => textOf(child, start + at, pair[side], left, true)).join(': ')
     return `{${joined(end - start, room, entry)}}`
   }
-  return `[${joined(end - start, room, (at, left) => textOf(children[0], start + at, fields[0], left, true))}]`
+  return `[${joined(end - start, room, (at, left) => textOf(children[0], start + at, fields[0], left, true, feature))}]`
 }
 
 /** As many items as there is room for, then how many are left. */

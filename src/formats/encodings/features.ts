@@ -29,7 +29,15 @@ export function isImageFeature(feature: unknown): boolean {
   return childFeature(feature, '_type') === 'Image'
 }
 
+/** Of a ClassLabel, or of a list of them. */
 export function classNames(feature: unknown): string[] | undefined {
-  const names = isRecord(feature) && feature._type === 'ClassLabel' && feature.names
-  return Array.isArray(names) ? names.map(String) : undefined
+  const item = withoutLists(feature)
+  const names = isRecord(item) && item._type === 'ClassLabel' && item.names
+  return Array.isArray(names) ? names : undefined
+}
+
+/** "7 Sneaker": a class's number, with its name where it has one. */
+export function withClassName(number: string, feature: unknown): string {
+  const name = classNames(feature)?.[Number(number)]
+  return name ? `${number} ${name}` : number
 }

@@ -6,6 +6,7 @@ import { formatShape } from '../../core/text/format.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'
 import { resolveRow } from '../../formats/arrow/row.ts'
 import { dtypeOf } from '../../formats/arrow/types.ts'
+import { classNames, withClassName } from '../../formats/encodings/features.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { readShapes, readTensor, scanField } from '../../dataset/rows.ts'
@@ -17,6 +18,8 @@ export interface CellText {
 }
 
 const NULL: CellText = { kind: 'null', text: 'null' }
+/** A longer list of class labels shows only its length. */
+const LISTED_CLASSES = 256
 
 /** The text of one field in some rows, by row. A cell that cannot be read says why. */
 export async function readCellTexts(
@@ -49,25 +52,26 @@ function consecutive(rows: number[]): [start: number, end: number][] {
 
 type Read = (dataset: Dataset, field: TableField, start: number, end: number, context: Context) => Promise<CellText[]>
 
-const ordinaryTexts: Read = async (dataset, { path, classes }, start, end, context) => {
+const ordinaryTexts: Read = async (dataset, { path, feature }, start, end, context) => {
   const cells: CellText[] = []
   for await (const { array, field } of scanField(dataset, path, start, end, context)) {
     const kind = dtypeOf(array.type) ? 'number' : 'text'
-    const named = (text: string): string => [text, classes?.[Number(text)]].filter(Boolean).join(' ')
     for (let row = 0; row < array.length; row++)
-      cells.push(resolveRow(array, row) ? { kind, text: named(cellText(array, row, field)) } : NULL)
+      cells.push(resolveRow(array, row) ? { kind, text: cellText(array, row, field, feature) } : NULL)
   }
   return cells
 }
 
-const tensorTexts: Read = async (dataset, { name }, start, end, context) => {
+const tensorTexts: Read = async (dataset, { name, feature }, start, end, context) => {
   const cells: CellText[] = []
+  const most = classNames(feature) ? LISTED_CLASSES : FEW_ELEMENTS
   for (const [index, shape] of (await readShapes(dataset, name, start, end, context)).entries()) {
     const count = shape ? elementCount(shape) : 0
-    const tensor = count > 0 && count <= FEW_ELEMENTS && (await readTensor(dataset, name, start + index, context))
+    const tensor = count > 0 && count <= most && (await readTensor(dataset, name, start + index, context))
     if (tensor) {
       const read = exactReader(tensor.dtype, tensor.bytes)
-      const text = (at: number): string => (tensor.valid?.[at] === 0 ? 'null' : exactText(tensor.dtype, read(at)))
+      const text = (at: number): string =>
+        tensor.valid?.[at] === 0 ? 'null' : withClassName(exactText(tensor.dtype, read(at)), feature)
       cells.push({ kind: 'number', text: Array.from({ length: count }, (_, at) => text(at)).join(', ') })
     } else cells.push({ kind: 'shape', text: shape ? formatShape(shape) : '' })
   }

@@ -3,7 +3,7 @@ import { elementCount, sameItems } from '../../core/tensor/tensor.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
+import { childFeature, rowFeature } from '../../formats/encodings/features.ts'
 import { isPlainStruct, uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
@@ -17,8 +17,8 @@ export interface TableField {
   shows: 'picture' | 'both' | 'text'
   /** Whether rows can be filtered and sorted by it. */
   comparable: boolean
-  /** What a Hugging Face ClassLabel's numbers stand for. */
-  classes?: string[]
+  /** How Hugging Face `datasets` describes it, which names its classes. */
+  feature?: unknown
 }
 
 /** A tensor with no more elements is listed as text. */
@@ -26,9 +26,9 @@ export const FEW_ELEMENTS = 16
 /** With more columns than this, the tensors come first, or their pictures could be out of sight. */
 const WIDE_TABLE = 8
 
-function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath): TableField {
+function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath, feature?: unknown): TableField {
   const shows = shape && elementCount(shape) > FEW_ELEMENTS ? 'picture' : 'both'
-  return { name, type: dtype, path, shows, comparable: false }
+  return { name, type: dtype, path, shows, comparable: false, feature }
 }
 
 export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {
@@ -41,7 +41,7 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
       const path = [...parent, index]
       const feature = childFeature(features, field.name)
       const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
-      if (tensor) return [tensorField(tensor, path)]
+      if (tensor) return [tensorField(tensor, path, feature)]
       const comparable = !table.unreadable.has(path[0])
       if (comparable && isPlainStruct(field) && field.type.children.length > 0)
         return within(field.type.children, path, `${names[index]}.`, feature)
@@ -56,7 +56,7 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
           path,
           shows: 'text',
           comparable,
-          classes: classNames(feature),
+          feature,
         },
       ]
     })

@@ -1,25 +1,33 @@
 import { DataType, type Field } from 'apache-arrow'
-import { halfTable } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'
 import { resolveRow } from '../../formats/arrow/row.ts'
 import { childFields, dtypeOf, isText, RUN_END_ENCODED } from '../../formats/arrow/types.ts'
+import { classNames } from '../../formats/encodings/features.ts'
 import type { RowFilter } from './query.ts'
-import { perEntry, valueReader } from './values.ts'
+import { nanosecondsOf, parseClass, parseDuration, parseName, parseNumber } from './typed-values.ts'
+import { orderedCategories, perEntry, valueReader } from './values.ts'
 
 type Comparable = number | bigint | string
 
-/** As in SQL, a null passes no comparison. */
-export function rowTest(filter: RowFilter, array: ArrayData, field: Field): (row: number) => boolean {
+/** Compares what the table shows; `feature` names the classes. As in SQL, a null passes no comparison. */
+export function rowTest(
+  filter: RowFilter,
+  array: ArrayData,
+  field: Field,
+  feature?: unknown,
+): (row: number) => boolean {
   const { operator, text } = filter
   if (operator === 'is null' || operator === 'is not null')
     return (row) => (resolveRow(array, row) === null) === (operator === 'is null')
-  if (array.dictionary) return perEntry(array, false, (entries) => rowTest(filter, entries, field))
+  const categories = operator !== 'contains' && '<≤>≥'.includes(operator) && orderedCategories(array, field)
+  if (categories) return perEntry(array, false, () => comparison(operator, parseName(filter, categories)))
+  if (array.dictionary) return perEntry(array, false, (entries) => rowTest(filter, entries, field, feature))
 
   const type = array.type.typeId === RUN_END_ENCODED ? childFields(array.type)[0].type : array.type
   const value = valueReader(array, field)
-  const shown = isText(type) ? value : (row: number) => resolveRow(array, row) && cellText(array, row, field)
+  const shown = isText(type) ? value : (row: number) => resolveRow(array, row) && cellText(array, row, field, feature)
   const passing = <T>(read: (row: number) => unknown, test: (value: T) => boolean) => {
     return (row: number): boolean => {
       const cell = read(row)
@@ -31,8 +39,13 @@ export function rowTest(filter: RowFilter, array: ArrayData, field: Field): (row
     const part = text.toLowerCase()
     return passing(shown, (cell: string) => cell.toLowerCase().includes(part))
   }
-  if (dtypeOf(type) || DataType.isDecimal(type) || DataType.isDuration(type))
-    return passing(value, comparison(operator, parseNumber(filter, type)))
+  const classes = dtypeOf(type) && classNames(feature)
+  if (classes) return passing(value, comparison(operator, parseClass(filter, classes)))
+  if (DataType.isDuration(type)) {
+    const compare = comparison(operator, parseDuration(filter))
+    return passing(value, (count: bigint) => compare(count * nanosecondsOf(type)))
+  }
+  if (dtypeOf(type) || DataType.isDecimal(type)) return passing(value, comparison(operator, parseNumber(filter, type)))
   if (DataType.isDate(type) || DataType.isTime(type) || DataType.isTimestamp(type)) {
     // ISO 8601 orders as text, and comparing only what was typed makes "= 2024-03" mean that month.
     const plain = (time: string): string => time.replace('T', ' ').slice(0, text.trim().length)
@@ -56,29 +69,4 @@ function comparison(operator: '=' | '≠' | '<' | '≤' | '>' | '≥', target: C
     '>': (value: Comparable) => value > target,
     '≥': (value: Comparable) => value >= target,
   }[operator]
-}
-
-const WORDS = new Map([
-  ['true', 1],
-  ['false', 0],
-  ['nan', NaN],
-  ['inf', Infinity],
-  ['-inf', -Infinity],
-])
-
-/** Rounded as the column would store it, so that "= 0.1" finds the float32 that is shown as 0.1. */
-function parseNumber({ field, text }: RowFilter, type: DataType): number | bigint {
-  const typed = text.trim()
-  const word = WORDS.get(typed.toLowerCase())
-  if (word !== undefined) return word
-  const number = Number(typed)
-  if (typed === '' || Number.isNaN(number))
-    throw new UserError(`${field} holds ${DataType.isBool(type) ? 'true or false' : 'numbers'}, not "${text}"`)
-  const dtype = dtypeOf(type)
-  if (dtype === 'float32') return Math.fround(number)
-  if (dtype === 'float16') {
-    const nearest = halfTable(dtype).reduce((a, b) => (Math.abs(b - number) < Math.abs(a - number) ? b : a))
-    return Math.abs(nearest) === 65504 && Math.abs(number) > 65504 ? number : nearest
-  }
-  return dtype !== 'float64' && !Number.isSafeInteger(number) && /^-?\d+$/.test(typed) ? BigInt(typed) : number
 }

@@ -10,23 +10,23 @@ import { tableFields } from './fields.ts'
 import { rowTest } from './filter.ts'
 import { isFiltered, type RowQuery, shapeKey } from './query.ts'
 import { SortKeys } from './sort-keys.ts'
-import { valueReader } from './values.ts'
+import { orderedCategories, valueReader } from './values.ts'
 
 /** Sorting takes about 20 bytes a row. */
 const MOST_ROWS = 200_000_000
 
 /** The rows that a query lists, in its order; null for all of them as they are. */
 export async function queryOrder(dataset: Dataset, query: RowQuery, context: Context): Promise<Uint32Array | null> {
-  const { filter, shape, only, sort } = query
+  const { filters, shape, only, sort } = query
   const total = dataset.info.rows
   if (!isFiltered(query) && !sort) return null
   if (!only && total > MOST_ROWS) throw new UserError(`At most ${plural(MOST_ROWS, 'row')} can be filtered or sorted`)
   let rows = only?.rows.filter((row) => row < total) ?? new Uint32Array(total).map((_, row) => row)
 
-  if (filter) {
+  for (const filter of filters) {
     let kept = 0
-    await visitRows(dataset, filter.field, rows, context, (array, field) => {
-      const passes = rowTest(filter, array, field)
+    await visitRows(dataset, filter.field, rows, context, (array, field, feature) => {
+      const passes = rowTest(filter, array, field, feature)
       return (cell, index) => {
         if (passes(cell)) rows[kept++] = rows[index]
       }
@@ -45,7 +45,12 @@ export async function queryOrder(dataset: Dataset, query: RowQuery, context: Con
   const keys = new SortKeys(rows.length)
   await visitRows(dataset, sort.field, rows, context, (array, field) => {
     const read = valueReader(array, field)
-    return (cell, index) => keys.set(index, read(cell))
+    const categories = orderedCategories(array, field)
+    if (categories) keys.orderBy(categories)
+    return (cell, index) => {
+      const value = read(cell)
+      keys.set(index, categories && value !== null ? String(value) : value)
+    }
   })
   return (await keys.order(sort.descending, context)).map((index) => rows[index])
 }
@@ -56,7 +61,7 @@ async function visitRows(
   name: string,
   rows: Uint32Array,
   context: Context,
-  visitorOf: (array: ArrayData, field: Field) => (cell: number, index: number) => void,
+  visitorOf: (array: ArrayData, field: Field, feature: unknown) => (cell: number, index: number) => void,
 ): Promise<void> {
   const column = (await tableFields(dataset, context)).find((field) => field.comparable && field.name === name)
   if (!column) throw new UserError(`There is no ordinary column "${name}"`)
@@ -66,7 +71,7 @@ async function visitRows(
   let index = 0
   for await (const { firstRow, array, field } of batches) {
     context.onProgress?.({ label: `Reading ${name}`, done: firstRow - start, total: end - start, unit: 'rows' })
-    const visit = visitorOf(array, field)
+    const visit = visitorOf(array, field, column.feature)
     for (; index < rows.length && rows[index] < firstRow + array.length; index++) visit(rows[index] - firstRow, index)
   }
 }

@@ -11,7 +11,7 @@ export interface RowFilter {
 
 /** Which rows to list, and in what order. A row must pass every part. */
 export interface RowQuery {
-  filter: RowFilter | null
+  filters: RowFilter[]
   /** `shape` is a `shapeKey`. */
   shape: { column: string; shape: string } | null
   /** Ascending rows that something else picked, such as a finding. */
@@ -19,12 +19,14 @@ export interface RowQuery {
   sort: { field: string; descending: boolean } | null
 }
 
+export const EVERY_ROW: RowQuery = { filters: [], shape: null, only: null, sort: null }
+
 export function takesValue(operator: Operator): boolean {
   return !operator.endsWith('null')
 }
 
-export function isFiltered({ filter, shape, only }: RowQuery): boolean {
-  return Boolean(filter ?? shape ?? only)
+export function isFiltered({ filters, shape, only }: RowQuery): boolean {
+  return filters.length > 0 || Boolean(shape ?? only)
 }
 
 export function shapeKey(shape: readonly number[] | null): string {

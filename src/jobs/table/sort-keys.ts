@@ -16,6 +16,8 @@ export class SortKeys {
   private readonly textIds = new Map<string, number>()
   private isText: Uint8Array | null = null
   private textBytes = 0
+  /** The order of the texts, where it is not that of their letters. */
+  private categories: string[] | null = null
 
   constructor(count: number) {
     this.keys = new Float64Array(count)
@@ -26,6 +28,19 @@ export class SortKeys {
     this.keys[index] = key
     if (typeof value === 'bigint' && !Number.isSafeInteger(key))
       (this.remainders ??= new Float64Array(this.keys.length))[index] = Number(value - BigInt(key))
+  }
+
+  /** Takes in one batch's categories. A new one goes after the one that it follows there. */
+  orderBy(categories: string[]): void {
+    const known = this.categories ?? []
+    const places = new Map(known.map((category, place) => [category, place]))
+    const merged: string[] = []
+    let next = 0
+    for (const category of categories) {
+      if (!places.has(category)) merged.push(category)
+      while (next <= (places.get(category) ?? -1)) merged.push(known[next++])
+    }
+    this.categories = merged.concat(known.slice(next))
   }
 
   /** The indices in order. Equal values keep theirs, and nulls and NaN come last in either direction. */
@@ -52,7 +67,8 @@ export class SortKeys {
   private async rankTexts(context: Context): Promise<void> {
     const { keys, isText, textIds } = this
     if (!isText) return
-    const sorted = await sortTexts([...textIds.keys()], context)
+    const sorted =
+      this.categories?.filter((text) => textIds.has(text)) ?? (await sortTexts([...textIds.keys()], context))
     const ranks = new Uint32Array(sorted.length)
     for (let rank = 0; rank < sorted.length; rank++) {
       ranks[textIds.get(sorted[rank])!] = rank

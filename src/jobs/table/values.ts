@@ -14,6 +14,13 @@ export function valueReader(array: ArrayData, field: Field): (row: number) => Ce
   return array.validity ? (row) => (isValid(array, row) ? read(row) : null) : read
 }
 
+/** The categories of an ordered dictionary, in their order; null for any other array. */
+export function orderedCategories({ type, dictionary }: ArrayData, field: Field): string[] | null {
+  if (!dictionary || !DataType.isDictionary(type) || !type.isOrdered) return null
+  const read = valueReader(dictionary, field)
+  return Array.from({ length: dictionary.length }, (_, entry) => String(read(entry)))
+}
+
 /** Works out each entry of a dictionary once, when a row first uses it. */
 export function perEntry<T>(
   array: ArrayData,

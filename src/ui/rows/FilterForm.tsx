@@ -7,7 +7,7 @@ import styles from './Rows.module.css'
 
 export function FilterForm({ fields, onClose }: { fields: TableField[]; onClose: () => void }): ReactNode {
   const [filter, setFilter] = useState<RowFilter>(
-    () => useRowOrder.getState().query.filter ?? { field: fields[0].name, operator: '=', text: '' },
+    () => useRowOrder.getState().query.filters[0] ?? { field: fields[0].name, operator: '=', text: '' },
   )
   const value = useRef<HTMLInputElement>(null)
   useEffect(() => value.current?.select(), [])
@@ -19,7 +19,7 @@ export function FilterForm({ fields, onClose }: { fields: TableField[]; onClose:
       onKeyDown={({ key }) => key === 'Escape' && onClose()}
       onSubmit={(event) => {
         event.preventDefault()
-        queryRows({ filter })
+        queryRows({ filters: [filter] })
         onClose()
       }}
     >

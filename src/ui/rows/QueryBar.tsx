@@ -36,7 +36,7 @@ export function QueryBar(): ReactNode {
             className={styles.chip}
             aria-label={`Remove: ${text}`}
             title={`Remove: ${text}`}
-            onClick={() => queryRows({ [part]: null })}
+            onClick={() => queryRows(part === 'filter' ? { filters: [] } : { [part]: null })}
           >
             <span>{text}</span> <X />
           </button>
@@ -46,7 +46,7 @@ export function QueryBar(): ReactNode {
   )
 }
 
-function chipsOf({ filter, shape, only, sort }: RowQuery): [string, string][] {
+function chipsOf({ filters: [filter], shape, only, sort }: RowQuery): [string, string][] {
   const texts = {
     only: only?.label,
     shape: shape && `${shape.column} is ${shape.shape.replaceAll('x', ' × ')}`,
