@@ -72,7 +72,7 @@ export async function convert(
 
 async function loadRecipe(path: string): Promise<ColumnEdit[]> {
   const { parseRecipeFile } = await import('../../jobs/export/recipe-file.ts')
-  return parseRecipeFile(await readFile(path).catch(cannotRead(path)), path)
+  return parseRecipeFile(await readFile(path).catch(cannotRead(path)), path).edits
 }
 
 function fileTarget(output: string): Target {

@@ -1,14 +1,14 @@
 import { dimKind } from '../tensor/dim-names.ts'
 import { identity, inverse, isIdentity, permuted } from '../tensor/permutation.ts'
 import { resolveDim, type Plan } from '../recipe/plan.ts'
-import type { Slice } from '../recipe/recipe.ts'
+import type { Selection, Slice } from '../recipe/recipe.ts'
 import { elementCount, type Layout } from '../tensor/tensor.ts'
 import { extent, makeView } from '../tensor/view.ts'
 
 /** A number, or Python that works it out for each row. */
 export type Size = number | string
 
-export type SelectStep = { dim: number } & ({ slice: Slice } | { indices: number[] })
+export type SelectStep = { dim: number } & Selection
 
 /** How the flat elements get their shape. The Python in these may use the variable `flat`. */
 export type Shaping =

@@ -1,7 +1,11 @@
 import { UserError } from '../errors.ts'
 import { parseCast, parseDtype } from './parse-dtype.ts'
 import { parseDim, parseInteger, parseIntegers, parseOrder, parseShape, parseTake } from './parse.ts'
-import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
+import { numbersText, parseNumbers } from './numbers.ts'
+import type { DimRef, Parts, Recipe, Selection, Take } from './recipe.ts'
+
+/** A flag's name and value, as in a query string. A switch has no text. */
+export type Entry = [name: string, text: string]
 
 interface Flag {
   /** The placeholder in help; a switch has none. */
@@ -17,6 +21,12 @@ const once = <T>(value: T | undefined, format: (value: T) => string = String): s
 
 /** The recipe as text, for the command line and the address bar alike, in the order in which it applies. */
 export const RECIPE_FLAGS = {
+  'skip-bytes': {
+    value: 'n',
+    help: "leave out so many bytes at the row's start, whatever the dtype",
+    read: (text) => ({ skipBytes: parseInteger(text) }),
+    write: ({ skipBytes }) => once(skipBytes),
+  },
   'as-dtype': {
     value: 'dtype',
     help: "read the row's bytes as a flat run of this type: float32, >u2",
@@ -49,7 +59,7 @@ export const RECIPE_FLAGS = {
   },
   take: {
     value: 'dim=selection',
-    help: 'keep these indices or this slice: C=2,1,0 or H=2:30:2 (repeatable)',
+    help: 'keep these indices and slices: C=2,1,0, H=2:30:2 or C=0:8,12 (repeatable)',
     read: (text, { take = [] }) => ({ take: [...take, parseTake(text)] }),
     write: ({ take = [] }) => take.map((entry) => `${dimText(entry.dim)}=${selectionText(entry)}`),
   },
@@ -70,6 +80,23 @@ export const RECIPE_FLAGS = {
     read: () => ({ keepLogical: true }),
     write: ({ keepLogical }) => (keepLogical ? [''] : []),
   },
+  scale: {
+    value: 'numbers',
+    help: 'multiply, in float64, by one number or fraction, or one for each channel: 1/255',
+    read: (text) => ({ scale: parseNumbers(text) }),
+    write: ({ scale }) => once(scale, numbersText),
+  },
+  shift: {
+    value: 'numbers',
+    help: 'then add this: --shift=-0.5',
+    read: (text) => ({ shift: parseNumbers(text) }),
+    write: ({ shift }) => once(shift, numbersText),
+  },
+  round: {
+    help: 'round half to even',
+    read: () => ({ round: true }),
+    write: ({ round }) => (round ? [''] : []),
+  },
   cast: {
     value: 'dtype',
     help: "convert the values, as numpy's astype",
@@ -82,42 +109,59 @@ export type RecipeFlag = keyof typeof RECIPE_FLAGS
 
 const FLAGS: [string, Flag][] = Object.entries(RECIPE_FLAGS)
 
-/** Flag names and values, as in a query string. */
-export function recipeToEntries(recipe: Recipe): [string, string][] {
-  return FLAGS.flatMap(([name, flag]) => flag.write(recipe).map((text): [string, string] => [name, text]))
+export function recipeToEntries(recipe: Recipe): Entry[] {
+  return FLAGS.flatMap(([name, flag]) => flag.write(recipe).map((text): Entry => [name, text]))
 }
 
 /** Entries that are not recipe flags are passed over. */
-export function recipeFromEntries(entries: Iterable<[string, string]>): Recipe {
+export function recipeFromEntries(entries: Iterable<Entry>): Recipe {
   const recipe: Recipe = {}
   for (const [name, text] of entries) {
-    try {
-      Object.assign(recipe, FLAGS.find(([known]) => known === name)?.[1].read(text, recipe))
-    } catch (error) {
-      throw error instanceof UserError ? new UserError(`--${name}: ${error.message}`) : error
-    }
+    const flag = FLAGS.find(([known]) => known === name)?.[1]
+    if (flag)
+      Object.assign(
+        recipe,
+        namingFlag(name, () => flag.read(text, recipe)),
+      )
   }
   return recipe
 }
 
-/** Arguments for `convert` or `extract`, not yet quoted for a shell. */
-export function recipeToFlags(recipe: Recipe): string[] {
-  return recipeToEntries(recipe).flatMap(([name, text]) => {
-    if (text === '') return [`--${name}`]
+export function namingFlag<T>(name: string, parse: () => T): T {
+  try {
+    return parse()
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`--${name}: ${error.message}`) : error
+  }
+}
+
+/** Arguments for a command, not yet quoted for a shell. */
+export function entriesToFlags(entries: Entry[]): string[] {
+  return entries.flatMap(([name, text]) => {
+    if (isSwitch(name)) return [`--${name}`]
     return text.startsWith('-') ? [`--${name}=${text}`] : [`--${name}`, text]
   })
+}
+
+export function isSwitch(name: string): boolean {
+  return FLAGS.some(([known, flag]) => known === name && !flag.value)
+}
+
+export function recipeToFlags(recipe: Recipe): string[] {
+  return entriesToFlags(recipeToEntries(recipe))
 }
 
 export function isEmptyRecipe(recipe: Recipe): boolean {
   return recipeToEntries(recipe).length === 0
 }
 
-export function selectionText(take: Take | { indices: number[] } | { slice: Slice }): string {
-  if ('indices' in take) return take.indices.join(',')
-  return take.slice
-    .map((part) => part ?? '')
-    .join(':')
-    .replace(/(?<=:.*):$/, '')
+export function selectionText(selection: Take | Selection): string {
+  if ('parts' in selection) return partsText(selection.parts)
+  return partsText('indices' in selection ? selection.indices : [selection.slice])
+}
+
+export function partsText(parts: Parts): string {
+  return parts.map((part) => (typeof part === 'number' ? part : part.join(':').replace(/(?<=:.*):$/, ''))).join(',')
 }
 
 function listText(list: (string | number)[]): string {

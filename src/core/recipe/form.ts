@@ -4,10 +4,10 @@ import { UserError } from '../errors.ts'
 import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { byteLengthOf, type Layout, sameItems } from '../tensor/tensor.ts'
 import { resolveDim, resolveOrder } from './plan.ts'
-import type { DimRef, Recipe, Slice } from './recipe.ts'
+import type { DimRef, Recipe, Selection } from './recipe.ts'
 import { reinterpret } from './reinterpret.ts'
 
-export type DimSelection = { indices: number[] } | { slice: Slice }
+export type DimSelection = Selection
 
 export interface FormDim {
   /** -1 is "the rest". */

@@ -1,11 +1,11 @@
 import { UserError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
-import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
+import type { DimRef, Parts, Recipe, Selection, Slice, Take } from './recipe.ts'
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`
+export const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`
 
 /** Full-width digits, typographic minus signs and curly quotes come with text pasted from documents and chats. */
-function plain(text: string): string {
+export function plain(text: string): string {
   const fix = (part: string): string =>
     part.normalize('NFKC').replace(/[−–]/g, '-').replace(/[“”]/g, '"').replace(/[‘’]/g, "'")
   return text.replace(new RegExp(`(${QUOTED})|[^"']+`, 'g'), (part, quoted) => (quoted ? part : fix(part))).trim()
@@ -41,7 +41,7 @@ export function parseIntegers(text: string): number[] {
   return items(text).map(parseInteger)
 }
 
-function parseName(text: string): string {
+export function parseName(text: string): string {
   if (text.startsWith("'") && text.endsWith("'") && text.length > 1) return text.slice(1, -1)
   if (!/["'()[\]{}]/.test(text) && !/^[+-]?\.?\d/.test(text)) return text
   try {
@@ -97,14 +97,38 @@ export function parseSelection(text: string): { indices: number[] } | { slice: S
     if (indices.length === 0) throw new UserError('Give indices such as 2,1,0 or a slice such as 2:30:2')
     return { indices }
   }
-  const parts = selection.split(':').map((part) => (/^\s*(None)?\s*$/.test(part) ? null : parseInteger(part)))
-  if (parts.length > 3) throw new UserError(`"${text}" is not a slice; write start:stop:step`)
-  return { slice: [parts[0], parts[1], parts[2] ?? null] }
+  return { slice: parseSlice(selection) }
 }
 
-/** `C=2,1,0` or `H=2:30:2`. */
+function parseSlice(text: string): Slice {
+  const parts = text.split(':').map((part) => (/^\s*(None)?\s*$/.test(part) ? null : parseInteger(part)))
+  if (parts.length > 3) throw new UserError(`"${text}" is not a slice; write start:stop:step`)
+  return [parts[0], parts[1], parts[2] ?? null]
+}
+
+/** `7,33,90:151`. A comma always separates, so `1,000` is not a thousand. */
+export function parseParts(text: string): Parts {
+  const grouped = /\d,0\d\d(?!\d)/.test(text)
+  if (grouped) throw new UserError(`A comma separates items, so write the numbers of "${text}" without grouping`)
+  const list = plain(text).replace(/^\[(.*)\]$/s, '$1')
+  const parts = list.includes(':')
+    ? list
+        .replace(/,\s*$/, '')
+        .split(',')
+        .map((part) => (part.includes(':') ? parseSlice(part) : parseInteger(part)))
+    : parseIntegers(list)
+  if (parts.length === 0) throw new UserError('Give indices such as 2,1,0 or a slice such as 2:30:2')
+  return parts
+}
+
+/** As `parseSelection`, but indices and slices may be mixed. */
+export function parseMixedSelection(text: string): Selection {
+  return text.includes(':') && text.includes(',') ? { parts: parseParts(text) } : parseSelection(text)
+}
+
+/** `C=2,1,0`, `H=2:30:2` or `C=0:8,12`. */
 export function parseTake(text: string): Take {
   const pair = new RegExp(`^(${QUOTED}|[^="']+)\\s*=(.*)$`, 's').exec(plain(text))
   if (!pair) throw new UserError(`"${text}" names no dimension; write it as C=2,1,0 or H=2:30:2`)
-  return { dim: parseDim(pair[1]), ...parseSelection(pair[2]) }
+  return { dim: parseDim(pair[1]), ...parseMixedSelection(pair[2]) }
 }

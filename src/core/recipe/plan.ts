@@ -7,7 +7,8 @@ import { elementCount, type Layout } from '../tensor/tensor.ts'
 import { formatShape, plural } from '../text/format.ts'
 import { flip, slice, take, transpose, type View } from '../tensor/view.ts'
 import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
-import { reinterpret, type Reinterpreted, withoutRowAxis } from './reinterpret.ts'
+import { reinterpret, type Reinterpreted, withoutRowAxis, withReadDtype } from './reinterpret.ts'
+import { type Arithmetic, planArithmetic, resultDtype } from './arithmetic.ts'
 
 /** A recipe worked out for one layout. Every view addresses the row's own elements; no byte has moved. */
 export interface Plan {
@@ -21,12 +22,15 @@ export interface Plan {
   axes: number[]
   /** The result in the order in which `convert` writes its elements. */
   physical: View
+  /** Null where no value is scaled, shifted or rounded. */
+  arithmetic: Arithmetic | null
   output: Layout
   /** For each dimension of `output`, those of the file that decide its size; none if the recipe does. */
   sizedBy: number[][]
 }
 
-export function planRecipe(layout: Layout, recipe: Recipe): Plan {
+export function planRecipe(layout: Layout, typed: Recipe): Plan {
+  const recipe = withReadDtype(layout, typed)
   if (recipe.keepLogical && !recipe.to) throw new UserError('--keep-logical needs --to, the order to move the bytes to')
   const stored = reinterpret(layout, recipe)
   const axes = stored.permutation ?? identity(stored.view.shape.length)
@@ -45,7 +49,7 @@ export function planRecipe(layout: Layout, recipe: Recipe): Plan {
   const physicalOrder = to ?? inverse(axes)
   const logicalOrder = to && !recipe.keepLogical ? to : null
   const physical = transpose(view, physicalOrder)
-  const dtype = recipe.cast ?? view.dtype
+  const dtype = resultDtype(view.dtype, recipe)
   checkSize(
     'The result',
     elementCount(view.shape) * Math.max(itemSize(dtype), itemSize(view.dtype)),
@@ -54,16 +58,24 @@ export function planRecipe(layout: Layout, recipe: Recipe): Plan {
 
   let permutation = stored.permutation
   if (to) permutation = recipe.keepLogical && !isIdentity(to) ? inverse(to) : null
+  const logical = transpose(view, logicalOrder)
+  const logicalNames = names && permuted(names, logicalOrder)
   return {
     recipe,
     stored,
-    logical: transpose(view, logicalOrder),
-    logicalNames: names && permuted(names, logicalOrder),
+    logical,
+    logicalNames,
+    arithmetic: planArithmetic(recipe, logical, logicalNames),
     axes: permuted(axes, logicalOrder),
     physical,
     output: { dtype, shape: physical.shape, dimNames: names && permuted(names, physicalOrder), permutation },
     sizedBy: permuted(sizedBy, physicalOrder),
   }
+}
+
+/** Whether the result has to be worked out, and cannot be read through a view of the row. */
+export function changesValues({ arithmetic, output, logical }: Plan): boolean {
+  return arithmetic !== null || output.dtype !== logical.dtype
 }
 
 /** The same logical result, stored under another permutation; with none, in logical order. */
@@ -104,10 +116,15 @@ export function resolveOrder(to: DimRef[], shape: number[], names: string[] | nu
 function select(view: View, dim: number, selection: Take): View {
   const size = view.shape[dim]
   if ('slice' in selection) return slice(view, dim, ...sliceBounds(selection.slice, size))
-  const outside = selection.indices.find((index) => index < -size || index >= size)
-  if (outside !== undefined)
-    throw new UserError(`Index ${outside} is outside dimension ${selection.dim}, whose size is ${size}`)
-  const indices = selection.indices.map((index) => (index + size) % size)
+  const indices = ('parts' in selection ? selection.parts : selection.indices).flatMap((part) => {
+    if (typeof part !== 'number') {
+      const [start, step, count] = sliceBounds(part, size)
+      return Array.from({ length: count }, (_, index) => start + index * step)
+    }
+    if (part < -size || part >= size)
+      throw new UserError(`Index ${part} is outside dimension ${selection.dim}, whose size is ${size}`)
+    return (part + size) % size
+  })
   return take(view, dim, indices)
 }
 

@@ -21,16 +21,27 @@ export interface Reinterpreted {
 
 type Dims = Pick<Reinterpreted, 'dimNames' | 'sizedBy'> & { shape: number[] }
 
+/** Once bytes are skipped, the rest is read afresh, by default as the row's own dtype. */
+export function withReadDtype({ dtype }: Pick<Layout, 'dtype'>, recipe: Recipe): Recipe {
+  return recipe.skipBytes && !recipe.asDtype ? { ...recipe, asDtype: { dtype } } : recipe
+}
+
 export function reinterpret(layout: Layout, recipe: Recipe): Reinterpreted {
-  const { asDtype, as, strides, offset } = recipe
+  const { skipBytes = 0, asDtype, as, strides, offset } = withReadDtype(layout, recipe)
   const strided = strides !== undefined || offset !== undefined
   if (strided && !as) throw new UserError('--strides and --offset need --as, to say what shape they step through')
 
   const dtype = asDtype?.dtype ?? layout.dtype
-  const [bytes, every] = [byteLengthOf(layout), identity(layout.shape.length)]
+  const bytes = byteLengthOf(layout) - skipBytes
+  const every = identity(layout.shape.length)
+  if (skipBytes < 0) throw new UserError('The number of bytes to skip cannot be negative')
+  if (bytes < 0)
+    throw new UserError(
+      `The row has ${plural(byteLengthOf(layout), 'byte')}, so ${formatCount(skipBytes)} cannot be skipped`,
+    )
   if (bytes % itemSize(dtype) !== 0 && !strided) {
     throw new UserError(
-      `The row's ${plural(bytes, 'byte')} are not a whole number of ${itemSize(dtype)}-byte ${dtype} values`,
+      `The row's ${plural(bytes, 'byte')}${skipBytes ? ' after those skipped' : ''} are not a whole number of ${itemSize(dtype)}-byte ${dtype} values`,
     )
   }
   const elements = Math.floor(bytes / itemSize(dtype))

@@ -1,6 +1,6 @@
 import { type DType, elementsOf, halfTable } from '../tensor/dtype.ts'
 import { applyPlan, type Elements, elementsFor } from '../recipe/apply.ts'
-import type { Plan } from '../recipe/plan.ts'
+import { changesValues, type Plan } from '../recipe/plan.ts'
 import type { Tensor } from '../tensor/tensor.ts'
 import { makeView, type View } from '../tensor/view.ts'
 
@@ -17,11 +17,11 @@ export interface Values extends Elements {
 const converted = new WeakMap<Tensor, { key: string; elements: Elements }>()
 
 export function valuesOf(tensor: Tensor, plan: Plan): Values {
-  const { cast, asDtype } = plan.recipe
-  const key = JSON.stringify(cast ? plan.recipe : [asDtype])
+  const computed = changesValues(plan)
+  const key = JSON.stringify(computed ? plan.recipe : [plan.recipe.skipBytes, plan.recipe.asDtype])
   let entry = converted.get(tensor)
   if (entry?.key !== key) {
-    const { bytes, valid } = cast
+    const { bytes, valid } = computed
       ? applyPlan({ ...tensor, kind: 'tensors', count: 1 }, plan, 'logical')
       : elementsFor(tensor, plan)
     const aligned = elementsOf(plan.output.dtype, bytes)
@@ -31,7 +31,7 @@ export function valuesOf(tensor: Tensor, plan: Plan): Values {
     }
     converted.set(tensor, entry)
   }
-  const view = cast ? makeView(cast, plan.logical.shape) : plan.logical
+  const view = computed ? makeView(plan.output.dtype, plan.logical.shape) : plan.logical
   const { bytes, valid } = entry.elements
   const read = reader(view.dtype, bytes)
   return { view, bytes, valid, read: valid ? withNulls(read, valid) : read }

@@ -23,11 +23,11 @@ export function castBytes(bytes: Uint8Array, from: DType, to: DType, valid: Uint
   return bytesOf(halves)
 }
 
-function isBig(values: Values): values is BigInt64Array | BigUint64Array {
+export function isBig(values: Values): values is BigInt64Array | BigUint64Array {
   return values instanceof BigInt64Array || values instanceof BigUint64Array
 }
 
-function valuesOf(dtype: DType, bytes: Uint8Array): Values {
+export function valuesOf(dtype: DType, bytes: Uint8Array): Values {
   if (dtype !== 'float16' && dtype !== 'bfloat16') return elementsOf(dtype, bytes)
   const [halves, table] = [elementsOf(dtype, bytes), new Uint32Array(halfTable(dtype).buffer)]
   const bits = new Uint32Array(halves.length)

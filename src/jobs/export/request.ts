@@ -1,11 +1,21 @@
-import type { Recipe, Slice } from '../../core/recipe/recipe.ts'
+import type { ColumnRecipe, Slice } from '../../core/recipe/recipe.ts'
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Codec } from '../../formats/table.ts'
 import type { Target } from '../../formats/writers/targets.ts'
 
-export interface ColumnEdit {
+/** Tells a data set from others, by its length and a few of one column's rows. */
+export interface Fingerprint {
+  /** Only for messages: a copy under another name is the same data set. */
+  name: string
+  rows: number
+  sampled: number[]
+  digest: string
+}
+
+export interface ColumnEdit extends ColumnRecipe {
   column: string
-  recipe: Recipe
+  /** The data sets whose rows the rules name by number. Any other is refused. */
+  madeFor?: Fingerprint[]
   /** By default Hugging Face's types are kept where the result fits them, and the rest become canonical. */
   type?: OutputType
 }

@@ -40,7 +40,7 @@ export function TakeHome({ request, edits }: { request: ExportRequest | null; ed
     saveBlob('convert.py', new Blob([script]))
   }
   const load = async (file: File): Promise<void> =>
-    loadEdits(info, parseRecipeFile(new Uint8Array(await file.arrayBuffer()), file.name))
+    loadEdits(info, parseRecipeFile(new Uint8Array(await file.arrayBuffer()), file.name).edits)
 
   return (
     <details className={styles.fold}>
