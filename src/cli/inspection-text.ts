@@ -2,20 +2,10 @@ import { movesDims, permuted } from '../core/tensor/permutation.ts'
 import { formatBytes, formatShape, plural } from '../core/text/format.ts'
 import type { ColumnInfo } from '../formats/encodings/column.ts'
 import { uniqueNames } from '../formats/encodings/find-columns.ts'
-import type { Format } from '../formats/table.ts'
+import { CONTAINERS } from '../formats/containers.ts'
 import type { DatasetInfo } from '../dataset/dataset.ts'
 import type { Inspection } from '../jobs/inspect/inspect.ts'
 import { printable } from './terminal.ts'
-
-const FORMAT_NAMES: Record<Format, string> = {
-  parquet: 'Parquet',
-  arrow: 'Arrow IPC file',
-  arrows: 'Arrow IPC stream',
-  npy: 'NumPy array',
-  npz: 'NumPy archive',
-  safetensors: 'safetensors',
-  raw: 'raw bytes',
-}
 
 const WIDEST_CELL = 40
 
@@ -72,9 +62,10 @@ export function inspectionLines(info: DatasetInfo, inspection: Inspection): stri
     .filter(({ name }) => !bad.has(name))
     .map((column) => [column.name, column.dtype, shapeText(column), column.encoding])
   const others = info.fields.filter(({ name, tensors }) => !tensors.includes(name) && !bad.has(name))
-  const codec = info.codec !== 'none' && (info.format === 'npz' ? 'deflate' : info.codec)
+  const { label, codecNames } = CONTAINERS[info.format]
+  const codec = info.codec !== 'none' && (codecNames?.[info.codec] ?? info.codec)
   const facts = [
-    FORMAT_NAMES[info.format],
+    label,
     codec,
     info.files > 1 && plural(info.files, 'file'),
     plural(info.rows, 'row'),

@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors.ts'
 import { formatCount } from '../core/text/format.ts'
+import { containerOfName } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
 import { NoContainerError, UnknownFormatError } from '../formats/unknown-format.ts'
@@ -9,7 +10,6 @@ import {
   folderOf,
   inNaturalOrder,
   isClutter,
-  isNamedAsData,
   isPlainlyNotData,
   numberedSet,
   patternOf,
@@ -50,7 +50,7 @@ export interface SurveyedMember extends Member {
 /** Files in different places are never one data set, whatever their schemas. */
 function placeOf(name: string): string {
   // images/1.npy and masks/1.npy are alike, but the folders of a partitioned table are one data set.
-  return numberedSet(name) ?? `${splitsOf(name)} ${/\.(np[yz]|safetensors)$/i.test(name) ? folderOf(name) : ''}`
+  return numberedSet(name) ?? `${splitsOf(name)} ${containerOfName(name)?.arrays ? folderOf(name) : ''}`
 }
 
 function keyOf(survey: Survey): string {
@@ -81,7 +81,7 @@ function partition(files: (Survey | Failure)[]): (Survey | Failure)[][] {
 
 /** An empty marker such as _SUCCESS, or a file of another kind. */
 function isSideFile({ location, error }: Failure): boolean {
-  return error instanceof NoContainerError && !isNamedAsData(location.name)
+  return error instanceof NoContainerError && !containerOfName(location.name)
 }
 
 function nameOf(names: string[], sideFiles: Location[], everyShard: string[]): string {

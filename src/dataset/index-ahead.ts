@@ -1,3 +1,4 @@
+import { CONTAINERS } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { Dataset } from './dataset.ts'
 import { columnIn } from './rows.ts'
@@ -11,7 +12,7 @@ const LARGE_ROW_BYTES = 8 * 2 ** 20
  * passes, so a later jump needs no search. A remote file is left alone, since each page would be a request.
  */
 export async function indexAhead({ info, shards: [shard] }: Dataset, name: string, context: Context): Promise<void> {
-  if (info.format !== 'parquet' || shard.location.kind === 'url') return
+  if (!CONTAINERS[info.format].paged || shard.location.kind === 'url') return
   const column = columnIn(await shard.open(context), name, shard.location.name)
   for (let start = 0; start < shard.rows;) {
     const { end, bytesPerRow } = await column.weigh(start, context)

@@ -6,28 +6,9 @@ import type { DatasetInfo, OpenFile } from '../dataset.ts'
 /** What a file's schema and first cells say. */
 export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'badColumns' | 'rowsAxis'>
 
-function infoOf({
-  name,
-  encoding,
-  dtype,
-  shape,
-  dimNames,
-  permutation,
-  uniformShape,
-  frameDims,
-  inSteps,
-}: TensorColumn): ColumnInfo {
-  return {
-    name,
-    encoding,
-    dtype,
-    shape,
-    dimNames,
-    permutation,
-    uniformShape,
-    ...(frameDims && { frameDims }),
-    ...(inSteps && { inSteps }),
-  }
+function infoOf(column: TensorColumn): ColumnInfo {
+  const { path: _path, shapePath: _shapePath, ...rest } = column
+  return Object.fromEntries(Object.entries(rest).filter(([, value]) => typeof value !== 'function')) as typeof rest
 }
 
 export function describeFile({ table, columns, badColumns }: OpenFile): Description {

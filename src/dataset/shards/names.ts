@@ -31,10 +31,6 @@ export function isPlainlyNotData(path: string): boolean {
   )
 }
 
-export function isNamedAsData(path: string): boolean {
-  return /\.(parquet|parq|pq|arrows?|feather|ipc|np[yz]|safetensors)$/i.test(path)
-}
-
 /** What `datasets` leaves behind from `map` and `filter`. */
 export function isMapCache(path: string): boolean {
   return /^cache-[0-9a-f]+(_\d+_of_\d+)?\.arrow$/.test(baseOf(path))

@@ -1,7 +1,5 @@
-import type { Format } from '../../formats/table.ts'
+import { CONTAINERS } from '../../formats/containers.ts'
 import type { Survey } from './survey.ts'
-
-const ARRAY_FORMATS: Format[] = ['npy', 'npz', 'safetensors']
 
 /** What shards must share, for each field. A tensor's sizes are not part of it, since Ray gives each block its own. */
 export function fieldSignatures({ format, description: { fields, columns } }: Survey): string[] {
@@ -11,7 +9,7 @@ export function fieldSignatures({ format, description: { fields, columns } }: Su
     const column = tensors.length === 1 ? byName.get(name) : undefined
     const storage = type.replace(/large_|_view/g, '')
     // A grey picture may lie among colour ones, but labels stay apart.
-    if (column && ARRAY_FORMATS.includes(format)) return [column.dtype, (column.shape?.length ?? 0) > 1]
+    if (column && CONTAINERS[format].arrays) return [column.dtype, (column.shape?.length ?? 0) > 1]
     // What binary cells hold is only a guess from the first of them.
     if (tensors.length === 0 || (storage.includes('binary') && column?.dtype !== 'bfloat16')) return storage
     return [column?.dtype ?? storage.replace(/>\[\d+\]/g, '>'), tensors.map(layoutOf)]

@@ -24,6 +24,10 @@ export interface ColumnInfo {
   frameDims?: number
   /** Set where the frames are one member of a list of structs, so their number cannot change. */
   inSteps?: true
+  /** Set where cells are not numbers: picture files, such files each beside its `path`, or bytes of unknown meaning. */
+  cells?: 'pictures' | 'named pictures' | 'bytes'
+  /** The type that an export keeps where the result fits it, since the library that wrote it loads no other. */
+  keepsType?: 'huggingface' | 'image'
 }
 
 /** The tensors that an encoding finds in one field of one table. */

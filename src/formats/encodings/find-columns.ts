@@ -1,26 +1,18 @@
 import { DataType, type Field } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { extensionName } from '../arrow/metadata.ts'
+import { CONTAINERS } from '../containers.ts'
 import type { Context } from '../context.ts'
-import type { FieldPath, Format, Table } from '../table.ts'
+import type { FieldPath, Table } from '../table.ts'
 import type { BadColumn, TensorColumn } from './column.ts'
 import type { Site } from './encoding.ts'
 import { childFeature, isImageFeature, rowFeature } from './features.ts'
 import { findDecoder, listOfTensors } from './index.ts'
-import { RAW_BYTES } from './raw-bytes.ts'
 import { shapesBeside } from './shape-column.ts'
 import { checkLimits } from './shapes.ts'
 import { memberField, withMembers } from './steps.ts'
 import { listItem } from './storage.ts'
 import { findFirstCell, tableColumn } from './table-column.ts'
-
-/** An array file shows its arrays as canonical tensors, but that is not how it stores them. */
-const FORMAT_ENCODINGS: Partial<Record<Format, string>> = {
-  npy: 'npy',
-  npz: 'npz',
-  safetensors: 'safetensors',
-  raw: RAW_BYTES,
-}
 
 interface Parent {
   path: FieldPath
@@ -79,9 +71,8 @@ async function search(table: Table, fields: Field[], parent: Parent, context: Co
       if (decoder) {
         checkLimits(decoder.declared)
         const column = tableColumn(table, decoder, { name, path, ...(decoder.needsShapes && { shapePath }) })
-        return [
-          { ...column, encoding: FORMAT_ENCODINGS[table.format] ?? column.encoding, ...(steps && { inSteps: true }) },
-        ]
+        // An array file shows its arrays as canonical tensors, but that is not how it stores them.
+        return [{ ...column, ...CONTAINERS[table.format].arrays, ...(steps && { inSteps: true }) }]
       }
     } catch (error) {
       if (error instanceof UserError) return [{ name, path, error: error.message }]

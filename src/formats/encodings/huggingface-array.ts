@@ -18,6 +18,11 @@ export function huggingfaceArray({ field }: Site): Decoder {
   const nested = nestedNumbers(field)
   if (nested?.sizes.length !== sizes.length)
     throw wrongStorage(field, `numbers in lists ${sizes.length} deep, as its shape needs`)
-  const declared = declare({ encoding: extensionName(field)!, dtype: nested.dtype, ...declareSizes(sizes) })
+  const declared = declare({
+    encoding: extensionName(field)!,
+    dtype: nested.dtype,
+    keepsType: 'huggingface',
+    ...declareSizes(sizes),
+  })
   return { declared, decode: (cells) => decodeNested(declared, cells) }
 }

@@ -5,7 +5,7 @@ import { extensionName } from '../arrow/metadata.ts'
 import { rowBytes } from '../arrow/row.ts'
 import { isText } from '../arrow/types.ts'
 import { decodeImage, isImage } from '../images/index.ts'
-import { declare, type Decoder, type Site } from './encoding.ts'
+import { declare, type Declared, type Decoder, type Site } from './encoding.ts'
 import { decodeEach, firstBytes } from './file-cells.ts'
 import { excerpt } from './json.ts'
 import { childIndex, isBinary } from './storage.ts'
@@ -23,8 +23,12 @@ async function tryImage(bytes: Uint8Array): Promise<Tensor | null> {
   }
 }
 
-function describe(encoding: string, first: Uint8Array, picture: Tensor | null): Omit<Decoder, 'decode'> {
-  const declared = declare({ encoding, dtype: picture?.dtype ?? 'uint8' })
+function describe(
+  known: Pick<Declared, 'encoding' | 'cells' | 'keepsType'>,
+  first: Uint8Array,
+  picture: Tensor | null,
+): Omit<Decoder, 'decode'> {
+  const declared = declare({ ...known, dtype: picture?.dtype ?? 'uint8' })
   return { declared, growth: picture ? Math.max(1, picture.bytes.length / first.length) : 1 }
 }
 
@@ -44,7 +48,7 @@ export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
     throw new UserError(`The cell holds only the path "${name}", not the picture. Dataset.save_to_disk embeds pictures`)
   }
   return {
-    ...describe(HUGGINGFACE_IMAGE, first, picture),
+    ...describe({ encoding: HUGGINGFACE_IMAGE, cells: 'named pictures', keepsType: 'image' }, first, picture),
     decode: (cells, context) =>
       decodeEach(cells, context, (row) => decodeRow(cells.children[bytes], cells.children[path], row)),
   }
@@ -57,7 +61,7 @@ export async function imageBytes(site: Site): Promise<Decoder | null> {
   const picture = await tryImage(first)
   if (!picture) return null
   return {
-    ...describe(IMAGE_BYTES, first, picture),
+    ...describe({ encoding: IMAGE_BYTES, cells: 'pictures' }, first, picture),
     decode: (cells, context) => decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row))),
   }
 }

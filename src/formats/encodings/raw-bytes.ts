@@ -10,7 +10,12 @@ export const RAW_BYTES = 'raw_bytes'
 /** Any other binary column, unless its type gives the bytes a meaning, such as a UUID, an interval or an enum. */
 export function rawBytes({ field }: Site): Decoder | null {
   if (!isBinary(field) || extensionName(field) || isAnnotated(field.type)) return null
-  const declared = declare({ encoding: RAW_BYTES, dtype: 'uint8', ...declareSizes([fixedLength(field.type)]) })
+  const declared = declare({
+    encoding: RAW_BYTES,
+    dtype: 'uint8',
+    cells: 'bytes',
+    ...declareSizes([fixedLength(field.type)]),
+  })
   return {
     declared,
     decode(cells) {

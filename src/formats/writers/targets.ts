@@ -2,15 +2,33 @@ import type { Codec } from '../table.ts'
 
 const IPC_CODECS: Codec[] = ['none', 'lz4', 'zstd']
 
-/** The containers that can be written, with the codecs that each allows. The first suffix is the usual one. */
-export const TARGETS = {
-  parquet: { label: 'Parquet', suffixes: ['.parquet'], codecs: ['none', 'snappy', 'zstd', 'gzip', 'lz4'] },
+interface TargetRow {
+  label: string
+  /** The first is the usual one. */
+  suffixes: string[]
+  codecs: Codec[]
+  /** It holds one column's rows stacked into an array, with no schema and no nulls. */
+  bareArray?: true
+  /** pyarrow cannot read a null row of a fixed-size list from it. */
+  losesNullLists?: true
+}
+
+const ROWS = {
+  parquet: {
+    label: 'Parquet',
+    suffixes: ['.parquet'],
+    codecs: ['none', 'snappy', 'zstd', 'gzip', 'lz4'],
+    losesNullLists: true,
+  },
   arrow: { label: 'Arrow IPC file', suffixes: ['.arrow', '.feather'], codecs: IPC_CODECS },
   arrows: { label: 'Arrow IPC stream', suffixes: ['.arrows'], codecs: IPC_CODECS },
-  npy: { label: 'NumPy array', suffixes: ['.npy'], codecs: ['none'] },
-} satisfies Record<string, { label: string; suffixes: string[]; codecs: Codec[] }>
+  npy: { label: 'NumPy array', suffixes: ['.npy'], codecs: ['none'], bareArray: true },
+} satisfies Record<string, TargetRow>
 
-export type Target = keyof typeof TARGETS
+export type Target = keyof typeof ROWS
+
+/** The containers that can be written. */
+export const TARGETS: Record<Target, TargetRow> = ROWS
 
 export const TARGET_NAMES = Object.keys(TARGETS) as Target[]
 

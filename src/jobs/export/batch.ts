@@ -3,11 +3,11 @@ import type { ArrayData } from '../../formats/arrow/array.ts'
 import { concatArrays } from '../../formats/arrow/concat.ts'
 import { takeRows } from '../../formats/arrow/take.ts'
 import { fieldAt, isText } from '../../formats/arrow/types.ts'
-import { HUGGINGFACE_IMAGE } from '../../formats/encodings/images.ts'
 import { inSlotsOf } from '../../formats/encodings/steps.ts'
 import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Table } from '../../formats/table.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
@@ -60,10 +60,10 @@ async function readOrigin(
     return piece.picks ? takeRows(array, piece.picks) : array
   }
   if (origin.converted) {
-    const converted = await convertColumn(origin, piece, spec.target === 'npy', context)
+    const converted = await convertColumn(origin, piece, TARGETS[spec.target].bareArray ?? false, context)
     const array = steps ? inSlotsOf(steps, converted) : converted
     const { column, plan } = origin.converted
-    if (plan.type !== 'image' || (plan.frames && !steps) || column.encoding !== HUGGINGFACE_IMAGE) return array
+    if (plan.type !== 'image' || (plan.frames && !steps) || column.cells !== 'named pictures') return array
     // An image's file name is often all that identifies it.
     const index = childIndex(fieldAt(table.schema, origin.path), 'path')
     const names = read?.children[index] ?? (await readAt([...origin.path, index]))

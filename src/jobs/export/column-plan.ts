@@ -23,7 +23,7 @@ export interface ColumnPlan {
   name: string
   recipe: Recipe
   type: OutputType
-  before: OutputLayout & { encoding: string }
+  before: OutputLayout & Pick<ColumnInfo, 'encoding' | 'cells' | 'keepsType'>
   /** Of a whole row. With `frames`, the first dimension is a list and the type holds the rest. */
   layout: OutputLayout
   frames: boolean
@@ -89,7 +89,7 @@ export async function planColumn(
     name: column.name,
     recipe,
     type,
-    before: { ...sample, shape: declared, encoding: column.encoding },
+    before: { ...sample, shape: declared, encoding: column.encoding, cells: column.cells, keepsType: column.keepsType },
     layout,
     frames,
     ...(inSteps && { inSteps }),
@@ -118,8 +118,8 @@ export function keepsSteps({ frameDims }: ColumnInfo, row: Layout, { physical, o
   return frameDims === 1 && output.shape[0] === count && (output.permutation?.[0] ?? 0) === 0 && inOrder
 }
 
-const isImage = ({ encoding }: Pick<ColumnInfo, 'encoding'>): boolean => encoding === 'huggingface_image'
-const isHuggingFaceArray = ({ encoding }: ColumnInfo): boolean => encoding.startsWith('datasets.features.')
+const isImage = ({ keepsType }: Pick<ColumnInfo, 'keepsType'>): boolean => keepsType === 'image'
+const isHuggingFaceArray = ({ keepsType }: ColumnInfo): boolean => keepsType === 'huggingface'
 
 function defaultType(column: ColumnInfo, plan: Plan, layoutFor: (type: OutputType) => OutputLayout): OutputType {
   if (!plan.recipe.keepLogical) {

@@ -1,7 +1,7 @@
 // Two places to encode a file's batches. Each uses a batch's memory again once the batch has been written.
 import { Scratch } from '../../core/buffers/scratch.ts'
 import type { Context } from '../../formats/context.ts'
-import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'
+import { CONTAINERS } from '../../formats/containers.ts'
 import type { Writer } from '../../formats/writers/writer.ts'
 import type { Dataset, OpenFile, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
@@ -54,13 +54,13 @@ export function pooledEncoder(spec: ExportSpec, model: Shard, executor: Executor
  * never is, since reading and writing take the thread's own time.
  */
 export function isCopyBound({ info, shards }: Dataset, { target, codec, columns }: ExportSpec): boolean {
-  const isPlain = ![info.format, target].includes('parquet') && info.codec === 'none' && codec === 'none'
+  const isPlain =
+    !CONTAINERS[info.format].paged && !CONTAINERS[target].paged && info.codec === 'none' && codec === 'none'
   return (
     isPlain &&
     shards[0].location.kind === 'path' &&
     columns.every(
-      ({ type, before, recipe }) =>
-        type !== 'image' && !recipe.cast && ![HUGGINGFACE_IMAGE, IMAGE_BYTES].includes(before.encoding),
+      ({ type, before, recipe }) => type !== 'image' && !recipe.cast && (before.cells ?? 'bytes') === 'bytes',
     )
   )
 }

@@ -1,6 +1,7 @@
 import type { Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
 import { batchesOf } from '../../dataset/batches.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { arrange } from './arrange.ts'
 import { encodeBatch } from './batch.ts'
@@ -27,7 +28,7 @@ export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPla
       context,
     )
     estimate.bytes += Math.round((size(writer.append(encoded)) * rows.count) / batch.rows)
-    if (spec.target === 'parquet') estimate.warnings = nullFixedLists.map(nullRowsWarning)
+    if (TARGETS[spec.target].losesNullLists) estimate.warnings = nullFixedLists.map(nullRowsWarning)
   }
   estimate.bytes += size(await writer.finish())
   return estimate

@@ -1,6 +1,7 @@
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
 import { BATCH_BYTES, batchesOf, type PieceBatch } from '../../dataset/batches.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
 import { arrange } from './arrange.ts'
@@ -36,8 +37,8 @@ export async function writeExport(
   const context = { signal: AbortSignal.any([failure.signal, ...(outer.signal ? [outer.signal] : [])]) }
   const model = shard ?? dataset.shards[0]
   // A folder of arrays with one sample each stays one.
-  const rowAxis = shard && dataset.info.format === 'npy' && dataset.info.rowsAxis !== 'on' ? [] : [rows.count]
-  const npyShape = spec.target === 'npy' ? [...rowAxis, ...(spec.columns[0].layout.shape as number[])] : []
+  const rowAxis = shard && dataset.info.format === spec.target && dataset.info.rowsAxis !== 'on' ? [] : [rows.count]
+  const npyShape = TARGETS[spec.target].bareArray ? [...rowAxis, ...(spec.columns[0].layout.shape as number[])] : []
   const { schema } = arrange(await model.open(context), spec)
   const writer = await createWriter(spec.target, schema, spec.codec, npyShape)
 
@@ -61,7 +62,7 @@ export async function writeExport(
   }
   const writeOldest = async (): Promise<void> => {
     const { encoded, nullFixedLists, release } = await inFlight.shift()!
-    if (spec.target === 'parquet') for (const name of nullFixedLists) warnings.add(nullRowsWarning(name))
+    if (TARGETS[spec.target].losesNullLists) for (const name of nullFixedLists) warnings.add(nullRowsWarning(name))
     done += encoded.rows
     await write(writer.append(encoded))
     release()

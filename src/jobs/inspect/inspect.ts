@@ -7,7 +7,6 @@ import { cellText } from '../../formats/arrow/cell-text.ts'
 import type { Context } from '../../formats/context.ts'
 import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
 import { uniqueNames } from '../../formats/encodings/find-columns.ts'
-import { RAW_BYTES } from '../../formats/encodings/raw-bytes.ts'
 import type { Format } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { readShapes, scanField, scanRuns } from '../../dataset/rows.ts'
@@ -19,7 +18,10 @@ export interface RowDigest {
   logicalSha256: string
 }
 
-export interface InspectedColumn extends Omit<ColumnInfo, 'uniformShape' | 'frameDims' | 'inSteps'> {
+export interface InspectedColumn extends Pick<
+  ColumnInfo,
+  'name' | 'encoding' | 'dtype' | 'shape' | 'dimNames' | 'permutation'
+> {
   rows?: (RowDigest | null)[]
 }
 
@@ -81,7 +83,7 @@ async function plainTexts(
 async function fieldTexts(dataset: Dataset, index: number, count: number, context: Context): Promise<string[]> {
   const { name, tensors } = dataset.info.fields[index]
   const column = dataset.info.columns.find((candidate) => candidate.name === name && tensors.includes(name))
-  if (!column || column.encoding === RAW_BYTES) return plainTexts(dataset, index, 0, count, context)
+  if (!column || column.cells === 'bytes') return plainTexts(dataset, index, 0, count, context)
   const texts: string[] = []
   for (const [row, shape] of (await readShapes(dataset, name, 0, count, context)).entries()) {
     if (shape && elementCount(shape) > SHOWN_ELEMENTS) texts.push(`${column.dtype} ${formatShape(shape)}`)

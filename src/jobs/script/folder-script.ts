@@ -1,10 +1,11 @@
+import { containerOfName } from '../../formats/containers.ts'
 import type { Context } from '../../formats/context.ts'
 import { SIDE_FILE_UPDATES } from '../../formats/sidecars/side-files.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import { type FolderFile, sideFile } from '../export/folder.ts'
 import type { FolderPlan } from '../export/plan-folder.ts'
-import { baseOf, folderOf, isClutter, isNamedAsData, patternOf } from '../../dataset/shards/names.ts'
+import { baseOf, folderOf, isClutter, patternOf } from '../../dataset/shards/names.ts'
 import { conversionCode, type ConversionFields, conversionFields, Recipes } from './conversion.ts'
 import { call, type Code, code, dict, multiline, tuple, type Value } from './literal.ts'
 import { cannotScript } from './refusal.ts'
@@ -47,7 +48,7 @@ export async function folderScript(
   )
   const keywords = {
     conversions,
-    copied: unlessEmpty(sides.map(({ name }) => name).filter(isNamedAsData)),
+    copied: unlessEmpty(sides.map(({ name }) => name).filter((name) => containerOfName(name))),
     names: paths.listed ? undefined : [...known],
     left_out: unlessEmpty((paths.listed ?? []).filter((name) => !known.has(name) && !isClutter(name))),
     descriptions: changesColumns ? await descriptionsOf(sides, openSource, context) : undefined,
