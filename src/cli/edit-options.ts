@@ -1,50 +1,32 @@
 import { type Command, Option } from 'commander'
-import { UserError } from '../core/errors.ts'
-import { recipeFromEntries } from '../core/recipe/flags.ts'
-import { OUTPUT_TYPE_NAMES, type OutputType } from '../formats/outputs/types.ts'
-import type { ColumnEdit } from '../jobs/export/request.ts'
-import { onRecipeFlag } from './options.ts'
+import { type Entry, RECIPE_FLAGS } from '../core/recipe/flags.ts'
+import { SELECTOR_FLAGS } from '../core/recipe/rules.ts'
+import { OUTPUT_TYPE_NAMES } from '../formats/outputs/types.ts'
+import { runsFromEntries, type TypedEdit } from '../jobs/export/edit-flags.ts'
 
-/** An edit whose column may have been left out. */
-export type TypedEdit = Omit<ColumnEdit, 'column'> & { column?: string }
+export type { TypedEdit }
 
-interface Group {
-  columns: string[]
-  entries: [string, string][]
-}
+const GROUPS: [heading: string, flags: Record<string, { value?: string; help: string }>][] = [
+  ['Recipe, applied to each row in this order:', RECIPE_FLAGS],
+  ['Rules, which come before the plain recipe. These make one of a run of --column:', SELECTOR_FLAGS],
+]
 
 /**
- * Adds `--column`, `--type` and the recipe's flags, and returns a function that gives the edits once they are parsed.
- * Flags belong to the `--column`, or the unbroken run of them, that they follow.
+ * Adds `--column`, `--recipe` and the flags of recipes and rules, and for a command that writes columns `--type`.
+ * Returns a function that gives the edits once they are parsed; `resolveEdits` finds their columns.
  */
-export function addEditOptions(command: Command): () => TypedEdit[] {
-  const groups: Group[] = [{ columns: [], entries: [] }]
-  const add = (name: string, text: string): void => void groups.at(-1)!.entries.push([name, text])
-  command
-    .option('--column <name>', 'the column that the flags after it apply to (repeatable)')
-    .on('option:column', (name: string) => {
-      if (groups.at(-1)!.entries.length > 0) groups.push({ columns: [], entries: [] })
-      groups.at(-1)!.columns.push(name)
-    })
-    .addOption(new Option('--type <type>', 'how to store the column').choices(OUTPUT_TYPE_NAMES))
-    .on('option:type', (type: string) => add('type', type))
-  onRecipeFlag(command, add)
-  return () => merged(groups).flatMap(editsOf)
-}
-
-/** With one run of columns, the flags may stand on either side of it. */
-function merged(groups: Group[]): Group[] {
-  const [first, second] = groups
-  if (first.columns.length > 0 || groups.length === 1) return groups
-  if (groups.length > 2) throw new UserError('With several recipes, put --column before the flags of each')
-  return [{ columns: second.columns, entries: [...first.entries, ...second.entries] }]
-}
-
-function editsOf({ columns, entries }: Group): TypedEdit[] {
-  const edit = {
-    recipe: recipeFromEntries(entries),
-    type: entries.findLast(([name]) => name === 'type')?.[1] as OutputType | undefined,
+export function addEditOptions(command: Command, { writes = false } = {}): () => TypedEdit[] {
+  const entries: Entry[] = []
+  const add = (option: Option): void => {
+    const name = option.name()
+    command.addOption(option).on(`option:${name}`, (text?: string) => entries.push([name, text ?? '']))
   }
-  if (columns.length > 0) return columns.map((column) => ({ column, ...edit }))
-  return entries.length > 0 ? [edit] : []
+  add(new Option('--column <name>', "the column, or a pattern such as '*.weight', that the next flags are for"))
+  if (writes) add(new Option('--type <type>', 'how to store the column').choices(OUTPUT_TYPE_NAMES))
+  command.option('--recipe <file>', 'take the columns, their rules and their recipes from a saved recipe')
+  for (const [heading, flags] of GROUPS) {
+    for (const [name, { value, help }] of Object.entries(flags))
+      add(new Option(`--${name}${value ? ` <${value}>` : ''}`, help).helpGroup(heading))
+  }
+  return () => runsFromEntries(entries)
 }

@@ -1,8 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, UserError } from '../core/errors.ts'
-import { RECIPE_FLAGS, recipeFromEntries } from '../core/recipe/flags.ts'
 import { parseInteger } from '../core/recipe/parse.ts'
-import type { Recipe } from '../core/recipe/recipe.ts'
 import type { OpenOptions } from '../dataset/dataset.ts'
 
 /** Lets commander put the flag's name before a parser's message. */
@@ -38,22 +36,6 @@ export function addOpenOptions(command: Command): Command {
 
 export function openOptionsOf({ rowsAxis, raw, column }: OpenOptions & { column?: unknown }): OpenOptions {
   return { rowsAxis, raw, rowsOf: [column].flat().find((name) => typeof name === 'string') }
-}
-
-/** Adds the recipe's flags, and reports each in the order in which it was typed. */
-export function onRecipeFlag(command: Command, listener: (name: string, text: string) => void): void {
-  for (const [name, flag] of Object.entries(RECIPE_FLAGS)) {
-    const option = command.createOption(`--${name}${'value' in flag ? ` <${flag.value}>` : ''}`, flag.help)
-    command.addOption(option.helpGroup('Recipe, applied to each row in this order:'))
-    command.on(`option:${name}`, (text?: string) => listener(name, text ?? ''))
-  }
-}
-
-/** Adds the recipe's flags, and returns a function that gives the recipe once they are parsed. */
-export function addRecipeOptions(command: Command): () => Recipe {
-  const entries: [string, string][] = []
-  onRecipeFlag(command, (name, text) => entries.push([name, text]))
-  return () => recipeFromEntries(entries)
 }
 
 export function addExamples(command: Command, examples: string[]): Command {

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises'
 import { UserError } from '../../core/errors.ts'
 import { formatBytes, plural } from '../../core/text/format.ts'
 import type { Codec } from '../../formats/table.ts'
@@ -9,15 +8,16 @@ import { type ExportPlan, planExport } from '../../jobs/export/plan.ts'
 import type { Conversion } from '../../jobs/export/plan-folder.ts'
 import type { ColumnEdit, RowChoice } from '../../jobs/export/request.ts'
 import { writeExport } from '../../jobs/export/write.ts'
-import { findColumn } from '../../dataset/rows.ts'
+import { describeChanges } from '../../jobs/export/proof.ts'
+import { namedColumns, resolveEdits } from '../../jobs/rules/columns.ts'
 import type { TypedEdit } from '../edit-options.ts'
-import { cannotRead } from '../file-error.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
 import { isFolder } from '../locations.ts'
 import { alreadyExists, exists, writeOutput } from '../output-file.ts'
 import { isPattern } from '../pattern.ts'
 import { withHost } from '../pool.ts'
 import { withDataset } from '../run.ts'
+import { loadEdits, madeForInput, requireRuleFiles } from '../saved-recipe.ts'
 import { printNote } from '../terminal.ts'
 
 export interface ConvertOptions extends OpenOptions {
@@ -40,7 +40,10 @@ export async function convert(
   const { saveRecipe, force = false } = options
   if (options.recipe !== undefined && typed.length > 0)
     throw new UserError('Give a recipe with --recipe or with flags, not both')
-  const edits: TypedEdit[] = options.recipe === undefined ? typed : await loadRecipe(options.recipe)
+  const { edits: given, drop: savedDrop } = await loadEdits(typed, options.recipe)
+  await requireRuleFiles(input, given)
+  const edits = saveRecipe === undefined ? given : await madeForInput(input, options, given)
+  const drop = [...new Set([...savedDrop, ...(options.drop ?? [])])]
   if (saveRecipe !== undefined && !force && (await exists(saveRecipe))) throw alreadyExists(saveRecipe)
 
   const fromFolder = !isWebAddress(input) && (isPattern(input) || (await isFolder(input)))
@@ -52,13 +55,11 @@ export async function convert(
   let resolved: ColumnEdit[] = []
   const conversion: Conversion = {
     requestFor(info) {
-      resolved = edits.map((edit) => ({ ...edit, column: findColumn(info, edit.column).name }))
-      const { compression: codec, rows, drop } = options
+      resolved = resolveEdits(info, edits)
+      const { compression: codec, rows } = options
       return { edits: resolved, target: target ?? targetLike(info.format), codec, rows, drop }
     },
-    appliesTo: ({ columns, badColumns }) =>
-      edits.length === 0 ||
-      edits.some(({ column }) => [...columns, ...badColumns].some(({ name }) => name === (column ?? name))),
+    appliesTo: (info) => edits.length === 0 || edits.some(({ column }) => namedColumns(info, column).length > 0),
   }
   if (options.emit)
     return (await import('./convert-script.ts')).printScript(input, output, conversion, { ...options, toFolder })
@@ -67,12 +68,7 @@ export async function convert(
 
   if (saveRecipe === undefined) return
   const { recipeFileText } = await import('../../jobs/export/recipe-file.ts')
-  await writeOutput(saveRecipe, force, (sink) => sink([new TextEncoder().encode(recipeFileText(resolved))]))
-}
-
-async function loadRecipe(path: string): Promise<ColumnEdit[]> {
-  const { parseRecipeFile } = await import('../../jobs/export/recipe-file.ts')
-  return parseRecipeFile(await readFile(path).catch(cannotRead(path)), path).edits
+  await writeOutput(saveRecipe, force, (sink) => sink([new TextEncoder().encode(recipeFileText(resolved, drop))]))
 }
 
 function fileTarget(output: string): Target {
@@ -101,5 +97,6 @@ export function report(plans: ExportPlan[], warnings: string[], summary: string)
   for (const line of new Set(plans.flatMap(({ spec }) => spec.columns.map(describeColumn)))) printNote(line)
   for (const warning of new Set([...plans.flatMap((plan) => plan.warnings), ...warnings]))
     printNote(`Warning: ${warning}`)
+  for (const line of describeChanges(plans)) printNote(line)
   printNote(summary)
 }

@@ -23,9 +23,8 @@ export function addConvert(program: Command): void {
     .summary('write a file or folder with columns in a new layout')
     .argument('<in>', 'a file, folder or URL')
     .argument('<out>', 'a .parquet, .arrow, .feather, .arrows or .npy file; or, for a folder, a folder')
-  const edits = addEditOptions(command)
+  const edits = addEditOptions(command, { writes: true })
   command
-    .option('--recipe <file>', 'take the columns and their recipes from a saved recipe')
     .option('--save-recipe <file>', 'also save the columns and their recipes')
     .option(
       '--rows <selection>',
@@ -56,6 +55,7 @@ export function addConvert(program: Command): void {
     'convert in.parquet out.parquet --as HWC                  correct a wrong declaration: a reshape',
     'convert in.parquet out.arrow --as H=224,W=224,C=3        give a flat list its shape',
     'convert in/ out/ --column image --column mask --flip 1   one recipe for two columns, shard by shard',
+    'convert in/ out/ --column mask --at 7,33 --flip W        a rule: only these rows change',
   ])
   command.action(async (input: string, output: string) => {
     const { convert } = await import('../actions/convert.ts')

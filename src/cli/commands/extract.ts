@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander'
-import { addExamples, addOpenOptions, addRecipeOptions, integerFrom } from '../options.ts'
+import { addEditOptions } from '../edit-options.ts'
+import { addExamples, addOpenOptions, integerFrom } from '../options.ts'
 
 // A command's file only declares it. Its work is in `actions/`, loaded on use, so that every command starts quickly.
 export function addExtract(program: Command): void {
@@ -8,7 +9,6 @@ export function addExtract(program: Command): void {
     .summary('write one row as .npy or .png')
     .argument('<file>', 'a file, folder or URL')
     .option('-o, --output <path>', 'OUT.npy or OUT.png')
-    .option('--column <name>', 'needed where there are several tensor columns')
     .option('--row <n>', 'counted from 0; --row=-1 is the last', integerFrom(-Infinity), 0)
     .option('--physical', 'write the stored order, not the logical one')
     .addOption(
@@ -17,7 +17,7 @@ export function addExtract(program: Command): void {
         .conflicts(['output', 'physical']),
     )
   addOpenOptions(command)
-  const recipe = addRecipeOptions(command)
+  const edits = addEditOptions(command)
   addExamples(command, [
     'extract data.parquet --row=-1 -o last.npy',
     'extract flat.parquet --as H=224,W=224,C=3 -o first.png',
@@ -27,10 +27,10 @@ export function addExtract(program: Command): void {
     const { emit, output } = command.opts()
     if (emit) {
       const { printExpression } = await import('../actions/expression.ts')
-      return printExpression(file, recipe(), command.opts())
+      return printExpression(file, edits(), command.opts())
     }
     if (output === undefined) command.error('Say where to write the row, with -o OUT.npy or -o OUT.png')
     const { extract } = await import('../actions/extract.ts')
-    await extract(file, recipe(), command.opts())
+    await extract(file, edits(), command.opts())
   })
 }

@@ -3,16 +3,19 @@ import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { checkSize, LIMITS } from '../limits.ts'
 import { identity, inverse, isIdentity, isPermutation, permuted } from '../tensor/permutation.ts'
-import { elementCount, type Layout } from '../tensor/tensor.ts'
+import { elementCount, type Layout, layoutOf } from '../tensor/tensor.ts'
 import { formatShape, plural } from '../text/format.ts'
 import { flip, slice, take, transpose, type View } from '../tensor/view.ts'
+import { withImpliedNames } from './implied-names.ts'
 import type { DimRef, Recipe, Slice, Take } from './recipe.ts'
 import { reinterpret, type Reinterpreted, withoutRowAxis, withReadDtype } from './reinterpret.ts'
 import { type Arithmetic, planArithmetic, resultDtype } from './arithmetic.ts'
 
 /** A recipe worked out for one layout. Every view addresses the row's own elements; no byte has moved. */
 export interface Plan {
+  /** The recipe and the row, with what they only imply spelled out. */
   recipe: Recipe
+  input: Layout
   /** After the flags that reinterpret, before any selection or reorder. */
   stored: Reinterpreted
   /** The result in logical order: what the viewer draws and `extract` writes. */
@@ -29,8 +32,8 @@ export interface Plan {
   sizedBy: number[][]
 }
 
-export function planRecipe(layout: Layout, typed: Recipe): Plan {
-  const recipe = withReadDtype(layout, typed)
+export function planRecipe(row: Layout, typed: Recipe): Plan {
+  const { layout, recipe } = withImpliedNames(layoutOf(row), withReadDtype(row, typed))
   if (recipe.keepLogical && !recipe.to) throw new UserError('--keep-logical needs --to, the order to move the bytes to')
   const stored = reinterpret(layout, recipe)
   const axes = stored.permutation ?? identity(stored.view.shape.length)
@@ -62,6 +65,7 @@ export function planRecipe(layout: Layout, typed: Recipe): Plan {
   const logicalNames = names && permuted(names, logicalOrder)
   return {
     recipe,
+    input: layout,
     stored,
     logical,
     logicalNames,
@@ -76,6 +80,11 @@ export function planRecipe(layout: Layout, typed: Recipe): Plan {
 /** Whether the result has to be worked out, and cannot be read through a view of the row. */
 export function changesValues({ arithmetic, output, logical }: Plan): boolean {
   return arithmetic !== null || output.dtype !== logical.dtype
+}
+
+/** Whether the values still mean what they did, such as places in a palette. */
+export function keepsMeaning(plan: Plan): boolean {
+  return !plan.recipe.asDtype && !changesValues(plan)
 }
 
 /** The same logical result, stored under another permutation; with none, in logical order. */

@@ -7,6 +7,8 @@ export interface Layout {
   dimNames: string[] | null
   /** Logical dimension `i` is physical dimension `permutation[i]`. */
   permutation: number[] | null
+  /** Where the file gives no names, those that the dimensions answer to all the same, as a decoded picture's do. */
+  impliedNames?: string[]
 }
 
 export interface Tensor extends Layout {
@@ -39,16 +41,26 @@ export function byteLengthOf({ dtype, shape }: Pick<Layout, 'dtype' | 'shape'>):
   return elementCount(shape) * itemSize(dtype)
 }
 
+/** Only the layout, of something that has more. */
+export function layoutOf({ dtype, shape, dimNames, permutation, impliedNames }: Layout): Layout {
+  return { dtype, shape, dimNames, permutation, ...(impliedNames && { impliedNames }) }
+}
+
+/** Rows `start` to `end` of a run, in the same memory. */
+export function sliceRun(run: TensorRun, start: number, end: number): TensorRun {
+  const elements = elementCount(run.shape)
+  const size = byteLengthOf(run)
+  const bytes = run.bytes.subarray(start * size, end * size)
+  const valid = run.valid?.subarray(start * elements, end * elements)
+  return { ...run, count: end - start, bytes, valid: valid?.includes(0) ? valid : null }
+}
+
 export function tensorAt(run: TensorRun, index: number): Tensor {
-  const { dtype, shape, dimNames, permutation } = run
-  const [elements, size] = [elementCount(shape), byteLengthOf(run)]
+  const [elements, size] = [elementCount(run.shape), byteLengthOf(run)]
   const bytes = run.bytes.subarray(index * size, (index + 1) * size)
   const valid = run.valid?.subarray(index * elements, (index + 1) * elements)
   return {
-    dtype,
-    shape,
-    dimNames,
-    permutation,
+    ...layoutOf(run),
     bytes,
     valid: valid?.includes(0) ? valid : null,
     ...(run.padded && { padded: run.padded }),

@@ -20,14 +20,14 @@ import { fixedLength, listItem, startsOf } from './storage.ts'
 
 // A list of tensors in each row, such as the frames of an episode, reads as one tensor with a dimension in front.
 
-function framed({
-  dimNames,
-  permutation,
-}: Pick<Layout, 'dimNames' | 'permutation'>): Pick<Layout, 'dimNames' | 'permutation'> {
+type Labels = Pick<Layout, 'dimNames' | 'permutation' | 'impliedNames'>
+
+function framed({ dimNames, permutation, impliedNames }: Labels): Labels {
   const name = ['T', 'frame', 'clip'].find((free) => !dimNames?.includes(free)) ?? `list${dimNames?.length}`
   return {
     dimNames: dimNames && [name, ...dimNames],
     permutation: permutation && [0, ...permutation.map((dim) => dim + 1)],
+    ...(impliedNames && { impliedNames: [impliedNames.includes('T') ? 'clip' : 'T', ...impliedNames] }),
   }
 }
 
@@ -56,7 +56,7 @@ function stack(frames: Run[], item: Declared): Run {
   const first = present[0]?.run
   if (first?.count === count) return { ...first, ...framed(first), shape: [count, ...first.shape], count: 1 }
 
-  const { dtype, dimNames, permutation } = first ?? item
+  const { dtype, permutation } = first ?? item
   const alike = ({ run }: { run: Tensor }): boolean =>
     run.dtype === dtype && run.shape.length === first.shape.length && sameItems(run.permutation, permutation)
   if (!present.every(alike))
@@ -79,7 +79,7 @@ function stack(frames: Run[], item: Declared): Run {
     }
   }
   const padded = present.some(({ run }) => run.padded || !sameItems(run.shape, frameShape))
-  const layout = { dtype, shape, ...framed({ dimNames, permutation }) }
+  const layout = { dtype, shape, ...framed(first ?? item) }
   return {
     kind: 'tensors',
     count: 1,

@@ -36,7 +36,7 @@ export async function findFirstCell(
   return null
 }
 
-function shapesOfRuns(runs: Run[]): Shapes {
+export function shapesOfRuns(runs: Run[]): Shapes {
   return runs.flatMap((run) => Array<number[] | null>(run.count).fill(run.kind === 'tensors' ? run.shape : null))
 }
 

@@ -28,6 +28,7 @@ export function tensorOf(picture: DecodedImage): Tensor {
     dtype,
     shape: shapeOf(picture),
     dimNames: null,
+    impliedNames: picture.channels === 1 ? ['H', 'W'] : ['H', 'W', 'C'],
     permutation: null,
     bytes,
     valid: null,

@@ -23,8 +23,9 @@ export function extensionEntries(type: OutputType, layout: OutputLayout): [strin
 /** What takes the place of `field`. Its name and its own metadata stay. */
 export function outputField(
   field: Field,
-  written: { type: OutputType; layout: OutputLayout; frames: boolean; inSteps?: true },
+  written: { type: OutputType; layout: OutputLayout; frames: boolean; inSteps?: true; inPlace?: true },
 ): Field {
+  if (written.inPlace) return field
   const { type, frames } = written
   const layout = frames ? frameLayout(written.layout) : written.layout
   const own = [...field.metadata].filter(([key]) => key !== EXTENSION_NAME && key !== EXTENSION_METADATA)

@@ -91,7 +91,10 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     written,
   })
   const changed = [
-    ...conversions.map(({ column, plan }) => change(column.path, plan)),
+    // A binary column of picture files that stays one must not be described as an Image.
+    ...conversions.flatMap(({ column, plan }) =>
+      plan.inPlace && column.keepsType !== 'image' ? [] : change(column.path, plan),
+    ),
     ...dropped.map((path) => change(path, null)),
   ]
   const changes = { columns: changed, identity: spec.identity }

@@ -12,6 +12,7 @@ import type { EncodedBatch, Writer } from '../../formats/writers/writer.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from './arrange.ts'
 import { convertColumn } from './convert-column.ts'
+import { patchPictures } from './patch-pictures.ts'
 import type { Piece } from '../../dataset/batches.ts'
 import type { ExportSpec } from './spec.ts'
 
@@ -59,6 +60,7 @@ async function readOrigin(
     const array = await table.read(path, piece.start, piece.end, context)
     return piece.picks ? takeRows(array, piece.picks) : array
   }
+  if (origin.converted?.plan.inPlace) return patchPictures(origin, read ?? (await readAt(origin.path)), piece, context)
   if (origin.converted) {
     const converted = await convertColumn(origin, piece, TARGETS[spec.target].bareArray ?? false, context)
     const array = steps ? inSlotsOf(steps, converted) : converted

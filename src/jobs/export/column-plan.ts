@@ -1,10 +1,12 @@
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
+import { changesValues, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
+import { rangesWithin } from '../../core/recipe/ranges.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { byteLengthOf, type Layout } from '../../core/tensor/tensor.ts'
 import { isRowMajor } from '../../core/tensor/view.ts'
+import { formatShape } from '../../core/text/format.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { needsTiff } from '../../formats/outputs/image.ts'
@@ -15,13 +17,22 @@ import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import type { ColumnEdit } from './request.ts'
-import type { RowSelection } from '../../dataset/selection.ts'
+import { type RowSelection, within } from '../../dataset/selection.ts'
+import { type BoundRule, touchedRanges } from '../rules/apply.ts'
+import { withRules } from '../rules/view.ts'
 import { allShapesEqual, sampleLayout } from './sample.ts'
 
 /** How one column is converted, as plain JSON. */
 export interface ColumnPlan {
   name: string
+  /** Those that pick a row of this data set. */
+  rules: BoundRule[]
+  hasRules: boolean
   recipe: Recipe
+  /** How many of the exported rows go through a rule or a recipe. */
+  changedRows: number
+  /** Picture files stay in their own field, and only those that a rule picks are made anew. */
+  inPlace?: true
   type: OutputType
   before: OutputLayout & Pick<ColumnInfo, 'encoding' | 'cells' | 'keepsType'>
   /** Of a whole row. With `frames`, the first dimension is a list and the type holds the rest. */
@@ -35,16 +46,24 @@ export interface ColumnPlan {
   growth: number
 }
 
+/** Rules alone leave such a column a list, so that whatever loaded it still does. */
+const PLAIN_LISTS = ['list', 'nested_list']
+
 export async function planColumn(
-  dataset: Dataset,
+  source: Dataset,
   edit: ColumnEdit & { logical?: boolean },
   rows: RowSelection,
   context: Context,
 ): Promise<ColumnPlan> {
-  const column = findColumn(dataset.info, edit.column)
+  const original = findColumn(source.info, edit.column)
+  const dataset = await withRules(source, [edit], context)
+  const { info: column = original, rules = [], growth = 1, error = null } = dataset.rules.at(0) ?? {}
+  if (error) throw new UserError(error)
   const { recipe } = edit
+  const hasRules = Boolean(edit.rules?.length)
+  const onlyRules = hasRules && isEmptyRecipe(recipe)
   const sample = await sampleLayout(dataset, column, recipe, rows, context)
-  const declared = column.shape ?? column.uniformShape ?? sample.shape.map(() => null)
+  const declared = declaredSizes(column, sample)
   const planned = planRecipe(sample, recipe)
   const plan = edit.logical ? storedWith(planned, null) : planned
   const inSteps = column.inSteps && !edit.logical
@@ -55,11 +74,22 @@ export async function planColumn(
   const layoutFor = (type: OutputType): OutputLayout => {
     const { output, sizedBy } = OUTPUTS[type].permutes ? plan : storedWith(plan, null)
     const shape = output.shape.map((size, dim) =>
-      sizedBy[dim].every((source) => declared[source] !== null) ? size : null,
+      sizedBy[dim].every((from) => (declared[from] ?? null) !== null) ? size : null,
     )
     return { ...output, shape }
   }
-  const type = edit.type ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
+  // A row that its rule makes no picture is then an error, and not a reason to decode all the others.
+  const staysPictures =
+    onlyRules &&
+    original.cells === 'pictures' &&
+    (!rules.some(({ whole }) => whole) || isPicture(plan, cellOf(layoutFor('image'))))
+  const keptType = staysPictures ? 'image' : onlyRules && PLAIN_LISTS.includes(original.encoding) ? 'list' : undefined
+  const type = edit.type ?? keptType ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
+  const inPlace =
+    staysPictures &&
+    !inSteps &&
+    (column.frameDims ?? 0) === Number(frames) &&
+    (!edit.type || (type === 'image' && isImage(column)))
   const output = OUTPUTS[type]
   const cannot = (reason: string): UserError =>
     new UserError(`Column "${column.name}" cannot be written as ${type}: ${reason}`)
@@ -68,6 +98,11 @@ export async function planColumn(
 
   const written = output.permutes ? plan : storedWith(plan, null)
   const layout = layoutFor(type)
+  if (!edit.type && original.shape && layout.shape.includes(null)) {
+    throw new UserError(
+      `Column "${column.name}" is ${formatShape(original.shape, original.dimNames)} in every row, and its rules would give some rows another shape. To allow that, choose the type variable`,
+    )
+  }
   if (edit.type) {
     // Sizes that the type needs fixed come from the first row; the rest are checked as they are written.
     const first = Number(frames)
@@ -84,23 +119,39 @@ export async function planColumn(
 
   const [before, after] = [byteLengthOf(sample), byteLengthOf(written.output)]
   const recodes =
-    recipe.asDtype?.bigEndian || written.output.dtype !== written.physical.dtype || isImage(column) || type === 'image'
+    rules.length > 0 || recipe.asDtype?.bigEndian || changesValues(written) || isImage(column) || type === 'image'
+  const unruled = rules.length > 0 ? await sampleLayout(source, original, rules[0].recipe, rows, context) : sample
+  const picked = rangesWithin(touchedRanges(rules)).reduce((sum, range) => sum + within(rows, ...range).count, 0)
   return {
     name: column.name,
+    rules,
+    hasRules,
     recipe,
+    changedRows: isEmptyRecipe(recipe) ? picked : rows.count,
+    ...(inPlace && { inPlace }),
     type,
-    before: { ...sample, shape: declared, encoding: column.encoding, cells: column.cells, keepsType: column.keepsType },
+    before: {
+      ...unruled,
+      shape: declaredSizes(original, unruled),
+      encoding: column.encoding,
+      cells: column.cells,
+      keepsType: column.keepsType,
+    },
     layout,
     frames,
     ...(inSteps && { inSteps }),
     moves: Boolean(recodes) || !isRowMajor(written.physical) || before !== after,
-    growth: after / Math.max(before, 1),
+    growth: (growth * after) / Math.max(before, 1),
   }
 }
 
+function declaredSizes({ shape, uniformShape }: ColumnInfo, sample: Layout): (number | null)[] {
+  return shape ?? uniformShape ?? sample.shape.map(() => null)
+}
+
 /** Decoding and encoding an image again would only make the file larger. */
-export function changesNothing({ before, type, recipe }: ColumnPlan): boolean {
-  return isEmptyRecipe(recipe) && type === 'image' && isImage(before)
+export function changesNothing({ before, type, recipe, hasRules }: ColumnPlan): boolean {
+  return !hasRules && isEmptyRecipe(recipe) && type === 'image' && isImage(before)
 }
 
 function keepsFrames({ axes, output, recipe }: Plan): boolean {
@@ -126,11 +177,14 @@ function defaultType(column: ColumnInfo, plan: Plan, layoutFor: (type: OutputTyp
     const array = layoutFor('huggingface')
     if (isHuggingFaceArray(column) && !OUTPUTS.huggingface.refusal(array) && !array.shape.includes(null, 1))
       return 'huggingface'
-    const picture = layoutFor('image')
-    const sizes = plan.logical.shape.slice(plan.logical.shape.length - picture.shape.length)
-    // Channels that were moved forward without a name would pass for the height of a narrow picture.
-    const channelsLast = sizes.length === 2 || plan.recipe.as?.sizes || plan.axes.at(-1) === plan.axes.length - 1
-    if (isImage(column) && channelsLast && !OUTPUTS.image.refusal({ ...picture, shape: sizes })) return 'image'
+    if (isImage(column) && isPicture(plan, layoutFor('image'))) return 'image'
   }
   return layoutFor('fixed').shape.includes(null) ? 'variable' : 'fixed'
+}
+
+function isPicture(plan: Plan, cell: OutputLayout): boolean {
+  const sizes = plan.logical.shape.slice(plan.logical.shape.length - cell.shape.length)
+  // Channels that were moved forward without a name would pass for the height of a narrow picture.
+  const channelsLast = sizes.length === 2 || plan.recipe.as?.sizes || plan.axes.at(-1) === plan.axes.length - 1
+  return Boolean(channelsLast) && !OUTPUTS.image.refusal({ ...cell, shape: sizes })
 }

@@ -1,5 +1,6 @@
-import { recipeToFlags, selectionText } from '../../core/recipe/flags.ts'
+import { selectionText } from '../../core/recipe/flags.ts'
 import type { DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
+import { editsToFlags } from './edit-flags.ts'
 import type { ExportRequest } from './request.ts'
 
 /** The `convert` command for a request, as arguments. */
@@ -12,10 +13,6 @@ export function convertArguments(
 ): string[] {
   const path = (name: string): string => (name.startsWith('-') ? `./${name}` : name)
   const flag = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [`--${name}`, value])
-  // A column with no flags would share those of the next, so such columns go last.
-  const edits = request.edits
-    .map(({ column, recipe, type }) => ['--column', column, ...recipeToFlags(recipe), ...flag('type', type)])
-    .sort((a, b) => Number(a.length === 2) - Number(b.length === 2))
   const { rows } = request
   return [
     'stridescope',
@@ -23,7 +20,7 @@ export function convertArguments(
     path(input),
     path(output),
     ...(options.raw ? ['--raw'] : info.rowsAxis === 'on' ? ['--rows-axis', '0'] : []),
-    ...edits.flat(),
+    ...editsToFlags(request.edits),
     ...flag('rows', rows && selectionText('slice' in rows ? rows : { indices: Array.from(rows.indices) })),
     ...(request.drop ?? []).flatMap((name) => flag('drop', name)),
     ...flag('compression', request.codec),

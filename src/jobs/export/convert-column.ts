@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
-import { type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
+import { keepsMeaning, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
 import { type Layout, type Run, type TensorRun } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
@@ -9,20 +9,37 @@ import { checkpoint, type Context } from '../../formats/context.ts'
 import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/frames.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
+import { applyRules } from '../rules/apply.ts'
 import type { Origin } from './arrange.ts'
 import { type ColumnPlan, keepsSteps, STEPS_STAY } from './column-plan.ts'
 import { picked, type Piece, rowOf } from '../../dataset/batches.ts'
 
-/** One piece of a converted column, with the recipe applied. An error names the row. */
+/** One piece of a converted column, after its rules and its recipe. An error names the row. */
 export async function convertColumn(
-  { field, converted }: Origin,
+  origin: Origin,
   piece: Piece,
   forNpy: boolean,
   context: Context,
 ): Promise<ArrayData> {
-  const { column, plan } = converted!
-  const [rows, cells]: OutputRun[][] = [[], []]
-  for (const [run, at] of picked(await column.read(piece.start, piece.end, context), piece.picks)) {
+  const { plan } = origin.converted!
+  const { rows, cells } = await convertRows(origin.converted!, piece, forNpy, context)
+  const output = OUTPUTS[plan.type]
+  if (!plan.frames) return output.encode(rows, plan.layout)
+  const frames = await output.encode(cells, frameLayout(plan.layout))
+  return plan.inSteps ? frames : framesArray(rows, frames, origin.field)
+}
+
+/** The piece's rows as they are written, and, where the type holds frames, those as `cells`. */
+export async function convertRows(
+  { column, plan }: NonNullable<Origin['converted']>,
+  piece: Piece,
+  forNpy: boolean,
+  context: Context,
+): Promise<{ rows: OutputRun[]; cells: OutputRun[] }> {
+  const rows: OutputRun[] = []
+  const cells: OutputRun[] = []
+  const read = await column.read(piece.start, piece.end, context)
+  for (const [run, at] of picked(applyRules(read, piece.firstRow, plan.rules, context.allocate), piece.picks)) {
     await checkpoint(context)
     eachRowOnError(run, piece.firstRow + at, plan.name, (part) => {
       if (part.kind === 'invalid') throw new UserError(part.error)
@@ -39,10 +56,7 @@ export async function convertColumn(
       if (plan.frames) cells.push(...splitFrames(result))
     })
   }
-  const output = OUTPUTS[plan.type]
-  if (!plan.frames) return output.encode(rows, plan.layout)
-  const frames = await output.encode(cells, frameLayout(plan.layout))
-  return plan.inSteps ? frames : framesArray(rows, frames, field)
+  return { rows, cells }
 }
 
 /** A run that fails is tried again row by row, only to learn which row to name. */
@@ -66,8 +80,7 @@ function planFor(layout: Layout, { recipe, layout: { permutation } }: ColumnPlan
 function convertRun(run: TensorRun, column: ColumnPlan, allocate?: Allocate): TensorRun {
   const plan = planFor(run, column)
   checkFit(plan.output, column)
-  const keepsValues = !column.recipe.asDtype && !column.recipe.cast
-  return { ...applyPlan(run, plan, 'physical', allocate), colours: keepsValues ? run.colours : undefined }
+  return { ...applyPlan(run, plan, 'physical', allocate), colours: keepsMeaning(plan) ? run.colours : undefined }
 }
 
 /** The padding that lets such a row be shown is not data, so each frame is converted from its own elements. */
@@ -80,12 +93,12 @@ function convertUnequalFrames(row: TensorRun, column: ColumnPlan): OutputRun[] {
       'The frames differ in shape, so they can be exported only as a list, with no change to the frame dimension',
     )
   }
-  const { dimNames, permutation } = row
+  const { dimNames, permutation, impliedNames } = row
   return row.padded!.flatMap((frames) =>
     frames.kind === 'tensors'
       ? splitFrames(
           convertRun(
-            { ...frames, shape: [1, ...frames.shape], dimNames, permutation },
+            { ...frames, shape: [1, ...frames.shape], dimNames, permutation, impliedNames },
             { ...column, layout: { ...column.layout, shape: column.layout.shape.with(0, null) } },
           ),
         )

@@ -7,6 +7,11 @@ import type { ColumnEdit } from './request.ts'
 /** An edit whose column may have been left out, or be a pattern. */
 export type TypedEdit = Omit<ColumnEdit, 'column'> & { column?: string }
 
+/** Whether it only names a column. */
+export function isBare({ rules = [], recipe, type }: TypedEdit): boolean {
+  return rules.length === 0 && isEmptyRecipe(recipe) && !type
+}
+
 /** Every column's rules, recipe and type, as a command or an address holds them. */
 export function editsToEntries(edits: ColumnEdit[]): Entry[] {
   const runs = edits.flatMap(({ column, rules = [], recipe, type }): Entry[][] => {

@@ -1,5 +1,5 @@
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { elementCount, type Layout, sameItems } from '../../core/tensor/tensor.ts'
+import { elementCount, type Layout, layoutOf, sameItems } from '../../core/tensor/tensor.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
@@ -17,13 +17,7 @@ export async function sampleLayout(
   rows: RowSelection,
   context: Context,
 ): Promise<Layout> {
-  const layoutOf = ({ dtype, dimNames, permutation }: Omit<Layout, 'shape'>, shape: number[]): Layout => ({
-    dtype,
-    shape,
-    dimNames,
-    permutation,
-  })
-  if (column.shape) return layoutOf(column, column.shape)
+  if (column.shape) return layoutOf({ ...column, shape: column.shape })
   let found: { row: number; shape: number[] } | undefined
   const note = (shape: number[] | null, row: number): boolean => {
     if (shape) found = { row, shape }
@@ -31,7 +25,7 @@ export async function sampleLayout(
   }
   await scanShapes(dataset, column.name, rows, note, context, SEARCH_BYTES)
   if (!found) return assumedLayout(column, recipe)
-  return layoutOf((await readTensor(dataset, column.name, found.row, context)) ?? column, found.shape)
+  return layoutOf({ ...((await readTensor(dataset, column.name, found.row, context)) ?? column), shape: found.shape })
 }
 
 export async function allShapesEqual(

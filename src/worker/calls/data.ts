@@ -1,4 +1,4 @@
-import type { Layout } from '../../core/tensor/tensor.ts'
+import { type Layout, layoutOf } from '../../core/tensor/tensor.ts'
 import type { Context } from '../../formats/context.ts'
 import { openWebSource } from '../../formats/sources/open.ts'
 import type { Location } from '../../formats/sources/source.ts'
@@ -50,9 +50,7 @@ export function close(_request: object): Promise<void> {
 /** Null for a null row. */
 export async function layout(cell: Cell, context: Context): Promise<Layout | null> {
   const tensor = await cachedTensor(cell, context)
-  return (
-    tensor && { dtype: tensor.dtype, shape: tensor.shape, dimNames: tensor.dimNames, permutation: tensor.permutation }
-  )
+  return tensor && layoutOf(tensor)
 }
 
 /** The first row that is not null, or row 0 if there is none near the start. */

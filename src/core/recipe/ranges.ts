@@ -1,0 +1,67 @@
+import { UserError } from '../errors.ts'
+import { formatCount, plural } from '../text/format.ts'
+import { sliceBounds } from './plan.ts'
+import type { Parts } from './recipe.ts'
+
+/** A set of rows, as the start and end of each run of them, one after another: ascending, with a gap between runs. */
+export type RowRanges = number[]
+
+export type Range = [start: number, end: number]
+
+/** `start` is not before that of the last range. */
+export function appendRange(ranges: RowRanges, start: number, end: number): void {
+  if (start >= end) return
+  if (ranges.length > 0 && start <= ranges.at(-1)!) ranges[ranges.length - 1] = Math.max(end, ranges.at(-1)!)
+  else ranges.push(start, end)
+}
+
+export function unionOf(all: Range[]): RowRanges {
+  const ranges: RowRanges = []
+  for (const [start, end] of all.toSorted((a, b) => a[0] - b[0])) appendRange(ranges, start, end)
+  return ranges
+}
+
+export function rangesOfParts(parts: Parts, rows: number): RowRanges {
+  return unionOf(
+    parts.flatMap((part): Range[] => {
+      if (typeof part === 'number') {
+        if (part < -rows || part >= rows)
+          throw new UserError(`A rule names row ${formatCount(part)}, but there are only ${plural(rows, 'row')}`)
+        return [[(part + rows) % rows, ((part + rows) % rows) + 1]]
+      }
+      const [start, step, count] = sliceBounds(part, rows)
+      if (step === 1) return [[start, start + count]]
+      return Array.from({ length: count }, (_, index) => [start + index * step, start + index * step + 1])
+    }),
+  )
+}
+
+/** The parts of the ranges that lie from `start` up to `end`. */
+export function rangesWithin(ranges: RowRanges, start = 0, end = Infinity): Range[] {
+  let low = 0
+  let high = ranges.length / 2
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (ranges[2 * middle + 1] <= start) low = middle + 1
+    else high = middle
+  }
+  const found: Range[] = []
+  for (let at = 2 * low; start < end && ranges[at] < end; at += 2)
+    found.push([Math.max(start, ranges[at]), Math.min(end, ranges[at + 1])])
+  return found
+}
+
+export function intersect(a: RowRanges, b: RowRanges): RowRanges {
+  return rangesWithin(a).flatMap((range) => rangesWithin(b, ...range).flat())
+}
+
+export function countRows(ranges: RowRanges): number {
+  return ranges.reduce((count, bound, index) => (index % 2 === 0 ? count - bound : count + bound), 0)
+}
+
+export function listRows(ranges: RowRanges): Uint32Array {
+  const rows = new Uint32Array(countRows(ranges))
+  let index = 0
+  for (const [start, end] of rangesWithin(ranges)) for (let row = start; row < end; row++) rows[index++] = row
+  return rows
+}

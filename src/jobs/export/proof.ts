@@ -1,0 +1,30 @@
+import { formatCount, plural } from '../../core/text/format.ts'
+import type { ColumnPlan } from './column-plan.ts'
+import type { ExportPlan } from './plan.ts'
+
+/** What an export changes and what it leaves alone, in sentences. A folder has a plan for each of its data sets. */
+export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows'>[]): string[] {
+  const columns = new Map<string, { changed: number; rows: number; plans: ColumnPlan[] }>()
+  for (const { spec, rows } of plans) {
+    for (const plan of spec.columns) {
+      const sum = columns.get(plan.name) ?? { changed: 0, rows: 0, plans: [] }
+      sum.changed += plan.changedRows
+      sum.rows += rows.count
+      sum.plans.push(plan)
+      columns.set(plan.name, sum)
+    }
+  }
+  const lines = Array.from(columns, ([name, { changed, rows, plans: own }]) => {
+    if (changed === 0) {
+      const why = own.some(({ hasRules }) => hasRules) ? ': its rules pick no row' : ''
+      return `"${name}" keeps its values in every row${why}.`
+    }
+    if (changed === rows) return `"${name}" changed in ${rows === 1 ? 'the one row' : `all ${plural(rows, 'row')}`}.`
+    const others = rows - changed === 1 ? 'one is' : `${formatCount(rows - changed)} are`
+    return `"${name}" changed in ${formatCount(changed)} of ${plural(rows, 'row')}; the other ${others} untouched.`
+  })
+  const dropped = [...new Set(plans.flatMap(({ spec }) => spec.drop))]
+  if (dropped.length > 0) lines.push(`Left out: ${dropped.map((name) => `"${name}"`).join(', ')}.`)
+  if (plans.every(({ spec }) => spec.target === 'npy')) return lines
+  return [...lines, lines.length > 0 ? 'Every other column is untouched.' : 'No value changed.']
+}
