@@ -81,7 +81,7 @@ export async function planColumn(
   // A row that its rule makes no picture is then an error, and not a reason to decode all the others.
   const staysPictures =
     onlyRules &&
-    original.cells === 'pictures' &&
+    (original.cells === 'pictures' || original.cells === 'named pictures') &&
     (!rules.some(({ whole }) => whole) || isPicture(plan, cellOf(layoutFor('image'))))
   const keptType = staysPictures ? 'image' : onlyRules && PLAIN_LISTS.includes(original.encoding) ? 'list' : undefined
   const type = edit.type ?? keptType ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
