@@ -49,8 +49,7 @@ test('lists unrelated files to choose from', async ({ page }) => {
   await chooseFiles(page, sample('reshaped.parquet'), sample('variable-shapes.arrow'))
   await page.getByRole('dialog').getByRole('button', { name: 'variable-shapes.arrow' }).click()
   await expect(title(page)).toHaveText('variable-shapes.arrow')
-  await button(page, 'Switch file').click()
-  await page.getByRole('dialog').getByRole('button', { name: 'reshaped.parquet' }).click()
+  await field(page, 'Data set').selectOption('reshaped.parquet')
   await expect(title(page)).toHaveText('reshaped.parquet')
 })
 

@@ -1,17 +1,29 @@
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { createApp } from '../state/app/app.ts'
+import { AppContext } from '../state/hooks/app.ts'
 import './styles/tokens.css'
 import './styles/base.css'
-import { openFromAddress, warmWorker } from '../state/opening.ts'
-import { keepOffline } from '../state/release.ts'
 import { App } from './app/App.tsx'
+import { browserShell } from './app/browser-shell.ts'
+import { keepOffline } from './app/release.ts'
+
+const app = createApp(browserShell())
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
-    <App />
+    <AppContext value={app}>
+      <App />
+    </AppContext>
   </StrictMode>,
 )
 
-openFromAddress()
-addEventListener('load', warmWorker)
+app.opening.followAddress()
+addEventListener('popstate', app.opening.followAddress)
+addEventListener('online', () => app.navigation.getState().current?.retry())
+addEventListener('beforeunload', (event) => {
+  if (app.visits.getState().visits.some(({ exportRun }) => exportRun.isRunning())) event.preventDefault()
+})
+// So that the first file does not wait for the worker. A failure shows when a file is opened.
+addEventListener('load', () => void app.call('warm', {}).catch(() => {}))
 addEventListener('load', keepOffline)

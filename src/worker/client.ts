@@ -3,23 +3,21 @@ import type { RemoteCall } from '../jobs/pool/remote.ts'
 import type { CallAnswer, CallName, CallRequest } from './calls/index.ts'
 import { connectWorker } from './connect.ts'
 
-let connection: RemoteCall | null = null
-let crashListener: ((error: Error) => void) | undefined
-
-/** Asks the worker that owns the open file. Errors keep their name and message. */
-export function call<Name extends CallName>(
+/** Asks the worker that holds the open data sets. Errors keep their name and message. */
+export type WorkerCall = <Name extends CallName>(
   name: Name,
   request: CallRequest<Name>,
-  context: Context = {},
-): Promise<CallAnswer<Name>> {
-  connection ??= connectWorker(new Worker(new URL('./main.ts', import.meta.url), { type: 'module' }), (error) => {
-    connection = null
-    crashListener?.(error)
-  })
-  return connection(name, request, context) as Promise<CallAnswer<Name>>
-}
+  context?: Context,
+) => Promise<CallAnswer<Name>>
 
-/** After a crash the next call starts a new worker, which has nothing open. */
-export function onWorkerCrash(listener: (error: Error) => void): void {
-  crashListener = listener
+/** The first call starts the worker. After a crash the next starts another, which has nothing open. */
+export function createWorkerCall(onCrash: (error: Error) => void): WorkerCall {
+  let connection: RemoteCall | null = null
+  return (name, request, context = {}) => {
+    connection ??= connectWorker(new Worker(new URL('./main.ts', import.meta.url), { type: 'module' }), (error) => {
+      connection = null
+      onCrash(error)
+    })
+    return connection(name, request, context) as Promise<CallAnswer<typeof name>>
+  }
 }

@@ -1,3 +1,4 @@
+import type { Dataset } from '../dataset/dataset.ts'
 import type { Context } from '../formats/context.ts'
 import { openWebSource } from '../formats/sources/open.ts'
 import type { Codec } from '../formats/table.ts'
@@ -12,7 +13,6 @@ import { writeZip } from '../jobs/export/zip.ts'
 import { createPool, type PoolWorker } from '../jobs/pool/pool.ts'
 import { connectWorker } from './connect.ts'
 import { type Destination, writeTo } from './destination.ts'
-import { currentDataset } from './session.ts'
 
 export interface ExportPreview extends Written {
   columns: ColumnPlan[]
@@ -20,8 +20,7 @@ export interface ExportPreview extends Written {
   rows: number
 }
 
-export async function preview(request: ExportRequest, context: Context): Promise<ExportPreview> {
-  const dataset = currentDataset()
+export async function preview(dataset: Dataset, request: ExportRequest, context: Context): Promise<ExportPreview> {
   const plan = await planExport(dataset, request, context)
   const { columns, codec } = plan.spec
   const { bytes, warnings } = await estimateExport(dataset, plan, context)
@@ -34,11 +33,12 @@ function startWorker(): PoolWorker {
 }
 
 export async function run(
+  dataset: Dataset,
   request: ExportRequest,
   destination: Destination,
   context: Context,
 ): Promise<Written & { file: Blob }> {
-  const [dataset, executor] = [currentDataset(), createPool(navigator.hardwareConcurrency, startWorker)]
+  const executor = createPool(navigator.hardwareConcurrency, startWorker)
   try {
     return await writeTo(destination, async (sink) => {
       const plan = await planExport(dataset, request, context)

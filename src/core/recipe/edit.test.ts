@@ -87,7 +87,7 @@ describe('edits', () => {
     ['torch.Size([3, 20, 30]) (1, 90, 3)', '--as 3,20,30 --strides 1,90,3'],
     ['torch.Size([8, 3, 20, 30]) (1800, 1, 90, 3)', '--as 3,20,30 --strides 1,90,3'],
     ['((3, 20, 30), (4, 360, 12))', '--as 3,20,30 --strides 1,90,3'],
-    ['(20, 30, 3) (360, 12, -4)', '--as 20,30,3 --strides 90,3,-1 --offset 2'],
+    ['(20, 30, 3) (360, 12, -4)', '--as HWC --strides 90,3,-1 --offset 2'],
   ])('reads %s for float32 rows', (text, expected) => {
     expect(flags(edit.readShape(open({ ...hwc, dtype: 'float32' }), text, 'elements'))).toBe(expected)
   })

@@ -4,7 +4,7 @@ import { identity, isIdentity, isPermutation } from '../tensor/permutation.ts'
 import { parsePrintedLayout, type StrideUnit, stridesFromBytes, typedLayout } from '../memory/printed-layout.ts'
 import { elementCount, sameItems } from '../tensor/tensor.ts'
 import { extent, makeView, rowMajorStrides } from '../tensor/view.ts'
-import { dimsOf, type Form, type FormDim, newDim, sizesOf, sourceOf } from './form.ts'
+import { dimsOf, type Form, type FormDim, namesOf, newDim, recipeOf, sizesOf, sourceOf } from './form.ts'
 import { parseShape } from './parse.ts'
 import type { Recipe } from './recipe.ts'
 
@@ -18,7 +18,7 @@ export function editDim(form: Form, dim: number, change: Partial<FormDim>): Form
 }
 
 export function setSize(form: Form, dim: number, size: number): Form {
-  const edited = editDim(form, dim, { size })
+  const edited = editDim(form, dim, { size, wanted: undefined })
   return tidy({ ...edited, sized: !isFileShape(edited) })
 }
 
@@ -58,23 +58,33 @@ export function scrubSize(form: Form, dim: number, size: number, follower: numbe
   return (follower === null ? null : fill(edited, follower)) ?? edited
 }
 
-/** After a scrubbed stride or offset, `follower` gives way if the view no longer fits. */
+/** After a scrubbed stride or offset, `follower` gives way if the view no longer fits, and grows back when it can. */
 export function shrinkToFit(form: Form, follower: number | null): Form {
   const filled = follower === null ? null : fill(form, follower)
-  return filled && filled.dims[follower!].size < form.dims[follower!].size ? filled : form
+  if (follower === null || !filled) return form
+  const { size, wanted = size } = form.dims[follower]
+  if (filled.dims[follower].size < wanted) return editDim(filled, follower, { wanted })
+  return size === wanted ? form : setSize(form, follower, wanted)
 }
 
-/** `dims` in place of the form's own, keeping the selections of those whose names stay. */
+/** `dims` in place of the form's own. Selections and the order follow a dimension's name, or else its place. */
 function withDims(form: Form, dims: FormDim[], sized: boolean): Form {
-  const selected = dims.map((dim) => {
-    const { takes, flip } = form.dims.find(({ name }) => name !== '' && name === dim.name) ?? dim
+  const named = dims.map(({ name }) => form.dims.findIndex((old) => name !== '' && old.name === name))
+  const keepsPlace = (at: number): boolean => dims.length === form.dims.length && !named.includes(at)
+  const origins = named.map((origin, at) => (origin < 0 && keepsPlace(at) ? at : origin))
+  const selected = dims.map((dim, at) => {
+    const { takes, flip } = form.dims[origins[at]] ?? dim
     return { ...dim, takes, flip }
   })
-  const { layout, asDtype, cast, varies } = form
-  return { layout, asDtype, cast, varies, dims: selected, sized, keepLogical: false }
+  const order = form.to?.map((dim) => origins.indexOf(dim))
+  const to = order && isPermutation(order, dims.length) ? order : undefined
+  const unstrided = { ...form, strides: undefined, offset: undefined, permutation: undefined }
+  return { ...unstrided, dims: selected, sized, to, keepLogical: form.keepLogical && to !== undefined }
 }
 
 export function setShape(form: Form, as: NonNullable<Recipe['as']>): Form {
+  const keepsNames = !as.names || sameItems(as.names, namesOf(form))
+  if (keepsNames && !as.from && sameItems(as.sizes ?? sizesOf(form), sizesOf(form))) return form
   if (as.sizes) return withDims(form, dimsOf(sourceOf(form), as), true)
   // Names alone rename the shape that is on the screen, which may not be the file's.
   const shown = { ...sourceOf(form), shape: sizesOf(form).map(Math.abs), dimNames: form.dims.map(({ name }) => name) }
@@ -109,11 +119,16 @@ export function readShape(form: Form, text: string, shownUnit: StrideUnit): Form
 export function setDtype(form: Form, asDtype: Recipe['asDtype']): Form {
   const same = asDtype?.dtype === form.layout.dtype && !asDtype.bigEndian
   const retyped: Form = { ...form, asDtype: same ? undefined : asDtype }
-  const [source, last] = [sourceOf(retyped), form.dims.length - 1]
+  const source = sourceOf(retyped)
+  const last = form.dims.length - 1
   const ratio = itemSize(sourceOf(form).dtype) / itemSize(source.dtype)
-  const size = form.dims[last]?.size * ratio
   if (ratio === 1 || sizesOf(form).includes(-1)) return { ...retyped, sized: form.sized && !isFileShape(retyped) }
-  if (Number.isInteger(size) && !form.strides && !form.offset) return setSize(retyped, last, size)
+  // Where the last cannot, as three channels cannot, an earlier one does if that saves the user's edits.
+  const hasEdits = Object.keys(recipeOf(form)).some((key) => key !== 'asDtype')
+  const dim = form.dims.findLastIndex(({ size }, at) => Number.isInteger(size * ratio) && (hasEdits || at === last))
+  const offset = form.offset && form.offset * ratio
+  const unstrided = { ...retyped, strides: undefined, offset: Number.isInteger(offset) ? offset : form.strides && 0 }
+  if (dim >= 0) return setSize(unstrided, dim, form.dims[dim].size * ratio)
   const flat = withDims(retyped, dimsOf(source, undefined), false)
   return { ...flat, permutation: source.permutation ?? undefined }
 }

@@ -1,13 +1,11 @@
 import { indexOfSpelling, shortLabel } from '../tensor/dim-names.ts'
-import { type DType, itemSize } from '../tensor/dtype.ts'
+import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { byteLengthOf, type Layout, sameItems } from '../tensor/tensor.ts'
 import { resolveDim, resolveOrder } from './plan.ts'
 import type { DimRef, Recipe, Selection } from './recipe.ts'
 import { reinterpret } from './reinterpret.ts'
-
-export type DimSelection = Selection
 
 export interface FormDim {
   /** -1 is "the rest". */
@@ -16,7 +14,9 @@ export interface FormDim {
   name: string
   /** The file's dimension that gives its size, until the form is `sized`. */
   source?: number
-  takes: DimSelection[]
+  /** Its size before it gave way to a scrubbed stride or offset. */
+  wanted?: number
+  takes: Selection[]
   flip: boolean
 }
 
@@ -24,9 +24,8 @@ export interface FormDim {
  * A recipe spelled out for each physical dimension, as the editor shows it. Selections and orders belong to the
  * dimensions themselves, so they survive renaming. Unlike a plan, a form may be impossible.
  */
-export interface Form {
+export interface Form extends Pick<Recipe, 'skipBytes' | 'asDtype' | 'scale' | 'shift' | 'round' | 'cast'> {
   layout: Layout
-  asDtype?: Recipe['asDtype']
   dims: FormDim[]
   /** Whether the sizes are the user's own. If not, each row keeps its own where a recipe can say so. */
   sized: boolean
@@ -38,7 +37,6 @@ export interface Form {
   /** The order to move the bytes to, as indices of `dims`. */
   to?: number[]
   keepLogical: boolean
-  cast?: DType
 }
 
 export const newDim = (size: number, name = ''): FormDim => ({ size, name, takes: [], flip: false })
@@ -50,10 +48,11 @@ export function namesOf({ dims }: Form): string[] | null {
 }
 
 /** What `--as` acts on: the file's row, or its bytes as a flat run of another type. */
-export function sourceOf({ layout, asDtype }: Pick<Form, 'layout' | 'asDtype'>): Layout {
-  if (!asDtype) return layout
-  const shape = [Math.floor(byteLengthOf(layout) / itemSize(asDtype.dtype))]
-  return { dtype: asDtype.dtype, shape, dimNames: null, permutation: null }
+export function sourceOf({ layout, skipBytes = 0, asDtype }: Pick<Form, 'layout' | 'skipBytes' | 'asDtype'>): Layout {
+  if (!asDtype && !skipBytes) return layout
+  const { dtype } = asDtype ?? layout
+  const shape = [Math.floor(Math.max(0, byteLengthOf(layout) - skipBytes) / itemSize(dtype))]
+  return { dtype, shape, dimNames: null, permutation: null }
 }
 
 export function dimsOf(source: Layout, as: Recipe['as']): FormDim[] {
@@ -64,18 +63,19 @@ export function dimsOf(source: Layout, as: Recipe['as']): FormDim[] {
 
 /** Throws if the recipe refers to dimensions that the row lacks. */
 export function formOf(layout: Layout, recipe: Recipe, varies = false): Form {
-  const { asDtype, as, strides, offset, cast } = recipe
-  const source = sourceOf({ layout, asDtype })
+  const { as, take = [], flip = [], to, ...plain } = recipe
+  const source = sourceOf({ ...plain, layout })
   const permutation = recipe.permutation ?? (as ? null : source.permutation) ?? undefined
-  const [dims, sized, keepLogical] = [dimsOf(source, as), Boolean(as?.sizes), Boolean(recipe.keepLogical)]
-  const form: Form = { layout, asDtype, dims, sized, varies, strides, offset, permutation, keepLogical, cast }
+  const dims = dimsOf(source, as)
+  const keepLogical = Boolean(recipe.keepLogical)
+  const form: Form = { ...plain, layout, dims, sized: Boolean(as?.sizes), varies, permutation, keepLogical }
   if (permutation && permutation.length !== dims.length) throw new UserError('The permutation does not fit the row')
 
   const { axes, shape, names } = logicalDims(form)
   const find = (ref: DimRef): FormDim => dims[axes[resolveDim(ref, shape, names)]]
-  for (const { dim, ...selection } of recipe.take ?? []) find(dim).takes.push(selection)
-  for (const dim of recipe.flip ?? []) find(dim).flip = !find(dim).flip
-  return { ...form, to: recipe.to && permuted(axes, resolveOrder(recipe.to, shape, names)) }
+  for (const { dim, ...selection } of take) find(dim).takes.push(selection)
+  for (const dim of flip) find(dim).flip = !find(dim).flip
+  return { ...form, to: to && permuted(axes, resolveOrder(to, shape, names)) }
 }
 
 export function logicalDims(form: Form): { axes: number[]; shape: number[]; names: string[] | null } {
@@ -85,7 +85,7 @@ export function logicalDims(form: Form): { axes: number[]; shape: number[]; name
 
 /** The shortest recipe that says the same. */
 export function recipeOf(form: Form): Recipe {
-  const { asDtype, dims, strides, offset, to, cast } = form
+  const { skipBytes, asDtype, dims, strides, offset, to, scale, shift, round, cast } = form
   const as = shapeFlag(form)
   const { axes, names } = logicalDims(form)
   const inherited = (as ? null : sourceOf(form).permutation) ?? identity(dims.length)
@@ -96,6 +96,7 @@ export function recipeOf(form: Form): Recipe {
   const take = axes.flatMap((dim) => dims[dim].takes.map((selection) => ({ dim: ref(dim), ...selection })))
   const flip = axes.filter((dim) => dims[dim].flip).map(ref)
   const recipe: Recipe = {
+    skipBytes,
     asDtype,
     as,
     strides,
@@ -105,6 +106,9 @@ export function recipeOf(form: Form): Recipe {
     flip: flip.length > 0 ? flip : undefined,
     to: to?.map(ref),
     keepLogical: (to && form.keepLogical) || undefined,
+    scale,
+    shift,
+    round,
     cast,
   }
   return Object.fromEntries(Object.entries(recipe).filter(([, value]) => value !== undefined))

@@ -1,7 +1,10 @@
 import { CircleAlert, Info, X } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
-import { type Message, showMessage, useMessage } from '../../state/messages.ts'
-import { type Task, useTasks } from '../../state/tasks.ts'
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react'
+import { createPortal } from 'react-dom'
+import { useStore } from 'zustand'
+import type { Message, Task } from '../../state/app/activity.ts'
+import type { DatasetState } from '../../state/dataset/dataset.ts'
+import { useApp } from '../../state/hooks/app.ts'
 import { ProgressBar } from '../common/ProgressBar.tsx'
 import styles from './Activity.module.css'
 import { ReleaseOffer } from './ReleaseOffer.tsx'
@@ -10,18 +13,50 @@ import { ReleaseOffer } from './ReleaseOffer.tsx'
 const QUIET_MS = 300
 const NOTE_MS = 8000
 
-/** Long work and messages, over whatever page is shown. */
+/** Long work and messages, over whatever is shown. */
 export function Activity(): ReactNode {
-  const tasks = useTasks((state) => state.tasks)
-  const message = useMessage((state) => state.message)
-  return (
+  const app = useApp()
+  const { tasks, message } = useStore(app.activity)
+  const { visits } = useStore(app.visits)
+  const { current } = useStore(app.navigation)
+  // All that is outside a modal dialog lies behind it and takes no clicks.
+  const host = useSyncExternalStore(onDialogChange, topDialog)
+  return createPortal(
     <div className={styles.activity}>
       <ReleaseOffer />
+      {visits.map((visit) => visit !== current && <ExportElsewhere key={visit.id} dataset={visit} />)}
       {tasks.map((task) => (
         <TaskCard key={task.id} task={task} />
       ))}
       {message && <MessageCard message={message} />}
-    </div>
+    </div>,
+    host,
+  )
+}
+
+const topDialog = (): Element => [...document.querySelectorAll('dialog[open]')].at(-1) ?? document.body
+
+function onDialogChange(listener: () => void): () => void {
+  const observer = new MutationObserver(listener)
+  observer.observe(document.body, { subtree: true, attributeFilter: ['open'] })
+  return () => observer.disconnect()
+}
+
+/** An export of a data set that is no longer on the screen, until the user has seen how it ended. */
+function ExportElsewhere({ dataset: { exportRun, info } }: { dataset: DatasetState }): ReactNode {
+  const { run } = useStore(exportRun)
+  if (run.stage === 'running') {
+    const label = `Exporting ${run.name}`
+    return (
+      <TaskCard
+        task={{ id: 0, label, progress: run.progress && { ...run.progress, label }, cancel: exportRun.cancel }}
+      />
+    )
+  }
+  if (run.stage === 'done')
+    return <Card title={`Exported ${run.name}`} text={run.warnings.join(' ')} isNote onDismiss={exportRun.dismiss} />
+  return (
+    run.error && <Card title={`The export of ${info.name} failed`} text={run.error} onDismiss={exportRun.dismiss} />
   )
 }
 
@@ -40,14 +75,18 @@ function TaskCard({ task }: { task: Task }): ReactNode {
 }
 
 function MessageCard({ message }: { message: Message }): ReactNode {
-  const { title, text, action, isNote } = message
+  const { showMessage } = useApp().activity
   useEffect(() => {
     if (!message.isNote) return
     const timer = setTimeout(() => showMessage(null), NOTE_MS)
     return () => clearTimeout(timer)
-  }, [message])
+  }, [message, showMessage])
+  return <Card {...message} onDismiss={() => showMessage(null)} />
+}
+
+function Card({ title, text, action, isNote, onDismiss }: Message & { onDismiss: () => void }): ReactNode {
   const act = (): void => {
-    showMessage(null)
+    onDismiss()
     action?.run()
   }
   return (
@@ -58,7 +97,7 @@ function MessageCard({ message }: { message: Message }): ReactNode {
         <p>{text}</p>
         {action && <button onClick={act}>{action.label}</button>}
       </div>
-      <button className="quiet icon" aria-label="Dismiss" title="Dismiss" onClick={() => showMessage(null)}>
+      <button className="quiet icon" aria-label="Dismiss" title="Dismiss" onClick={onDismiss}>
         <X />
       </button>
     </div>

@@ -1,28 +1,30 @@
 import { type ReactNode, useEffect } from 'react'
-import { useDataset } from '../../state/dataset.ts'
-import { useOffer } from '../../state/opening.ts'
+import { useStore } from 'zustand'
+import { useApp } from '../../state/hooks/app.ts'
 import { ErrorBoundary } from '../common/ErrorBoundary.tsx'
 import { DropTarget } from '../open/DropTarget.tsx'
+import { ExportQuestion } from '../open/ExportQuestion.tsx'
 import { FileInputs } from '../open/FileInputs.tsx'
-import { GroupChooser } from '../open/GroupChooser.tsx'
+import { MemberChooser } from '../open/MemberChooser.tsx'
 import { StartPage } from '../start/StartPage.tsx'
 import { Activity } from './Activity.tsx'
 import { LazyWorkspace } from './LazyWorkspace.tsx'
 
 export function App(): ReactNode {
-  const info = useDataset((state) => state.info)
-  const generation = useDataset((state) => state.generation)
-  const offer = useOffer((state) => state.offer)
+  const { navigation, opening } = useApp()
+  const { current } = useStore(navigation)
+  const { choice, question } = useStore(opening)
 
-  useEffect(() => void (document.title = info ? `${info.name} · Stridescope` : 'Stridescope'), [info])
+  useEffect(() => void (document.title = current ? `${current.info.name} · Stridescope` : 'Stridescope'), [current])
 
   return (
     <>
       <FileInputs />
-      <ErrorBoundary name="The page" resetKey={info}>
-        {info ? <LazyWorkspace key={generation} /> : <StartPage />}
+      <ErrorBoundary name="The page" resetKey={current}>
+        {current ? <LazyWorkspace dataset={current} /> : <StartPage />}
       </ErrorBoundary>
-      {offer && <GroupChooser offer={offer} />}
+      {choice && <MemberChooser origin={choice} />}
+      {question && <ExportQuestion {...question} />}
       <Activity />
       <DropTarget />
     </>

@@ -1,6 +1,6 @@
 import { RefreshCw, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { acceptRelease, dismissRelease, useRelease } from '../../state/release.ts'
+import { acceptRelease, dismissRelease, useRelease } from './release.ts'
 import styles from './Activity.module.css'
 
 const TEXTS = {

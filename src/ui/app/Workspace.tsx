@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react'
-import { useInfo } from '../../state/dataset.ts'
-import { nothingToDraw } from '../../state/first-picture.ts'
+import type { DatasetState } from '../../state/dataset/dataset.ts'
+import { DatasetContext, useDataset, useInfo } from '../../state/hooks/dataset.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ExportButton } from '../export/ExportButton.tsx'
@@ -14,12 +14,17 @@ import { Rows } from '../rows/Rows.tsx'
 import { ShapeCounts } from '../rows/ShapeCounts.tsx'
 import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
 import { Viewer } from '../viewer/Viewer.tsx'
+import { Notices } from './Notices.tsx'
 import { Panel } from './Panel.tsx'
 import styles from './Workspace.module.css'
 
-export function Workspace(): ReactNode {
-  const { columns, rows } = useInfo()
-  return columns.length > 0 && rows > 0 ? <TensorWorkspace /> : <TableWorkspace />
+export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
+  const { columns, rows } = dataset.info
+  return (
+    <DatasetContext value={dataset}>
+      {columns.length > 0 && rows > 0 ? <TensorWorkspace /> : <TableWorkspace />}
+    </DatasetContext>
+  )
 }
 
 function TensorWorkspace(): ReactNode {
@@ -41,6 +46,7 @@ function TensorWorkspace(): ReactNode {
         </Panel>
       </aside>
       <main className={styles.centre}>
+        <Notices />
         <Panel name="The viewer">
           <FindingBanner />
           <Viewer />
@@ -65,7 +71,8 @@ function TensorWorkspace(): ReactNode {
 /** For a data set with no tensor to show. */
 function TableWorkspace(): ReactNode {
   const { columns, badColumns } = useInfo()
-  useEffect(nothingToDraw, [])
+  const { nothingToDraw } = useDataset().selection
+  useEffect(nothingToDraw, [nothingToDraw])
   const readable = badColumns.length > 0 ? ' that can be read' : ''
   return (
     <div className={`${styles.workspace} ${styles.tableOnly}`}>
@@ -78,10 +85,11 @@ function TableWorkspace(): ReactNode {
         </aside>
       )}
       <main className={styles.centre}>
+        <Notices />
         <Notice tone="info">
           {columns.length > 0
-            ? 'There is no tensor to show, since there are no rows.'
-            : `This file has no tensor column${readable}. Its table is below.`}
+            ? 'There is no tensor to show, since there are no rows. Open another split or file.'
+            : `This file has no tensor column${readable}. Its table is below. To see pictures, open a file that holds arrays, lists of numbers or image cells.`}
         </Notice>
       </main>
       <Rows alone />

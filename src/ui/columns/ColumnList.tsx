@@ -3,9 +3,8 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { movesDims } from '../../core/tensor/permutation.ts'
 import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { select, useSelection } from '../../state/selection.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { useDataset, useInfo, useSelection } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
 import { FindingBadge } from '../findings/FindingBadge.tsx'
 import styles from './ColumnList.module.css'
@@ -15,6 +14,7 @@ const SEARCH_FROM = 8
 const PAGE = 100
 
 export function ColumnList(): ReactNode {
+  const { select } = useDataset().selection
   const { columns, badColumns } = useInfo()
   const selected = useSelection((state) => state.column)
   const [query, setQuery] = useState('')
@@ -71,6 +71,7 @@ const reveal = (element: HTMLElement | null): void => {
 }
 
 function Column({ column, selected }: { column: ColumnInfo; selected: boolean }): ReactNode {
+  const { select } = useDataset().selection
   const { name, dtype, encoding, permutation } = column
   return (
     <li ref={selected ? reveal : null}>

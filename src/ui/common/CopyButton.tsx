@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { runTask } from '../../state/tasks.ts'
+import { useApp } from '../../state/hooks/app.ts'
 
 const CONFIRM_MS = 1500
 
@@ -13,6 +13,7 @@ interface CopyButtonProps {
 }
 
 export function CopyButton({ text, label = 'Copy', icon = <Copy />, children }: CopyButtonProps): ReactNode {
+  const { runTask } = useApp().activity
   const [copied, setCopied] = useState(false)
 
   useEffect(() => {

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import { type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
 import styles from './Dialog.module.css'
 
 interface DialogProps {
@@ -10,6 +10,11 @@ interface DialogProps {
   /** Buttons, which stay in view while the body scrolls. */
   footer?: ReactNode
   children: ReactNode
+}
+
+/** The first click of a double one may have put another button, such as Cancel, under the pointer. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest('button')) event.stopPropagation()
 }
 
 /** A modal dialog, open for as long as it is mounted. An element marked `data-autofocus` gets the focus. */
@@ -32,7 +37,8 @@ export function Dialog({ title, onClose, width = 520, footer, children }: Dialog
       style={{ width }}
       aria-labelledby={titleId}
       onClose={(event) => event.target === ref.current && !ref.current.open && onClose()}
-      onMouseDown={(event) => event.target === ref.current && onClose()}
+      onMouseDown={(event) => event.target === ref.current && event.detail < 2 && onClose()}
+      onClickCapture={dropSecondClick}
     >
       <div className={styles.head}>
         <h2 id={titleId}>{title}</h2>

@@ -7,7 +7,8 @@ import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import { OUTPUT_TYPE_NAMES, OUTPUT_TYPES } from '../../formats/outputs/types.ts'
 import type { ColumnPlan } from '../../jobs/export/column-plan.ts'
-import { setType, useExportOptions } from '../../state/export-options.ts'
+import { setType } from '../../state/dataset/export-options.ts'
+import { useDataset, useExportOptions } from '../../state/hooks/dataset.ts'
 import { encodingLabel } from '../columns/encoding-label.ts'
 import styles from './Export.module.css'
 
@@ -32,6 +33,7 @@ export function ColumnChange({
   plan?: ColumnPlan
   unknown: boolean
 }): ReactNode {
+  const { exportOptions } = useDataset()
   const type = useExportOptions(({ types }) => types.get(column.name))
   const isNpy = useExportOptions(({ target }) => target === 'npy')
   const shape = column.shape ?? column.uniformShape
@@ -76,6 +78,7 @@ export function ColumnChange({
               value={type ?? ''}
               onChange={({ target }) =>
                 setType(
+                  exportOptions,
                   column.name,
                   OUTPUT_TYPE_NAMES.find((name) => name === target.value),
                 )

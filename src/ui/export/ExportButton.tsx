@@ -1,27 +1,25 @@
 import { Download } from 'lucide-react'
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
-import { dismissExport, useExportRun } from '../../state/export-run.ts'
-import { afterFirstPicture } from '../../state/first-picture.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
-import { call } from '../../worker/client.ts'
+import { useDataset, useExportRun, useSelection } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 
 const ExportDialog = lazy(() => import('./ExportDialog.tsx'))
 
 export function ExportButton(): ReactNode {
+  const { call, exportRun } = useDataset()
+  const drawn = useSelection((state) => state.drawn)
   const [open, setOpen] = useState(false)
   const run = useExportRun((state) => state.run)
   useShortcut({ keys: ['e'], label: 'Export', group: 'File' }, () => setOpen(true))
 
   useEffect(() => {
     // Where the site has no storage there is nothing to clear.
-    afterFirstPicture()
-      .then(() => call('clearOldExports', undefined))
-      .catch(() => {})
-  }, [])
+    if (drawn) call('clearOldExports', {}).catch(() => {})
+  }, [call, drawn])
 
   const close = (): void => {
     setOpen(false)
-    dismissExport()
+    exportRun.dismiss()
   }
   // An export goes on behind a closed dialog, which comes back with its outcome.
   const ended = run.stage === 'done' || (run.stage === 'idle' && run.error !== undefined)

@@ -1,11 +1,8 @@
 import { type ReactNode, useMemo } from 'react'
 import { formatBytes, plural } from '../../core/text/format.ts'
 import { outputName } from '../../jobs/export/output-name.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { editsOf, useExportOptions } from '../../state/export-options.ts'
-import { cancelExport, startExport, useExportRun } from '../../state/export-run.ts'
-import { useRecipes } from '../../state/recipes.ts'
-import { useSelection } from '../../state/selection.ts'
+import { editsOf } from '../../state/dataset/export-options.ts'
+import { useDataset, useEdits, useExportOptions, useExportRun, useSelection } from '../../state/hooks/dataset.ts'
 import { Dialog } from '../common/Dialog.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ProgressBar } from '../common/ProgressBar.tsx'
@@ -23,10 +20,10 @@ export default function ExportDialog({ onClose }: { onClose: () => void }): Reac
 }
 
 function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
-  const info = useInfo()
-  const options = useExportOptions()
+  const { info, exportRun } = useDataset()
+  const options = useExportOptions((state) => state)
   const run = useExportRun((state) => state.run)
-  const recipes = useRecipes((state) => state.recipes)
+  const recipes = useEdits((state) => state.recipes)
   const selected = useSelection((state) => state.column)
   const edits = useMemo(() => editsOf(info, recipes, options.types), [info, recipes, options.types])
   const { result, error, pending, progress } = useExportPreview(options, edits, selected)
@@ -44,7 +41,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
         <ProgressBar
           progress={run.progress && { ...run.progress, label: `Writing ${run.name}` }}
           label={`Writing ${run.name}`}
-          onCancel={cancelExport}
+          onCancel={exportRun.cancel}
         />
       </div>
     ) : (
@@ -65,7 +62,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
         <button
           className="primary"
           disabled={pending || !ready}
-          onClick={() => void startExport(ready!.request, name, ready!.preview.bytes)}
+          onClick={() => void exportRun.start(ready!.request, name, ready!.preview.bytes)}
         >
           Export file
         </button>

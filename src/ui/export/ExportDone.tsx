@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatBytes } from '../../core/text/format.ts'
-import type { ExportRun } from '../../state/export-run.ts'
-import { openFiles } from '../../state/opening.ts'
+import type { ExportRun } from '../../state/dataset/export-run.ts'
+import { useApp } from '../../state/hooks/app.ts'
 import { Dialog } from '../common/Dialog.tsx'
 import { Notice } from '../common/Notice.tsx'
 import styles from './Export.module.css'
@@ -14,6 +14,7 @@ export function ExportDone({
   run: Extract<ExportRun, { stage: 'done' }>
   onClose: () => void
 }): ReactNode {
+  const { openFiles } = useApp().opening
   const { name, file, warnings, isZip } = run
   const open = (): void => {
     onClose()

@@ -2,17 +2,16 @@ import type { ReactNode } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import type { Codec } from '../../formats/table.ts'
 import { type Target, TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { type ExportOptions, isFolder, useExportOptions } from '../../state/export-options.ts'
-import { useIsFiltered, useListedRows } from '../../state/row-order.ts'
+import { type ExportOptions, isFolder } from '../../state/dataset/export-options.ts'
+import { useDataset, useExportOptions, useIsFiltered, useListedRows } from '../../state/hooks/dataset.ts'
 import styles from './Export.module.css'
-
-const set = useExportOptions.setState
 
 /** `codec` is the one that the export would use. */
 export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
-  const info = useInfo()
-  const { target, rows, typedRows, folder, drop } = useExportOptions()
+  const dataset = useDataset()
+  const { info } = dataset
+  const set = dataset.exportOptions.setState
+  const { target, rows, typedRows, folder, drop } = useExportOptions((state) => state)
   const [isFiltered, { count }] = [useIsFiltered(), useListedRows()]
   const names = [...info.fields.map(({ name }) => name), ...(folder && rows === 'all' ? [] : info.partitions)]
   const chosenRows = rows === 'filtered' && !isFiltered ? 'all' : rows
@@ -62,7 +61,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
             />
           </label>
         )}
-        {chosenRows === 'all' && isFolder(info) && (
+        {chosenRows === 'all' && isFolder(dataset) && (
           <label>
             Files
             <select value={String(folder)} onChange={(event) => set({ folder: event.target.value === 'true' })}>

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react'
 import type { ExportRequest } from '../../jobs/export/request.ts'
-import { useLook } from '../../state/display.ts'
-import { useIsApplied, useReport } from '../../state/findings.ts'
-import { useRecipes } from '../../state/recipes.ts'
+import { useEdits, useIsApplied, useLook, useReport } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
 
 /** Where what is on the screen suggests another file than the one that will be written. */
 export function Reminders({ column, request }: { column: string; request?: ExportRequest }): ReactNode {
-  const isPreviewed = useRecipes(({ preview }) => preview?.column === column)
+  const isPreviewed = useEdits(({ preview }) => preview?.of === 'fix' && preview.column === column)
   const { roles, mode } = useLook(column)
   const oddRecipe = useReport(column)?.findings.find(({ kind }) => kind === 'odd-rows')?.example?.recipe
   const suitsOddRows = useIsApplied(column, oddRecipe ?? {}) && oddRecipe?.as

@@ -7,10 +7,9 @@ import { convertArguments } from '../../jobs/export/command.ts'
 import { outputName } from '../../jobs/export/output-name.ts'
 import { parseRecipeFile, recipeFileText } from '../../jobs/export/recipe-file.ts'
 import type { ColumnEdit, ExportRequest } from '../../jobs/export/request.ts'
-import { useDataset, useInfo } from '../../state/dataset.ts'
-import { loadEdits } from '../../state/export-options.ts'
-import { saveBlob } from '../../state/save.ts'
-import { call } from '../../worker/client.ts'
+import { loadEdits } from '../../state/dataset/export-options.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { saveBlob } from '../common/save-blob.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import { Notice } from '../common/Notice.tsx'
 import styles from './Export.module.css'
@@ -20,8 +19,9 @@ const MOST_LISTED_ROWS = 10_000
 
 /** The same export as a command, a script or a saved recipe. */
 export function TakeHome({ request, edits }: { request: ExportRequest | null; edits: ColumnEdit[] }): ReactNode {
-  const info = useInfo()
-  const { options, link } = useDataset((state) => state.source)!
+  const dataset = useDataset()
+  const { info, call } = dataset
+  const { options, link } = dataset.source
   const picker = useRef<HTMLInputElement>(null)
   const [error, setError] = useState<string | null>(null)
 
@@ -40,7 +40,7 @@ export function TakeHome({ request, edits }: { request: ExportRequest | null; ed
     saveBlob('convert.py', new Blob([script]))
   }
   const load = async (file: File): Promise<void> =>
-    loadEdits(info, parseRecipeFile(new Uint8Array(await file.arrayBuffer()), file.name).edits)
+    loadEdits(dataset, parseRecipeFile(new Uint8Array(await file.arrayBuffer()), file.name).edits)
 
   return (
     <details className={styles.fold}>

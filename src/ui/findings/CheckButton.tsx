@@ -1,9 +1,9 @@
 import { Stethoscope } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { checkEveryRow, useFindings } from '../../state/findings.ts'
-import { useSelection } from '../../state/selection.ts'
+import { useDataset, useFindings, useSelection } from '../../state/hooks/dataset.ts'
 
 export function CheckButton(): ReactNode {
+  const { checkEveryRow } = useDataset().findings
   const column = useSelection((state) => state.column)
   const isChecking = useFindings((state) => state.checking !== null)
   return (

@@ -2,8 +2,7 @@ import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Example } from '../../core/doctor/finding.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { applyFix, previewFix, useIsApplied, useIsPreviewed } from '../../state/findings.ts'
-import { setPreview } from '../../state/recipes.ts'
+import { useDataset, useIsApplied, useIsPreviewed } from '../../state/hooks/dataset.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import styles from './Findings.module.css'
 
@@ -19,14 +18,16 @@ interface ChoiceProps {
 
 /** A row drawn with one layout. A click shows that layout in the viewer, and changes nothing. */
 export function Choice({ column, example, recipe, children }: ChoiceProps): ReactNode {
+  const { findings, edits } = useDataset()
   const isPreviewed = useIsPreviewed(column, recipe ?? example.recipe)
-  const show = (): void => (recipe ? previewFix(column, recipe) : previewFix(column, example.recipe, example.row))
+  const show = (): void =>
+    recipe ? findings.previewFix(column, recipe) : findings.previewFix(column, example.recipe, example.row)
   return (
     <button
       className={styles.choice}
       aria-pressed={isPreviewed}
       title={isPreviewed ? 'End the preview' : 'Preview in the viewer'}
-      onClick={() => (isPreviewed ? setPreview(null) : show())}
+      onClick={() => (isPreviewed ? edits.setPreview(null) : show())}
     >
       <Thumbnail column={column} row={example.row} recipe={example.recipe} size={THUMBNAIL_SIZE} />
       {children}
@@ -35,6 +36,7 @@ export function Choice({ column, example, recipe, children }: ChoiceProps): Reac
 }
 
 export function ApplyButton({ column, fix, label }: { column: string; fix: Recipe; label: string }): ReactNode {
+  const { applyFix } = useDataset().findings
   if (!useIsApplied(column, fix)) return <button onClick={() => applyFix(column, fix)}>{label}</button>
   return (
     <p className={styles.applied} role="status" title="The file itself is unchanged. Export writes a new one">

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { isProblem } from '../../core/doctor/finding.ts'
-import { useIsApplied, useReport } from '../../state/findings.ts'
+import { useIsApplied, useReport } from '../../state/hooks/dataset.ts'
 import { FindingIcon } from './FindingIcon.tsx'
 import styles from './Findings.module.css'
 

@@ -2,19 +2,26 @@ import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isProblem } from '../../core/doctor/finding.ts'
 import { formatShape } from '../../core/text/format.ts'
-import { applyFix, dismissBanner, previewFix, useFindings, useIsPreviewed, useReport } from '../../state/findings.ts'
-import { setPreview, useRecipes } from '../../state/recipes.ts'
-import { useSelection } from '../../state/selection.ts'
+import {
+  useDataset,
+  useEdits,
+  useFindings,
+  useIsPreviewed,
+  useReport,
+  useSelection,
+} from '../../state/hooks/dataset.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import styles from './FindingBanner.module.css'
 
 /** Offers the column's fix above the picture, until the user has given the column a layout of their own. */
 export function FindingBanner(): ReactNode {
+  const { setPreview } = useDataset().edits
+  const { applyFix, dismissBanner, previewFix } = useDataset().findings
   const column = useSelection((state) => state.column)
   const report = useReport(column)
   const finding = report?.findings.find(({ fix }) => fix)
   const isDismissed = useFindings(({ dismissed }) => column !== null && dismissed.includes(column))
-  const own = useRecipes(({ recipes }) => recipes.get(column ?? ''))
+  const own = useEdits(({ recipes }) => recipes.get(column ?? ''))
   const isPreviewed = useIsPreviewed(column ?? '', finding?.fix ?? {})
   if (column === null || !report?.layout || !finding?.fix || isDismissed || own?.as || own?.permutation) return null
 

@@ -2,9 +2,7 @@ import { Contrast, ListFilter } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type Finding, isProblem, type Normalisation } from '../../core/doctor/finding.ts'
 import { plural } from '../../core/text/format.ts'
-import { setLook, useLook } from '../../state/display.ts'
-import { showOnlyRows } from '../../state/row-order.ts'
-import { select } from '../../state/selection.ts'
+import { useDataset, useLook } from '../../state/hooks/dataset.ts'
 import { ApplyButton, Choice } from './Choice.tsx'
 import { FindingIcon } from './FindingIcon.tsx'
 import styles from './Findings.module.css'
@@ -12,10 +10,11 @@ import styles from './Findings.module.css'
 const withUnbrokenShapes = (text: string): string => text.replaceAll(' × ', '\u00a0×\u00a0')
 
 export function FindingCard({ column, finding }: { column: string; finding: Finding }): ReactNode {
+  const { rowOrder, selection } = useDataset()
   const { title, message, example, fix, rows, normalisation } = finding
   const showRows = (found: number[]): void => {
-    showOnlyRows(title, found)
-    select({ row: found[0] })
+    rowOrder.showOnlyRows(title, found)
+    selection.select({ row: found[0] })
   }
   return (
     <li className={styles.card}>
@@ -49,6 +48,7 @@ export function FindingCard({ column, finding }: { column: string; finding: Find
 }
 
 function UndoNormalisation({ column, normalisation }: { column: string; normalisation: Normalisation }): ReactNode {
+  const { setLook } = useDataset().display
   const isUndone = useLook(column).range === 'typed'
   return (
     <button

@@ -2,10 +2,8 @@ import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import type { ColumnReport } from '../../jobs/scan/check.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { useFindings } from '../../state/findings.ts'
-import { useSelection } from '../../state/selection.ts'
-import { Notice } from '../common/Notice.tsx'
+import { useFindings, useInfo, useSelection } from '../../state/hooks/dataset.ts'
+import { ReadFailure } from '../common/ReadFailure.tsx'
 import { Section } from '../common/Section.tsx'
 import { Candidates } from './Candidates.tsx'
 import { FindingCard } from './FindingCard.tsx'
@@ -19,7 +17,7 @@ export function Findings(): ReactNode {
   return (
     <Section title="Findings">
       {!outcome && <p className="muted">Looking at the values…</p>}
-      {outcome && ('error' in outcome ? <Notice tone="error">{outcome.error}</Notice> : <Report {...outcome} />)}
+      {outcome && ('error' in outcome ? <ReadFailure>{outcome.error}</ReadFailure> : <Report {...outcome} />)}
     </Section>
   )
 }

@@ -2,14 +2,16 @@ import { FolderOpen, Link } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { formatBytes, plural } from '../../core/text/format.ts'
 import type { Format } from '../../formats/table.ts'
-import { currentAddress } from '../../state/address.ts'
-import { useDataset, useInfo } from '../../state/dataset.ts'
-import { closeDataset, offerGroups, reopen } from '../../state/opening.ts'
+import { AUTO } from '../../state/address/address.ts'
+import { addressOf, type Source } from '../../state/app/source.ts'
+import { useApp } from '../../state/hooks/app.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import { Dialog } from '../common/Dialog.tsx'
 import { OpenControls } from '../open/OpenControls.tsx'
 import styles from './Header.module.css'
 import { HelpButton } from './HelpButton.tsx'
+import { Switcher } from './Switcher.tsx'
 import { ThemeButton } from './ThemeButton.tsx'
 
 const FORMAT_LABELS: Record<Format, string> = {
@@ -24,10 +26,21 @@ const FORMAT_LABELS: Record<Format, string> = {
 
 /** `children` are the actions on the open data set. */
 export function Header({ children }: { children?: ReactNode }): ReactNode {
-  const { name, rows, bytes, files, format, codec, rowsAxis } = useInfo()
-  const groups = useDataset((state) => state.source?.groups.length ?? 0)
-  const linked = useDataset((state) => Boolean(state.source?.link))
+  const {
+    navigation,
+    visits,
+    opening: { openSource },
+  } = useApp()
+  const { info, source } = useDataset()
+  const { name, rows, bytes, files, format, codec, rowsAxis } = info
   const [opening, setOpening] = useState(false)
+  // Turning it back leads to the data set as it was first opened, with its work.
+  const withRowsAxis = (isOn: boolean): Source => {
+    const first = visits.find(addressOf({ ...source, options: AUTO }))
+    return first && (first.info.rowsAxis === 'on') === isOn
+      ? first.source
+      : { ...source, options: isOn ? { rowsAxis: 0 } : {} }
+  }
   const facts = [
     plural(rows, 'row'),
     files > 1 && plural(files, 'file'),
@@ -37,18 +50,23 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
 
   return (
     <header className={styles.header}>
-      <button className="quiet icon" aria-label="Stridescope start page" title="Start page" onClick={closeDataset}>
+      <button
+        className="quiet icon"
+        aria-label="Stridescope start page"
+        title="Start page"
+        onClick={() => navigation.showStart()}
+      >
         <img src="icon.svg" alt="" width={24} height={24} draggable={false} />
       </button>
       <h1 title={name}>{name}</h1>
+      <Switcher />
       <p className={styles.facts}>{facts.filter(Boolean).join(' · ')}</p>
-      {groups > 1 && <button onClick={offerGroups}>Switch file</button>}
       {rowsAxis && (
-        <label className={styles.axis} title="Make a row of each index of the first dimension, as --rows-axis 0 does">
+        <label className={styles.axis} title="Make a row of each index of the first dimension">
           <input
             type="checkbox"
             checked={rowsAxis === 'on'}
-            onChange={(event) => reopen(event.target.checked ? { rowsAxis: 0 } : {})}
+            onChange={(event) => void openSource(withRowsAxis(event.target.checked))}
           />
           First dimension as rows
         </label>
@@ -59,7 +77,7 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
         </button>
         {children}
         <hr />
-        {linked && <CopyButton label="Copy a link to this view" icon={<Link />} text={currentAddress} />}
+        {source.link && <CopyButton label="Copy a link to this view" icon={<Link />} text={navigation.currentHref} />}
         <ThemeButton />
         <HelpButton />
       </div>

@@ -1,6 +1,6 @@
 import { CircleHelp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { keyParts, useShortcut, useShortcuts } from '../../state/shortcuts.ts'
+import { keyParts, useShortcut, useShortcuts } from '../common/shortcuts.ts'
 import { Dialog } from '../common/Dialog.tsx'
 import styles from './HelpButton.module.css'
 

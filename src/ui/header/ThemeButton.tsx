@@ -1,11 +1,12 @@
 import { Monitor, Moon, Sun } from 'lucide-react'
 import { type ReactNode, useLayoutEffect } from 'react'
-import { THEMES, usePreferences } from '../../state/preferences.ts'
+import { THEMES } from '../../state/app/preferences.ts'
+import { usePreference } from '../../state/hooks/app.ts'
 
 const ICONS = { system: Monitor, light: Sun, dark: Moon }
 
 export function ThemeButton(): ReactNode {
-  const theme = usePreferences((state) => state.theme)
+  const [theme, setTheme] = usePreference('theme')
   const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length]
   const Icon = ICONS[theme]
   const label = `Theme: ${theme}. Change to ${next}`
@@ -13,12 +14,7 @@ export function ThemeButton(): ReactNode {
   useLayoutEffect(() => document.documentElement.setAttribute('data-theme', theme), [theme])
 
   return (
-    <button
-      className="quiet icon"
-      aria-label={label}
-      title={label}
-      onClick={() => usePreferences.setState({ theme: next })}
-    >
+    <button className="quiet icon" aria-label={label} title={label} onClick={() => setTheme(next)}>
       <Icon />
     </button>
   )

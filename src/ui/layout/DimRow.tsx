@@ -4,12 +4,13 @@ import { stridesFromBytes } from '../../core/memory/printed-layout.ts'
 import { editDim, removeDim, scrubSize, setSize, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
 import type { Form } from '../../core/recipe/form.ts'
 import { followerOf } from '../../core/recipe/presets.ts'
+import { type Role, ROLE_LABELS } from '../../core/render/roles.ts'
 import { rowMajorStrides } from '../../core/tensor/view.ts'
-import { type Role, ROLE_LABELS, setRole, useRoles } from '../../state/display.ts'
+import { useDataset, useEdits, useRoles, useShown } from '../../state/hooks/dataset.ts'
 import { dimLabel } from './dim-label.ts'
 import { ScrubField } from './ScrubField.tsx'
 import { TextField } from './TextField.tsx'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 interface DimRowProps {
   editor: Editor
@@ -21,9 +22,12 @@ interface DimRowProps {
 
 export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
   const { form, sizes, plan, apply } = editor
+  const { setRole } = useDataset().display
+  const shown = useShown((state) => state.shown)
+  const isPreviewingFix = useEdits(({ preview }) => preview?.of === 'fix')
   const { roles } = useRoles()
   const [{ name, size, flip }, label] = [form.dims[dim], dimLabel(form, dim)]
-  const logical = plan?.axes.length === form.dims.length ? plan.axes.indexOf(dim) : -1
+  const logical = !isPreviewingFix && plan?.axes.length === form.dims.length ? plan.axes.indexOf(dim) : -1
   const strides = form.strides ?? rowMajorStrides(sizes)
   const withStride = (start: Form, stride: number): Form =>
     setStrides(start, strides.with(dim, stridesFromBytes([stride], unit)[0]))
@@ -68,7 +72,7 @@ export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
           aria-label={`Role of ${label}`}
           value={roles[logical] ?? ''}
           disabled={!roles[logical] || roles.length < 2}
-          onChange={(event) => setRole(logical, event.target.value as Role)}
+          onChange={(event) => setRole(shown!, logical, event.target.value as Role)}
         >
           {!roles[logical] && <option />}
           {Object.entries(ROLE_LABELS).map(([role, text]) => (

@@ -5,7 +5,7 @@ import { followerOf } from '../../core/recipe/presets.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 /** The sizes of `dim`, nearest to its own, that leave no element over once the dimension that follows it has adjusted. */
 export function Divisors({ editor: { form, sizes, apply }, dim }: { editor: Editor; dim: number }): ReactNode {

@@ -1,25 +1,23 @@
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { sizesOf } from '../../core/recipe/form.ts'
-import type { Layout } from '../../core/tensor/tensor.ts'
-import { useDataset } from '../../state/dataset.ts'
-import { useRecipes } from '../../state/recipes.ts'
+import { useEdits } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
 import styles from './editor.module.css'
+import type { Editor } from './editor.ts'
 import { MoreEdits } from './MoreEdits.tsx'
 import { Orders } from './Orders.tsx'
 import { PlanVerdicts } from './PlanVerdicts.tsx'
 import { RecipeCode } from './RecipeCode.tsx'
 import { Reinterpret } from './Reinterpret.tsx'
 import { Reorder } from './Reorder.tsx'
-import { useEditor } from './use-editor.ts'
 
-export function LayoutEditor({ column, layout }: { column: string; layout: Layout }): ReactNode {
-  const editor = useEditor(column, layout)
+export function LayoutEditor({ column, editor }: { column: string; editor: Editor }): ReactNode {
   const { form, plan } = editor
+  const { layout } = form
   const [open, setOpen] = useState<string | null>(null)
-  const previewing = useRecipes((state) => state.preview?.column === column)
-  const undeclared = useDataset(({ info }) => info?.columns.some(({ name, shape }) => name === column && !shape))
+  const previewing = useEdits((state) => state.preview?.of === 'fix')
+  const undeclared = form.varies
 
   const folds = [
     {
@@ -39,7 +37,9 @@ export function LayoutEditor({ column, layout }: { column: string; layout: Layou
       {plan && <Orders plan={plan} layout={layout} />}
       <Reinterpret editor={editor} />
       <Reorder editor={editor} />
-      {previewing && <Notice tone="info">This is a preview of a fix. Editing it also applies it.</Notice>}
+      {previewing && (
+        <Notice tone="info">The picture is a preview, and these are your own edits. Changing them ends it.</Notice>
+      )}
       {undeclared && layout.shape.length > 1 && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
         <Notice tone="info">
           These sizes apply to every row, and this column's shapes may vary. A size of -1 takes whatever is left.

@@ -1,18 +1,24 @@
 import { Redo2, RotateCcw, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { redo, setRecipe, shownRecipe, undo, useRecipes } from '../../state/recipes.ts'
-import { useSelection } from '../../state/selection.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { familyOf } from '../../state/app/source.ts'
+import { appliedRecipe } from '../../state/dataset/edits.ts'
+import { useDataset, useEdits, useSelection } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
 import { LayoutEditor } from './LayoutEditor.tsx'
 
 export function LayoutPanel(): ReactNode {
+  const { edits, editor, source } = useDataset()
+  const { setRecipe, undo, redo } = edits
+  const { draft } = useStore(editor)
+  const family = familyOf(source).length
   const column = useSelection((state) => state.column)
   const loaded = useSelection((state) => state.loaded)
-  const canUndo = useRecipes((state) => state.past.length > 0)
-  const canRedo = useRecipes((state) => state.future.length > 0)
-  const edited = useRecipes((state) => !isEmptyRecipe(shownRecipe(state, column)))
+  const canUndo = useEdits((state) => state.past.length > 0)
+  const canRedo = useEdits((state) => state.future.length > 0)
+  const edited = useEdits((state) => !isEmptyRecipe(appliedRecipe(state, column)))
   const reset = (): void => {
     if (edited) setRecipe(column!, {})
   }
@@ -36,11 +42,12 @@ export function LayoutPanel(): ReactNode {
 
   return (
     <Section title="Layout" actions={actions}>
-      {loaded?.layout ? (
-        <LayoutEditor key={loaded.column} column={loaded.column} layout={loaded.layout} />
+      {loaded && draft ? (
+        <LayoutEditor key={loaded.column} column={loaded.column} editor={{ ...editor, ...draft }} />
       ) : (
         <p className="muted">{absence}</p>
       )}
+      {edited && family > 1 && <p className="muted">Edits hold for all {family} splits.</p>}
     </Section>
   )
 }

@@ -6,12 +6,12 @@ import { editDim, setDtype, setPermutation } from '../../core/recipe/edit.ts'
 import { RECIPE_FLAGS, selectionText } from '../../core/recipe/flags.ts'
 import { namesOf } from '../../core/recipe/form.ts'
 import { parseDtype } from '../../core/recipe/parse-dtype.ts'
-import { parseIntegers, parseSelection } from '../../core/recipe/parse.ts'
+import { parseIntegers, parseMixedSelection } from '../../core/recipe/parse.ts'
 import { pictureDims } from '../../core/recipe/presets.ts'
 import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
 import { TextField } from './TextField.tsx'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 /** The rarer parts of a recipe: selections, the permutation and element types. */
 export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
@@ -31,7 +31,7 @@ export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
             value={takes.map((take) => selectionText({ dim, ...take })).join('; ')}
             edit={(start, text) => {
               const parts = text.split(';').filter((part) => part.trim() !== '')
-              return editDim(start, dim, { takes: parts.map(parseSelection) })
+              return editDim(start, dim, { takes: parts.map(parseMixedSelection) })
             }}
           />
         </Fragment>

@@ -6,7 +6,7 @@ import type { Plan } from '../../core/recipe/plan.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { formatTuple } from '../../core/text/format.ts'
 import { batched, makeView, transpose } from '../../core/tensor/view.ts'
-import { useRoles } from '../../state/display.ts'
+import { useRoles } from '../../state/hooks/dataset.ts'
 import { MemoryFormat } from './MemoryFormat.tsx'
 
 /** A batch of one would hide the gaps between rows. */

@@ -3,15 +3,15 @@ import { identity } from '../../core/tensor/permutation.ts'
 import { fill } from '../../core/recipe/edit.ts'
 import { type Form, recipeOf } from '../../core/recipe/form.ts'
 import { followerOf } from '../../core/recipe/presets.ts'
-import { tryPlan } from '../../state/plan.ts'
+import { tryPlan } from '../../state/dataset/shown.ts'
 import { Notice } from '../common/Notice.tsx'
 import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 /** Why the layout is impossible, with the ways on. */
 export function Problem({ editor }: { editor: Editor }): ReactNode {
-  const { form, plan, error, apply, discard } = editor
+  const { form, plan, error, apply, discard, canDiscard } = editor
   if (error === null) return null
   const repair = repairOf(editor)
   return (
@@ -25,7 +25,7 @@ export function Problem({ editor }: { editor: Editor }): ReactNode {
               : `Set ${dimLabel(form, repair.dim)} to ${repair.form.dims[repair.dim].size}`}
           </button>
         )}
-        {discard && <button onClick={discard}>Discard the edit</button>}
+        {canDiscard && <button onClick={discard}>Discard the edit</button>}
       </div>
     </Notice>
   )

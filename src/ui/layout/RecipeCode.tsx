@@ -5,13 +5,13 @@ import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { targetLike } from '../../formats/writers/targets.ts'
 import { convertArguments } from '../../jobs/export/command.ts'
-import { useDataset } from '../../state/dataset.ts'
+import type { DatasetState } from '../../state/dataset/dataset.ts'
+import { shownRecipe } from '../../state/dataset/edits.ts'
+import { isFolder } from '../../state/dataset/export-options.ts'
+import { tryPlan } from '../../state/dataset/shown.ts'
+import { useDataset, useEdits, useInfo, useSelection } from '../../state/hooks/dataset.ts'
+import { useCall } from '../../state/hooks/use-call.ts'
 import { outputName } from '../../jobs/export/output-name.ts'
-import { isFolder } from '../../state/export-options.ts'
-import { tryPlan } from '../../state/plan.ts'
-import { shownRecipe, useRecipes } from '../../state/recipes.ts'
-import { useSelection } from '../../state/selection.ts'
-import { useCall } from '../../state/use-call.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import styles from './RecipeCode.module.css'
 
@@ -26,13 +26,14 @@ type Kind = keyof typeof LABELS
 
 /** A column's recipe as something to take away. */
 export function RecipeCode({ column }: { column: string }): ReactNode {
+  const dataset = useDataset()
   const [kind, setKind] = useState<Kind>('command')
-  const recipe = useRecipes((state) => shownRecipe(state, column))
+  const recipe = useEdits((state) => shownRecipe(state, column))
   const layout = useRowLayout(column)
   const planned = layout && tryPlan(layout, recipe)
   const code =
     kind === 'command'
-      ? shellCommand(convertCommand(column, recipe))
+      ? shellCommand(convertCommand(dataset, column, recipe))
       : planned?.plan && EXPRESSIONS[kind](planned.plan, layout!)
 
   return (
@@ -62,18 +63,18 @@ export function RecipeCode({ column }: { column: string }): ReactNode {
 
 /** The selected row's layout in this column, or else what the column declares. */
 function useRowLayout(column: string): Layout | null {
-  const { loaded, row } = useSelection()
-  const declared = useDataset((state) => state.info?.columns.find(({ name }) => name === column))
+  const { loaded, row } = useSelection((state) => state)
+  const declared = useInfo().columns.find(({ name }) => name === column)
   const asked = useCall('layout', loaded?.column === column || declared?.shape ? null : { column, row })
   if (loaded?.column === column && loaded.layout) return loaded.layout
   if (declared?.shape) return { ...declared, shape: declared.shape }
   return asked.pending || loaded?.column === column ? null : asked.answer
 }
 
-function convertCommand(column: string, recipe: Recipe): string[] {
-  const { info, source } = useDataset.getState()
-  const { link, options } = source!
-  const request = { edits: [{ column, recipe }], target: targetLike(info!.format), folder: isFolder(info!) }
-  const input = link?.[0] === 'url' ? new URL(link[1], location.href).href : info!.name
-  return convertArguments(request, input, outputName(info!, request), info!, options)
+function convertCommand(dataset: DatasetState, column: string, recipe: Recipe): string[] {
+  const { info, source } = dataset
+  const { link, options } = source
+  const request = { edits: [{ column, recipe }], target: targetLike(info.format), folder: isFolder(dataset) }
+  const input = link?.[0] === 'url' ? new URL(link[1], location.href).href : info.name
+  return convertArguments(request, input, outputName(info, request), info, options)
 }

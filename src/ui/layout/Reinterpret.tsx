@@ -1,12 +1,12 @@
 import { MoveHorizontal, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { create } from 'zustand'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { isIdentity } from '../../core/tensor/permutation.ts'
 import { type StrideUnit, stridesFromBytes } from '../../core/memory/printed-layout.ts'
 import { addDim, readShape, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
 import { type Form, namesOf, sourceOf } from '../../core/recipe/form.ts'
 import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
+import { usePreference } from '../../state/hooks/app.ts'
 import { DimRow } from './DimRow.tsx'
 import { Divisors } from './Divisors.tsx'
 import { EditCard } from './EditCard.tsx'
@@ -14,18 +14,16 @@ import styles from './editor.module.css'
 import { Problem } from './Problem.tsx'
 import { ScrubField } from './ScrubField.tsx'
 import { TextField } from './TextField.tsx'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 const HINTS: Record<Preset, string> = {
   HWC: "Read the bytes as interleaved: each pixel's channels together. Like reshape, it changes the picture",
   CHW: 'Read the bytes as planar: one whole channel after another. Like reshape, it changes the picture',
 }
 
-const useStrideUnit = create<StrideUnit>(() => 'elements')
-
 export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
   const { form, apply } = editor
-  const strideUnit = useStrideUnit()
+  const [strideUnit, setStrideUnit] = usePreference('strideUnit')
   const [sizedDim, setSizedDim] = useState(Infinity)
   const unit = strideUnit === 'bytes' ? itemSize(sourceOf(form).dtype) : 1
   const withOffset = (start: Form, offset: number): Form => setOffset(start, stridesFromBytes([offset], unit)[0])
@@ -88,7 +86,7 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
                 aria-label="Unit of strides and offset"
                 title="PyTorch counts strides in elements, and numpy in bytes"
                 value={strideUnit}
-                onChange={(event) => useStrideUnit.setState(event.target.value as StrideUnit, true)}
+                onChange={(event) => setStrideUnit(event.target.value as StrideUnit)}
               >
                 <option value="elements">in elements</option>
                 <option value="bytes">in bytes</option>
@@ -103,7 +101,7 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
         placeholder="Type a shape, or paste shape and strides"
         title="H=224,W=224,C=3 or 224,-1,3 or WHC, then Enter. Or paste what print(x.shape, x.stride()) or print(x.shape, x.strides) gave"
         value=""
-        whole
+        takesPaste
         edit={(start, text) => (text.trim() ? readShape(start, text, strideUnit) : start)}
       />
       {sizedDim < form.dims.length && form.dims.length > 1 && <Divisors editor={editor} dim={sizedDim} />}

@@ -9,7 +9,7 @@ import { sameItems } from '../../core/tensor/tensor.ts'
 import { dimLabel } from './dim-label.ts'
 import { EditCard } from './EditCard.tsx'
 import styles from './editor.module.css'
-import type { Editor } from './use-editor.ts'
+import type { Editor } from './editor.ts'
 
 const HINTS: Record<Preset, string> = {
   HWC: 'On export, move the bytes so that channels come last. Like transpose, it keeps the picture',

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react'
+import { type PointerEvent, type ReactNode, useRef } from 'react'
 import type { Form } from '../../core/recipe/form.ts'
 import { parseInteger } from '../../core/recipe/parse.ts'
 import styles from './editor.module.css'
@@ -22,21 +22,21 @@ const FAST = 10
 /** A whole number that can be typed, dragged sideways, or stepped with the arrow keys. */
 export function ScrubField(props: ScrubFieldProps): ReactNode {
   const { editor, label, value, step = 1, least = -Infinity, derived, type, scrub, onTouch } = props
-  const drag = useRef<{ x: number; from: number; moved: boolean } | null>(null)
-  const keys = useRef({ reached: NaN })
+  const drag = useRef<{ x: number; from: number; reached: number | null } | null>(null)
+  /** Whether the field's text came from the arrow keys, and is a scrub. */
+  const isStepped = useRef(false)
+  const edit = (form: Form, text: string): Form => (isStepped.current ? scrub : type)(form, parseInteger(text))
 
-  const scrubTo = (target: number, gesture: object): number => {
-    const reached = Math.max(least, target)
-    editor.apply((form) => scrub(form, reached), gesture)
+  const scrubTo = (from: number, steps: number, isFast: boolean): number => {
+    const reached = Math.max(least, from + steps * step * (isFast ? FAST : 1))
+    editor.preview((form) => scrub(form, reached))
     return reached
   }
 
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return
-    event.preventDefault()
-    if (keys.current.reached !== value) keys.current = { reached: value }
-    const change = (event.key === 'ArrowUp' ? step : -step) * (event.shiftKey ? FAST : 1)
-    keys.current.reached = scrubTo(value + change, keys.current)
+  const textForKey = (key: string, isShifted: boolean): string | undefined => {
+    if (key !== 'ArrowUp' && key !== 'ArrowDown') return undefined
+    isStepped.current = true
+    return String(scrubTo(value, key === 'ArrowUp' ? 1 : -1, isShifted))
   }
 
   const onPointerDown = (event: PointerEvent<HTMLInputElement>): void => {
@@ -44,17 +44,27 @@ export function ScrubField(props: ScrubFieldProps): ReactNode {
     event.currentTarget.setPointerCapture(event.pointerId)
     // Otherwise the drag would select text.
     event.preventDefault()
-    drag.current = { x: event.clientX, from: value, moved: false }
+    drag.current = { x: event.clientX, from: value, reached: null }
   }
 
-  const onPointerMove = (event: PointerEvent): void => {
+  const onPointerMove = (event: PointerEvent<HTMLInputElement>): void => {
     if (!drag.current) return
     const steps = Math.trunc((event.clientX - drag.current.x) / PIXELS_A_STEP)
-    if (steps === 0 && !drag.current.moved) return
-    if (!drag.current.moved && document.activeElement instanceof HTMLInputElement) document.activeElement.blur()
-    drag.current.moved = true
-    onTouch?.()
-    scrubTo(drag.current.from + steps * step * (event.shiftKey ? FAST : 1), drag.current)
+    if (drag.current.reached === null) {
+      if (steps === 0) return
+      // Leaving another field commits it, and with the focus here Escape can end the drag.
+      event.currentTarget.blur()
+      event.currentTarget.focus()
+    }
+    drag.current.reached = scrubTo(drag.current.from, steps, event.shiftKey)
+  }
+
+  const onPointerUp = ({ currentTarget }: PointerEvent<HTMLInputElement>): void => {
+    const reached = drag.current?.reached
+    drag.current = null
+    if (reached === null) return currentTarget.focus()
+    if (reached !== undefined) editor.apply((form) => scrub(form, reached))
+    currentTarget.blur()
   }
 
   return (
@@ -62,19 +72,20 @@ export function ScrubField(props: ScrubFieldProps): ReactNode {
       editor={editor}
       label={label}
       value={String(value)}
-      edit={(form, text) => type(form, parseInteger(text))}
+      edit={edit}
+      textForKey={textForKey}
+      onInputCapture={() => (isStepped.current = false)}
       className={styles.number}
       data-derived={derived || undefined}
       role="spinbutton"
       aria-valuenow={value}
       title="Type, drag sideways, or use ↑ and ↓. Shift goes ten times as fast"
       onFocus={onTouch}
-      onKeyDown={onKeyDown}
+      onKeyDown={({ key }) => key === 'Escape' && (drag.current = null)}
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}
-      onPointerUp={(event) => drag.current?.moved === false && event.currentTarget.focus()}
-      onLostPointerCapture={() => (drag.current = null)}
-      onBlurCapture={() => (keys.current = { reached: NaN })}
+      onPointerUp={onPointerUp}
+      onPointerCancel={onPointerUp}
     />
   )
 }

@@ -4,10 +4,9 @@ import { itemSize } from '../../core/tensor/dtype.ts'
 import { readingsOf, skippedCount } from '../../core/memory/map.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { extent, makeView, transpose } from '../../core/tensor/view.ts'
-import { useRoles } from '../../state/display.ts'
-import { usePointer } from '../../state/pointer.ts'
-import { type Shown, useShown } from '../../state/shown.ts'
-import { useCall } from '../../state/use-call.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset, usePointer, useRoles, useShown } from '../../state/hooks/dataset.ts'
+import { useCall } from '../../state/hooks/use-call.ts'
 import { useSize } from '../common/use-size.ts'
 import { CloseUp } from './CloseUp.tsx'
 import { describeElement, describeOrder } from './describe.ts'
@@ -38,6 +37,7 @@ export function MemoryStrip(): ReactNode {
 }
 
 function Strip({ column, row, plan }: Shown): ReactNode {
+  const setPointer = useDataset().pointer.setState
   const { logical, output, recipe } = plan
   const { elements } = plan.stored
   const [track, setTrack] = useState<HTMLElement | null>(null)
@@ -68,9 +68,9 @@ function Strip({ column, row, plan }: Shown): ReactNode {
   const readout = describeElement(plan, cursor, read(cursor), texts.get(cursor))
   const point = (element: number): void => {
     if (pointer?.from !== 'strip' || element !== pointed[0])
-      usePointer.setState({ pointed: { from: 'strip', elements: [element] } })
+      setPointer({ pointed: { from: 'strip', elements: [element] } })
   }
-  const leave = (): void => usePointer.setState({ pointed: null })
+  const leave = (): void => setPointer({ pointed: null })
   const moveTo = (target: number): void => {
     const element = Math.max(0, Math.min(elements - 1, Math.floor(target)))
     setAnchors([element])

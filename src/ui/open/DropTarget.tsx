@@ -1,11 +1,12 @@
 import { FileDown } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { openFiles } from '../../state/opening.ts'
+import { useApp } from '../../state/hooks/app.ts'
 import { takeDropped } from './dropped-files.ts'
 import styles from './open.module.css'
 
 /** Makes the whole window take files and folders. */
 export function DropTarget(): ReactNode {
+  const { openFiles } = useApp().opening
   const [over, setOver] = useState(false)
 
   useEffect(() => {
@@ -29,7 +30,7 @@ export function DropTarget(): ReactNode {
       openFiles(takeDropped(transfer))
     })
     return () => listening.abort()
-  }, [])
+  }, [openFiles])
 
   return (
     over && (

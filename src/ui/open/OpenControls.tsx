@@ -1,11 +1,12 @@
 import { FileUp, FolderOpen } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { openLink } from '../../state/opening.ts'
+import { useApp } from '../../state/hooks/app.ts'
 import { pick } from './FileInputs.tsx'
 import styles from './open.module.css'
 
 /** Every way to open something. `onChosen` is called once the user has picked one. */
 export function OpenControls({ onChosen }: { onChosen?: () => void }): ReactNode {
+  const { openLink } = useApp().opening
   const [address, setAddress] = useState('')
   const choose = (what: 'files' | 'folder'): void => {
     onChosen?.()

@@ -2,13 +2,21 @@ import { Check, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { type Operator, OPERATORS, type RowFilter, takesValue } from '../../jobs/table/query.ts'
-import { queryRows, useRowOrder } from '../../state/row-order.ts'
+import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
 import styles from './Rows.module.css'
 
-export function FilterForm({ fields, onClose }: { fields: TableField[]; onClose: () => void }): ReactNode {
-  const [filter, setFilter] = useState<RowFilter>(
-    () => useRowOrder.getState().query.filters[0] ?? { field: fields[0].name, operator: '=', text: '' },
-  )
+interface FilterFormProps {
+  fields: TableField[]
+  /** The place of the filter to change, or the number of filters to add one. */
+  index: number
+  onClose: () => void
+}
+
+/** It stays open until its filter has worked, so that a mistake can be mended. */
+export function FilterForm({ fields, index, onClose }: FilterFormProps): ReactNode {
+  const { queryRows } = useDataset().rowOrder
+  const { filters } = useRowOrder((state) => state.query)
+  const [filter, setFilter] = useState<RowFilter>(filters[index] ?? { field: fields[0].name, operator: '=', text: '' })
   const value = useRef<HTMLInputElement>(null)
   useEffect(() => value.current?.select(), [])
 
@@ -19,8 +27,7 @@ export function FilterForm({ fields, onClose }: { fields: TableField[]; onClose:
       onKeyDown={({ key }) => key === 'Escape' && onClose()}
       onSubmit={(event) => {
         event.preventDefault()
-        queryRows({ filters: [filter] })
-        onClose()
+        void queryRows({ filters: filters.toSpliced(index, 1, filter) }).then((worked) => worked && onClose())
       }}
     >
       <select

@@ -1,10 +1,8 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import { formatCount } from '../../core/text/format.ts'
-import { likeliestCaption, useCaption } from '../../state/caption.ts'
-import { useDataset } from '../../state/dataset.ts'
-import { usePreferences } from '../../state/preferences.ts'
-import { stepRow, useListedRows } from '../../state/row-order.ts'
-import { select, useSelection } from '../../state/selection.ts'
+import type { TableField } from '../../jobs/table/fields.ts'
+import { usePreference } from '../../state/hooks/app.ts'
+import { useDataset, useDisplay, useListedRows, useSelection } from '../../state/hooks/dataset.ts'
 import { useSize } from '../common/use-size.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
@@ -15,18 +13,24 @@ import { useVirtualScroll } from './use-virtual-scroll.ts'
 const PADDING = 12
 const CAPTION_HEIGHT = 18
 
+function likeliestCaption(fields: TableField[]): string {
+  const plain = fields.filter(({ comparable }) => comparable)
+  const named = plain.find(({ name }) => /(^|[._])(labels?|class|category|caption|target|y)$/i.test(name))
+  return (named ?? plain.find(({ type }) => type.includes('string')) ?? plain[0])?.name ?? ''
+}
+
 /** Fills its parent. `onOpen` is called when the user asks for a closer look at the selected row. */
 export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
-  const fields = useDataset((state) => state.fields)
-  const caption = useCaption((state) => state.chosen) ?? likeliestCaption(fields)
-  const size = usePreferences((state) => state.galleryTile)
+  const { fields, display } = useDataset()
+  const caption = useDisplay((state) => state.caption) ?? likeliestCaption(fields)
+  const [size, setSize] = usePreference('galleryTile')
   const captions = fields.filter(({ shows }) => shows !== 'picture')
   return (
     <div className={styles.gallery}>
       <div className={styles.bar}>
         <label className="row">
           Caption
-          <select value={caption} onChange={(event) => useCaption.setState({ chosen: event.target.value })}>
+          <select value={caption} onChange={(event) => display.setState({ caption: event.target.value })}>
             <option value="">None</option>
             {captions.map(({ name }, index) => (
               <option key={index} value={name}>
@@ -43,7 +47,7 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
             max={256}
             step={16}
             value={size}
-            onChange={(event) => usePreferences.setState({ galleryTile: event.target.valueAsNumber })}
+            onChange={(event) => setSize(event.target.valueAsNumber)}
           />
         </label>
       </div>
@@ -53,6 +57,7 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
 }
 
 function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpen?: () => void }): ReactNode {
+  const { rowOrder, selection } = useDataset()
   const column = useSelection((state) => state.column)
   const { count, order, position: selected } = useListedRows()
   const scroller = useRef<HTMLDivElement>(null)
@@ -67,7 +72,7 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
   const onKeyDown = (event: KeyboardEvent): void => {
     const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }
     if (event.key === 'Enter') onOpen?.()
-    else if (event.key in steps) stepRow(steps[event.key])
+    else if (event.key in steps) rowOrder.stepRow(steps[event.key])
     else return
     event.preventDefault()
   }
@@ -99,7 +104,7 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
                 aria-setsize={count}
                 className={styles.tile}
                 style={{ ...place, width: width / across, height }}
-                onClick={() => select({ row })}
+                onClick={() => selection.select({ row })}
                 onDoubleClick={onOpen}
               >
                 {column !== null && <Thumbnail column={column} row={row} size={size} />}

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
-import { clearFilters, useIsFiltered } from '../../state/row-order.ts'
+import { useDataset, useIsFiltered } from '../../state/hooks/dataset.ts'
 import styles from './Rows.module.css'
 
 /** Lies over an empty table or gallery. */
 export function NoRows(): ReactNode {
+  const { clearFilters } = useDataset().rowOrder
   const isFiltered = useIsFiltered()
   return (
     <div className={styles.none} role="status">

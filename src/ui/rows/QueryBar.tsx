@@ -1,57 +1,88 @@
 import { ListFilter, X } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
-import { type RowQuery, takesValue } from '../../jobs/table/query.ts'
-import { useDataset } from '../../state/dataset.ts'
-import { queryRows, useRowOrder } from '../../state/row-order.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { type RowFilter, takesValue } from '../../jobs/table/query.ts'
+import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import { FilterForm } from './FilterForm.tsx'
 import styles from './Rows.module.css'
 
-/** The filter, and a chip for each thing that narrows or orders the rows. */
+/** The filters, and a chip for each thing that narrows or orders the rows. */
 export function QueryBar(): ReactNode {
-  const fields = useDataset((state) => state.fields).filter(({ comparable }) => comparable)
-  const query = useRowOrder((state) => state.query)
-  const [editing, setEditing] = useState(false)
+  const { fields: all, rowOrder } = useDataset()
+  const { queryRows } = rowOrder
+  const fields = all.filter(({ comparable }) => comparable)
+  const { filters, shape, only, sort } = useRowOrder((state) => state.query)
+  const [editing, setEditing] = useState<number | null>(null)
   const button = useRef<HTMLButtonElement>(null)
-  useShortcut({ keys: ['/'], label: 'Filter the rows', group: 'Rows and columns' }, () => setEditing(fields.length > 0))
+  const add = (): void => setEditing(fields.length > 0 ? filters.length : null)
+  useShortcut({ keys: ['/'], label: 'Filter the rows', group: 'Rows and columns' }, add)
 
   const close = (): void => {
-    setEditing(false)
+    setEditing(null)
+    rowOrder.clearError()
     button.current?.focus()
   }
 
   return (
     <div className={styles.query}>
       {fields.length > 0 && (
-        <button ref={button} className="quiet" aria-expanded={editing} onClick={() => setEditing(!editing)}>
+        <button
+          ref={button}
+          className="quiet"
+          aria-expanded={editing !== null}
+          onClick={editing === null ? add : close}
+        >
           <ListFilter /> Filter
         </button>
       )}
-      {editing ? (
-        <FilterForm fields={fields} onClose={close} />
+      {editing !== null ? (
+        <FilterForm key={editing} fields={fields} index={editing} onClose={close} />
       ) : (
-        chipsOf(query).map(([part, text]) => (
-          <button
-            key={part}
-            className={styles.chip}
-            aria-label={`Remove: ${text}`}
-            title={`Remove: ${text}`}
-            onClick={() => queryRows(part === 'filter' ? { filters: [] } : { [part]: null })}
-          >
-            <span>{text}</span> <X />
-          </button>
-        ))
+        <>
+          {only && <Chip text={only.label} onRemove={() => queryRows({ only: null })} />}
+          {shape && (
+            <Chip
+              text={`${shape.column} is ${shape.shape.replaceAll('x', ' × ')}`}
+              onRemove={() => queryRows({ shape: null })}
+            />
+          )}
+          {filters.map((filter, index) => (
+            <Chip
+              key={index}
+              text={filterText(filter)}
+              onEdit={() => setEditing(index)}
+              onRemove={() => queryRows({ filters: filters.toSpliced(index, 1) })}
+            />
+          ))}
+          {sort && (
+            <Chip
+              text={`By ${sort.field}, ${sort.descending ? 'descending' : 'ascending'}`}
+              onRemove={() => queryRows({ sort: null })}
+            />
+          )}
+        </>
       )}
     </div>
   )
 }
 
-function chipsOf({ filters: [filter], shape, only, sort }: RowQuery): [string, string][] {
-  const texts = {
-    only: only?.label,
-    shape: shape && `${shape.column} is ${shape.shape.replaceAll('x', ' × ')}`,
-    filter: filter && `${filter.field} ${filter.operator} ${takesValue(filter.operator) ? filter.text || '""' : ''}`,
-    sort: sort && `By ${sort.field}, ${sort.descending ? 'descending' : 'ascending'}`,
-  }
-  return Object.entries(texts).flatMap(([part, text]) => (text ? [[part, text.trim()]] : []))
+function filterText({ field, operator, text }: RowFilter): string {
+  return takesValue(operator) ? `${field} ${operator} ${text || '""'}` : `${field} ${operator}`
+}
+
+function Chip({ text, onEdit, onRemove }: { text: string; onEdit?: () => void; onRemove: () => unknown }): ReactNode {
+  return (
+    <span className={styles.chip}>
+      {onEdit ? (
+        <button title="Change this filter" onClick={onEdit}>
+          <span>{text}</span>
+        </button>
+      ) : (
+        <span>{text}</span>
+      )}
+      <button aria-label={`Remove: ${text}`} title={`Remove: ${text}`} onClick={onRemove}>
+        <X />
+      </button>
+    </span>
+  )
 }

@@ -3,9 +3,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react'
 import { type ReactNode, startTransition, useEffect, useId, useMemo, useRef } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
-import { useDataset, useInfo } from '../../state/dataset.ts'
-import { queryRows, useListedRows, useRowOrder } from '../../state/row-order.ts'
-import { select, useSelection } from '../../state/selection.ts'
+import { useDataset, useInfo, useListedRows, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { NoRows } from './NoRows.tsx'
 import styles from './RowTable.module.css'
 import { features, ROW_HEIGHT, type ShownRow, tableColumns } from './table-columns.tsx'
@@ -14,7 +12,8 @@ import { useVirtualScroll } from './use-virtual-scroll.ts'
 const HEAD_HEIGHT = 26
 
 export function RowTable(): ReactNode {
-  const fields = useDataset((state) => state.fields)
+  const { select } = useDataset().selection
+  const fields = useDataset().fields
   const numberWidth = Math.max(formatCount(useInfo().rows).length * 7.5 + 22, 48)
   const { count, order, position: selected } = useListedRows()
   const scroller = useRef<HTMLDivElement>(null)
@@ -84,7 +83,7 @@ export function RowTable(): ReactNode {
                     role="gridcell"
                     aria-colindex={from + at + 2}
                     style={{ width: cell.column.getSize() }}
-                    onClick={() => selectColumnOf(fields[from + at])}
+                    onClick={() => fields[from + at].shows !== 'text' && select({ column: fields[from + at].name })}
                   >
                     <table.FlexRender cell={cell} />
                   </div>
@@ -101,6 +100,7 @@ export function RowTable(): ReactNode {
 
 /** The worker sorts, so the table only shows the order and asks for another. */
 function useRowTable(fields: TableField[], order: Uint32Array | null, first: number, end: number) {
+  const { queryRows } = useDataset().rowOrder
   const sort = useRowOrder(({ query }) => query.sort)
   const columns = useMemo(() => tableColumns(fields), [fields])
   const data = useMemo(
@@ -127,7 +127,7 @@ function useRowTable(fields: TableField[], order: Uint32Array | null, first: num
     state: { sorting },
     onSortingChange(change) {
       const [next] = typeof change === 'function' ? change(sorting) : change
-      queryRows({ sort: next ? { field: fields[Number(next.id)].name, descending: next.desc } : null })
+      void queryRows({ sort: next ? { field: fields[Number(next.id)].name, descending: next.desc } : null })
     },
   })
 }
@@ -142,11 +142,8 @@ function columnsInView(headers: { getSize(): number }[], left: number, width: nu
   return [from, to, skipped]
 }
 
-function selectColumnOf({ name, shows }: TableField): void {
-  if (shows !== 'text') select({ column: name })
-}
-
 function ColumnHead({ header, field }: { header: Header<typeof features, ShownRow>; field: TableField }): ReactNode {
+  const { select } = useDataset().selection
   const isSelected = useSelection(({ column }) => field.shows !== 'text' && column === field.name)
   const sorted = header.column.getIsSorted()
   return (
@@ -159,7 +156,11 @@ function ColumnHead({ header, field }: { header: Header<typeof features, ShownRo
     >
       <button
         title={`${field.name}: ${field.type}. Click to ${field.comparable ? 'sort' : 'show'}`}
-        onClick={header.column.getCanSort() ? header.column.getToggleSortingHandler() : () => selectColumnOf(field)}
+        onClick={
+          header.column.getCanSort()
+            ? header.column.getToggleSortingHandler()
+            : () => field.shows !== 'text' && select({ column: field.name })
+        }
       >
         <b>{field.name}</b> <small>{field.type}</small>
         {sorted && (sorted === 'asc' ? <ArrowUp /> : <ArrowDown />)}

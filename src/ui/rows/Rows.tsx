@@ -1,9 +1,12 @@
-import { PanelBottomClose, PanelBottomOpen } from 'lucide-react'
+import { PanelBottomClose, PanelBottomOpen, RefreshCw } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
-import { useFirstPicture } from '../../state/first-picture.ts'
-import { usePreferences } from '../../state/preferences.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { useStore } from 'zustand'
+import { plural } from '../../core/text/format.ts'
+import { usePreference } from '../../state/hooks/app.ts'
+import { useDataset, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import { Panel } from '../app/Panel.tsx'
+import { Notice } from '../common/Notice.tsx'
 import { QueryBar } from './QueryBar.tsx'
 import styles from './Rows.module.css'
 import { RowStepper } from './RowStepper.tsx'
@@ -15,12 +18,14 @@ const KEY_STEP = 36
 
 /** The row table under its controls. `alone`, it takes all the room, and cannot be folded or resized. */
 export function Rows({ alone }: { alone: boolean }): ReactNode {
-  const chosenHeight = usePreferences((state) => state.tableHeight)
-  const folded = usePreferences((state) => state.tableFolded) && !alone
+  const [chosenHeight] = usePreference('tableHeight')
+  const [isFolded, setFolded] = usePreference('tableFolded')
+  const folded = isFolded && !alone
+  const error = useRowOrder((state) => state.error)
   // Building the table would hold up the first picture.
-  const ready = useFirstPicture((state) => state.drawn)
+  const ready = useSelection((state) => state.drawn)
   const height = Math.round(Math.min(chosenHeight ?? Math.max(innerHeight * 0.23, 168), innerHeight * MOST_OF_WINDOW))
-  const toggle = (): void => void usePreferences.setState({ tableFolded: !folded })
+  const toggle = (): void => setFolded(!folded)
   useShortcut({ keys: ['t'], label: 'Hide or show the row table', group: 'Rows and columns' }, toggle)
   const label = `${folded ? 'Show' : 'Hide'} the row table`
 
@@ -30,22 +35,40 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
       <div className={styles.bar}>
         <RowStepper />
         <QueryBar />
+        <RetryButton />
         {!alone && (
           <button className="quiet icon" aria-label={label} title={`${label} (t)`} onClick={toggle}>
             {folded ? <PanelBottomOpen /> : <PanelBottomClose />}
           </button>
         )}
       </div>
+      {error && (
+        <div className={styles.problem}>
+          <Notice tone="error">{error}</Notice>
+        </div>
+      )}
       <Panel name="The row table">{ready && !folded && <RowTable />}</Panel>
     </section>
   )
 }
 
+function RetryButton(): ReactNode {
+  const { cells, retry } = useDataset()
+  const failed = useStore(cells, ({ failedTexts, failedThumbnails }) => failedTexts + failedThumbnails)
+  return (
+    failed > 0 && (
+      <button onClick={retry}>
+        <RefreshCw /> Retry {plural(failed, 'cell')}
+      </button>
+    )
+  )
+}
+
 function Splitter({ height }: { height: number }): ReactNode {
+  const [, setHeight] = usePreference('tableHeight')
   const bottom = useRef(0)
   const most = Math.round(innerHeight * MOST_OF_WINDOW)
-  const resize = (wanted: number): void =>
-    void usePreferences.setState({ tableHeight: Math.min(Math.max(wanted, MIN_HEIGHT), most) })
+  const resize = (wanted: number): void => setHeight(Math.min(Math.max(wanted, MIN_HEIGHT), most))
   return (
     <div
       className={styles.splitter}
@@ -62,7 +85,7 @@ function Splitter({ height }: { height: number }): ReactNode {
       onPointerMove={({ currentTarget, pointerId, clientY }) =>
         currentTarget.hasPointerCapture(pointerId) && resize(bottom.current - clientY)
       }
-      onDoubleClick={() => usePreferences.setState({ tableHeight: null })}
+      onDoubleClick={() => setHeight(null)}
       onKeyDown={(event) => {
         if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return
         event.preventDefault()

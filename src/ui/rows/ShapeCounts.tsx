@@ -2,12 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import { shapeKey } from '../../jobs/table/query.ts'
 import type { ShapeTally } from '../../jobs/table/shapes.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { useFirstPicture } from '../../state/first-picture.ts'
-import { queryRows, useRowOrder } from '../../state/row-order.ts'
-import { useSelection } from '../../state/selection.ts'
-import { runTask } from '../../state/tasks.ts'
-import { call } from '../../worker/client.ts'
+import { useDataset, useInfo, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { Section } from '../common/Section.tsx'
 import styles from './ShapeCounts.module.css'
 
@@ -23,8 +18,9 @@ export function ShapeCounts(): ReactNode {
 }
 
 function Tally({ column }: { column: string }): ReactNode {
+  const { call, runTask, rowOrder } = useDataset()
   const { bytes, rows } = useInfo()
-  const ready = useFirstPicture((state) => state.drawn)
+  const ready = useSelection((state) => state.drawn)
   const chosen = useRowOrder(({ query }) => (query.shape?.column === column ? query.shape.shape : null))
   const [tally, setTally] = useState<ShapeTally | null>(null)
   const [wanted, setWanted] = useState(bytes <= SCAN_UNASKED_BYTES)
@@ -35,7 +31,7 @@ function Tally({ column }: { column: string }): ReactNode {
     const count = runTask('Counting shapes', (context) => call('countShapes', { column }, context), controller.signal)
     void count.then((answer) => (answer ? setTally(answer) : controller.signal.aborted || setWanted(false)))
     return () => controller.abort()
-  }, [column, wanted, ready])
+  }, [call, runTask, column, wanted, ready])
 
   return (
     <Section title="Rows by shape" actions={tally && <span className="muted">{formatCount(tally.distinct)}</span>}>
@@ -54,8 +50,7 @@ function Tally({ column }: { column: string }): ReactNode {
                   className="quiet"
                   aria-pressed={key === chosen}
                   title={`Show only ${count === 1 ? 'this row' : 'these rows'}`}
-
-                  onClick={() => queryRows({ shape: key === chosen ? null : { column, shape: key } })}
+                  onClick={() => void rowOrder.queryRows({ shape: key === chosen ? null : { column, shape: key } })}
                 >
                   <span className="mono">{shape ? formatShape(shape) : 'null or invalid'}</span>{' '}
                   <span className="muted">{plural(count, 'row')}</span>

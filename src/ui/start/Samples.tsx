@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { openLink } from '../../state/opening.ts'
+import { useApp } from '../../state/hooks/app.ts'
 import channelsLast from './pictures/channels-last.webp'
 import reshaped from './pictures/reshaped.webp'
 import variableShapes from './pictures/variable-shapes.webp'
@@ -28,6 +28,7 @@ const SAMPLES = [
 ]
 
 export function Samples(): ReactNode {
+  const { openLink } = useApp().opening
   return (
     <section className={styles.samples} aria-labelledby="samples">
       <h2 id="samples">Or try a sample</h2>

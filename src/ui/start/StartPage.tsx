@@ -6,6 +6,7 @@ import { HelpButton } from '../header/HelpButton.tsx'
 import { ThemeButton } from '../header/ThemeButton.tsx'
 import { OpenControls } from '../open/OpenControls.tsx'
 import { Lesson } from './Lesson.tsx'
+import { Resume } from './Resume.tsx'
 import { Samples } from './Samples.tsx'
 import styles from './StartPage.module.css'
 
@@ -28,6 +29,7 @@ export function StartPage(): ReactNode {
         <div className={styles.pitch}>
           <h1>See the tensors in your Arrow and Parquet files</h1>
           <p>Look at any row, see how it lies in memory, repair a wrong layout and export the result.</p>
+          <Resume />
           <OpenControls />
           <div className={styles.promise}>
             <ShieldCheck /> Your files stay on your computer. Nothing is uploaded.

@@ -2,13 +2,11 @@ import { type ReactNode, useMemo, useState } from 'react'
 import type { Look } from '../../core/render/look.ts'
 import { type Scene, sceneOf } from '../../core/render/scene.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { setComparison, useDisplay, useLook } from '../../state/display.ts'
-import { tryPlan } from '../../state/plan.ts'
-import { shownRecipe, useRecipes } from '../../state/recipes.ts'
-import type { Shown } from '../../state/shown.ts'
-import { useStatistics } from '../../state/statistics.ts'
-import { useNewest } from '../../state/use-newest.ts'
+import { shownRecipe } from '../../state/dataset/edits.ts'
+import { type Shown, tryPlan } from '../../state/dataset/shown.ts'
+import { useDataset, useDisplay, useEdits, useInfo, useLook } from '../../state/hooks/dataset.ts'
+import { useNewest } from '../../state/hooks/use-newest.ts'
+import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import type { Point } from './camera.ts'
 import controls from './Controls.module.css'
 import { Controls } from './Controls.tsx'
@@ -32,11 +30,11 @@ function likeliestPartner(others: ColumnInfo[]): ColumnInfo {
 /** The same row of another column, or why there is none to show. */
 function usePartner(main: Layer, column: string, overlay: boolean): { subject: Subject | null; why: string } {
   const { done, error } = useNewest('layout', { request: { column, row: main.shown.row } })
-  const recipe = useRecipes((state) => shownRecipe(state, done?.request.column))
+  const recipe = useEdits((state) => shownRecipe(state, done?.request.column))
   const [shown, why] = useMemo((): [Shown | null, string] => {
     if (!done?.answer) return [null, error ?? (done ? `This row is null in ${done.request.column}` : '')]
     const planned = tryPlan(done.answer, recipe)
-    return [planned.plan && { ...done.request, layout: done.answer, plan: planned.plan }, planned.error ?? '']
+    return [planned.plan && { ...done.request, layout: done.answer, recipe, plan: planned.plan }, planned.error ?? '']
   }, [done, error, recipe])
 
   const own = useLook(shown?.column)
@@ -58,6 +56,7 @@ function linkedIndices(main: Layer, { plan }: Shown, look: Look): number[] {
 
 /** Two columns under one camera: side by side, or the second stretched over the first. */
 export function CompareView(subject: Subject): ReactNode {
+  const { setComparison } = useDataset().display
   const layer = layerOf(subject)
   const viewport = useViewport(layer.scene, false)
   const drawn = useDrawing(layer, viewport)

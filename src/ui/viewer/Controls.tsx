@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import { identity } from '../../core/tensor/permutation.ts'
 import { COLOUR_MODES, type ColourMode } from '../../core/render/look.ts'
 import { colourModesFor } from '../../core/render/scene.ts'
-import { setIndex, setLook } from '../../state/display.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Controls.module.css'
 import { dimLabel, type Layer } from './layer.ts'
-import { NumberField } from './NumberField.tsx'
+import { NumberField } from './LookField.tsx'
 import { Sliders } from './Sliders.tsx'
 import type { Viewport } from './use-viewport.ts'
 import { ZoomControls } from './ZoomControls.tsx'
@@ -40,7 +40,8 @@ export function Controls({
   )
 }
 
-function Channels({ layer: { shown, scene, look }, buttoned }: { layer: Layer; buttoned: boolean }): ReactNode {
+function Channels({ layer: { shown, scene }, buttoned }: { layer: Layer; buttoned: boolean }): ReactNode {
+  const { setIndex, setLook } = useDataset().display
   const count = scene.shape[scene.colour]
   const alone = scene.mode === 'single' ? scene.at[scene.colour] : -1
   const show = (channel: number): void => {
@@ -70,9 +71,12 @@ function Channels({ layer: { shown, scene, look }, buttoned }: { layer: Layer; b
               {name[0]}
               <NumberField
                 label={`${name} channel`}
+                column={shown.column}
                 value={scene.channels[band]}
-                accepts={(value) => Number.isInteger(value) && value >= 0 && value < count}
-                onChange={(value) => setLook(shown.column, { bands: look.bands.with(band, value) })}
+                expects={`a channel from 0 to ${count - 1}`}
+                change={(value, { bands }) =>
+                  Number.isInteger(value) && value >= 0 && value < count && { bands: bands.with(band, value) }
+                }
               />
             </label>
           ))

@@ -5,27 +5,27 @@ import { wholeRegion } from '../../core/render/draw.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import { COLOUR_MAPS, DEFAULT_LOOK, type Look, type Range, RANGE_KINDS } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
-import { useDataset, useInfo } from '../../state/dataset.ts'
-import { setLook, useDisplay, useLook } from '../../state/display.ts'
-import { type Shown, useShown } from '../../state/shown.ts'
-import { useStatistics } from '../../state/statistics.ts'
-import { useNewest } from '../../state/use-newest.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset, useDisplay, useInfo, useLook, useShown } from '../../state/hooks/dataset.ts'
+import { useNewest } from '../../state/hooks/use-newest.ts'
+import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Section } from '../common/Section.tsx'
 import styles from './DisplayPanel.module.css'
 import { Histogram } from './Histogram.tsx'
 import { layerOf } from './layer.ts'
 import { rampGradient } from './Legend.tsx'
-import { Field, NumberField, parseNumber } from './NumberField.tsx'
+import { LookField, NumberField, parseNumber } from './LookField.tsx'
 import { viewFor } from './views.tsx'
 
 export function DisplayPanel(): ReactNode {
   const shown = useShown((state) => state.shown)
-  const generation = useDataset((state) => state.generation)
-  return shown && <Settings key={`${generation} ${shown.column}`} shown={shown} />
+  return shown && <Settings key={shown.column} shown={shown} />
 }
 
 function Settings({ shown }: { shown: Shown }): ReactNode {
-  const look = useLook(shown.column)
+  const { column } = shown
+  const { setLook } = useDataset().display
+  const look = useLook(column)
   const { statistics, current } = useStatistics(shown, look)
   const { arrangement } = viewFor(
     useDisplay((state) => state.view),
@@ -42,7 +42,7 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
       : look.fixed
   const range = look.range === 'fixed' ? look.fixed : drawn
 
-  const change = (part: Partial<Look>): void => setLook(shown.column, part)
+  const change = (part: Partial<Look>): void => setLook(column, part)
   const fix = (fixed: Range): void => change({ range: 'fixed', fixed })
   const mapped = scene.mode === 'single'
   const measured = ['auto', 'extremes', 'percentile'].includes(look.range)
@@ -79,35 +79,33 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
           value={look.range}
           onChange={(kind) => (kind === 'fixed' ? fix(range) : change({ range: kind }))}
         />
-        <NumberField
-          label="Low end"
-          value={range[0]}
-          text={shortNumber(range[0])}
-          accepts={(low) => low < range[1]}
-          onChange={(low) => fix([low, range[1]])}
-        />
-        <NumberField
-          label="High end"
-          value={range[1]}
-          text={shortNumber(range[1])}
-          accepts={(high) => high > range[0]}
-          onChange={(high) => fix([range[0], high])}
-        />
+        {['Low end', 'High end'].map((label, end) => (
+          <NumberField
+            key={label}
+            column={column}
+            label={label}
+            value={range[end]}
+            text={shortNumber(range[end])}
+            expects="a number"
+            change={(value) => withEnd(range, end, value)}
+          />
+        ))}
         {look.range === 'percentile' && (
           <label className={styles.wide}>
             <span>Clip %</span>
             <NumberField
               label="Clip % at each end"
               value={look.percent}
-              accepts={(percent) => percent >= 0 && percent <= 49}
-              onChange={(percent) => change({ percent })}
+              column={column}
+              expects="a number from 0 to 49"
+              change={(percent) => percent >= 0 && percent <= 49 && { percent }}
             />
           </label>
         )}
         {look.range === 'typed' && (
           <>
-            <List label="Mean" values={look.mean} above={-Infinity} onChange={(mean) => change({ mean })} />
-            <List label="Deviation" values={look.deviation} above={0} onChange={(deviation) => change({ deviation })} />
+            <List column={column} label="Mean" name="mean" above={-Infinity} />
+            <List column={column} label="Deviation" name="deviation" above={0} />
           </>
         )}
         <span>Colours</span>
@@ -118,12 +116,15 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
           onChange={(map) => change({ map, alone: look.alone || !mapped })}
         />
         <span className={styles.second}>No data</span>
-        <Field
+        <LookField
+          column={column}
           label="No data"
           placeholder="none"
           text={String(look.noData ?? '')}
-          parse={(text) => (text.trim() === '' ? null : parseNumber(text))}
-          onChange={(noData) => change({ noData })}
+          expects="a number, or nothing"
+          change={(text) =>
+            (text.trim() === '' || parseNumber(text) !== undefined) && { noData: parseNumber(text) ?? null }
+          }
         />
       </div>
       <div className={styles.switches}>
@@ -149,6 +150,14 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
   )
 }
 
+/** An end that passes the other takes it along, so that the two can be typed in either order. */
+function withEnd([low, high]: Range, end: number, value: number): Partial<Look> | false {
+  const width = high - low
+  const fixed: Range =
+    end === 0 ? [value, value < high ? high : value + width] : [value > low ? low : value - width, value]
+  return fixed.every(Number.isFinite) && fixed[0] < fixed[1] && { range: 'fixed', fixed }
+}
+
 function Choice<Key extends string>(props: {
   label: string
   choices: Record<Key, string>
@@ -168,24 +177,26 @@ function Choice<Key extends string>(props: {
 
 /** One number for all channels or one for each, as Python prints them or bare. */
 function List({
+  column,
   label,
-  values,
+  name,
   above,
-  onChange,
 }: {
+  column: string
   label: string
-  values: number[]
+  name: 'mean' | 'deviation'
   above: number
-  onChange: (values: number[]) => void
 }): ReactNode {
-  const parse = (text: string): number[] | undefined => {
+  const values = useLook(column)[name]
+  const change = (text: string): Partial<Look> | false => {
     const numbers = text.match(/[^\s,()[\]]+/g)?.map((part) => parseNumber(part) ?? NaN)
-    return numbers?.every((number) => number > above) ? numbers : undefined
+    return Boolean(numbers?.every((number) => number > above)) && { [name]: numbers }
   }
+  const expects = `one number${above === 0 ? ' above 0' : ''}, or one for each channel`
   return (
     <label className={styles.wide}>
       <span>{label}</span>
-      <Field label={label} text={values.join(', ')} parse={parse} onChange={onChange} />
+      <LookField column={column} label={label} text={values.join(', ')} expects={expects} change={change} />
     </label>
   )
 }

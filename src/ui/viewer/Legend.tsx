@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { labelColour, labelLevel, type Mark, MARKS, RAMPS } from '../../core/render/colours.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import type { ColourMap, Range } from '../../core/render/look.ts'
-import { setLook } from '../../state/display.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
 import styles from './Controls.module.css'
 import type { Layer } from './layer.ts'
 
@@ -23,6 +23,7 @@ export function Swatch({ colour, children }: { colour: string; children: ReactNo
 
 /** What the colours mean: the map's ends or the labels, and each kind of mark that is in view. */
 export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mark[]; range?: Range }): ReactNode {
+  const { setLook } = useDataset().display
   const { scene, look, shown, statistics } = layer
   const mapped = scene.mode === 'single' && layer.arrangement !== 'line'
   const labels = (mapped && statistics?.labels) || []

@@ -4,9 +4,8 @@ import { UserError } from '../../core/errors.ts'
 import type { Box } from '../../core/render/exact.ts'
 import { indicesAt } from '../../core/render/scene.ts'
 import { formatCount } from '../../core/text/format.ts'
-import { runTask } from '../../state/tasks.ts'
-import { useNewest } from '../../state/use-newest.ts'
-import { call } from '../../worker/client.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { useNewest } from '../../state/hooks/use-newest.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { useVirtualScroll } from '../rows/use-virtual-scroll.ts'
@@ -52,6 +51,7 @@ function between(a: Point, b: Point): Box {
 
 /** A spreadsheet of one plane's exact values. A vector runs down the page. */
 export function NumbersView(subject: Subject): ReactNode {
+  const { call, runTask } = useDataset()
   const layer = layerOf(subject)
   const { shown, scene, request } = layer
   const id = useId()

@@ -3,10 +3,10 @@ import { itemSize } from '../../core/tensor/dtype.ts'
 import { physicalIndex } from '../../core/render/locate.ts'
 import { formatCount } from '../../core/text/format.ts'
 import { elementOffset } from '../../core/tensor/view.ts'
-import { usePointer } from '../../state/pointer.ts'
-import { type Shown, useShown } from '../../state/shown.ts'
-import { rowRequest } from '../../state/statistics.ts'
-import { useNewest } from '../../state/use-newest.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset, useShown } from '../../state/hooks/dataset.ts'
+import { rowRequest } from '../../state/hooks/use-statistics.ts'
+import { useNewest } from '../../state/hooks/use-newest.ts'
 import styles from './Readout.module.css'
 
 /** Holds read-outs in the corner away from the pointer. */
@@ -20,6 +20,7 @@ export function ReadoutCard({ pointerLow, children }: { pointerLow: boolean; chi
 
 /** Where the elements at these logical indices lie, and their exact values. The memory strip marks them too. */
 export function Readout({ shown, indices, named }: { shown: Shown; indices: number[][]; named?: boolean }): ReactNode {
+  const { pointer } = useDataset()
   const { done } = useNewest(
     'textsAt',
     indices.length > 0 ? { request: { ...rowRequest(shown), indices }, shown } : null,
@@ -28,9 +29,9 @@ export function Readout({ shown, indices, named }: { shown: Shown; indices: numb
   const elements = indices.map((index) => elementOffset(shown.plan.logical, index)).join()
   useEffect(() => {
     if (!isMain || elements === '') return
-    usePointer.setState({ pointed: { from: 'picture', elements: elements.split(',').map(Number) } })
-    return () => usePointer.setState(({ pointed }) => ({ pointed: pointed?.from === 'picture' ? null : pointed }))
-  }, [isMain, elements])
+    pointer.setState({ pointed: { from: 'picture', elements: elements.split(',').map(Number) } })
+    return () => pointer.setState(({ pointed }) => ({ pointed: pointed?.from === 'picture' ? null : pointed }))
+  }, [pointer, isMain, elements])
 
   if (!done || indices.length === 0) return null
   // From the request that was answered, so that a value never stands beside another element's index.

@@ -1,7 +1,7 @@
 import { Pause, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { setIndex } from '../../state/display.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Controls.module.css'
 import { dimLabel, type Layer } from './layer.ts'
 
@@ -9,6 +9,7 @@ const SPEEDS = [2, 5, 10, 30, 60]
 
 /** A slider for each of these dimensions. The keys and the play button act on the one used last. */
 export function Sliders({ layer: { shown, scene }, dims }: { layer: Layer; dims: number[] }): ReactNode {
+  const { setIndex } = useDataset().display
   const [used, setUsed] = useState(dims[0])
   const [playing, setPlaying] = useState(false)
   const [speed, setSpeed] = useState(10)

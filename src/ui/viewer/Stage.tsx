@@ -1,5 +1,6 @@
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactNode } from 'react'
-import { FITTED, setCamera } from '../../state/display.ts'
+import { FITTED } from '../../state/dataset/display.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
 import { clamp, type Point, type Size } from './camera.ts'
 import styles from './Stage.module.css'
 import { pointIn, type Viewport } from './use-viewport.ts'
@@ -30,6 +31,7 @@ export function Stage({
   onProbe,
   children,
 }: StageProps): ReactNode {
+  const { setCamera } = useDataset().display
   const probeAt = ({ x, y }: Point): Point => ({ x: (x - box.left) / box.width, y: (y - box.top) / box.height })
   const middle = probeAt({ x: frame.width / 2, y: frame.height / 2 })
 

@@ -4,8 +4,8 @@ import { ROLE_LABELS } from '../../core/render/roles.ts'
 import type { Summary } from '../../core/render/statistics.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
 import { DTYPES } from '../../core/tensor/dtype.ts'
-import { useRoles } from '../../state/display.ts'
-import type { Shown } from '../../state/shown.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useRoles } from '../../state/hooks/dataset.ts'
 import styles from './Viewer.module.css'
 
 /** Until `current`, the summary is of what was shown before; it is kept, hidden, so that the line does not jump. */

@@ -2,13 +2,14 @@ import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
-import { useDataset } from '../../state/dataset.ts'
-import { useLook } from '../../state/display.ts'
-import { shownRecipe, useRecipes } from '../../state/recipes.ts'
-import { requestThumbnail } from '../../state/thumbnails.ts'
+import { shownRecipe } from '../../state/dataset/edits.ts'
+import { useDataset, useEdits, useLook } from '../../state/hooks/dataset.ts'
 import type { Thumbnail as Drawn } from '../../worker/calls/thumbnails.ts'
 import { Pixels } from './Pixels.tsx'
 import styles from './Thumbnail.module.css'
+
+/** While the recipe or the look keeps changing, the worker's time goes to the main picture. */
+const RESTYLE_MS = 150
 
 interface ThumbnailProps {
   column: string
@@ -21,21 +22,29 @@ interface ThumbnailProps {
 
 /** A small picture of one row. It has no accessible name, so whatever holds it names the row. */
 export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactNode {
-  const info = useDataset((state) => state.info)
-  const shown = useRecipes((state) => recipe ?? shownRecipe(state, column))
+  const { thumbnails } = useDataset().cells
+  const shown = useEdits((state) => recipe ?? shownRecipe(state, column))
   const own = useLook(column)
   const look: Look = recipe ? DEFAULT_LOOK : own
   // Twice the pixels, which the browser averages, since taking the nearest alone makes fine detail speckle.
   const style = JSON.stringify({ column, recipe: shown, look, size: Math.ceil(size * Math.max(2, devicePixelRatio)) })
-  const [done, setDone] = useState<{ info: unknown; column: string; row: number; drawn: Drawn } | null>(null)
-  const drawn = done?.info === info && done.column === column && done.row === row ? done.drawn : null
+  const [done, setDone] = useState<{ column: string; row: number; drawn: Drawn } | null>(null)
+  const drawn = done?.column === column && done.row === row ? done.drawn : null
 
   const lastStyle = useRef(style)
   useEffect(() => {
     const restyled = lastStyle.current !== style
     lastStyle.current = style
-    return requestThumbnail({ style, row, deliver: (drawn) => setDone({ info, column, row, drawn }) }, restyled)
-  }, [style, row, column, info])
+    let stop: (() => void) | undefined
+    const request = (): void =>
+      void (stop = thumbnails.request({ style, row }, (drawn) => setDone({ column, row, drawn })))
+    const timer = restyled ? setTimeout(request, RESTYLE_MS) : undefined
+    if (!restyled) request()
+    return () => {
+      clearTimeout(timer)
+      stop?.()
+    }
+  }, [thumbnails, style, row, column])
 
   const picture = drawn && 'rgba' in drawn ? drawn : null
   const note = drawn && 'text' in drawn ? drawn : null

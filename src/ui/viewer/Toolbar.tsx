@@ -2,14 +2,11 @@ import { FileDown, ImageDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Look } from '../../core/render/look.ts'
 import type { Scene } from '../../core/render/scene.ts'
-import { useInfo } from '../../state/dataset.ts'
-import { setView } from '../../state/display.ts'
-import { saveBlob } from '../../state/save.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
-import type { Shown } from '../../state/shown.ts'
-import { rowRequest } from '../../state/statistics.ts'
-import { runTask } from '../../state/tasks.ts'
-import { call } from '../../worker/client.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { rowRequest } from '../../state/hooks/use-statistics.ts'
+import { saveBlob } from '../common/save-blob.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Viewer.module.css'
 import { type ViewKind, VIEWS } from './views.tsx'
 
@@ -21,7 +18,7 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
-  const info = useInfo()
+  const { info, call, runTask } = useDataset()
   const save = (suffix: 'png' | 'npy'): void => {
     if (!shown) return
     const arrangement = view.arrangement === 'channels' || view.arrangement === 'plane' ? view.arrangement : 'picture'
@@ -80,6 +77,7 @@ function ViewButton({
   current: boolean
   enabled: boolean
 }): ReactNode {
+  const { setView } = useDataset().display
   const { id, label, Icon, needs } = view
   useShortcut({ keys: [String(digit)], label, group: 'Views' }, () => enabled && setView(id))
   return (

@@ -2,14 +2,11 @@ import { type ReactNode, useEffect } from 'react'
 import { sceneOf } from '../../core/render/scene.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
-import { useDataset, useInfo } from '../../state/dataset.ts'
-import '../../state/display-address.ts'
-import { setView, useDisplay, useLook } from '../../state/display.ts'
-import { nothingToDraw } from '../../state/first-picture.ts'
-import { useSelection } from '../../state/selection.ts'
-import { type Shown, useShown } from '../../state/shown.ts'
-import { useStatistics } from '../../state/statistics.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset, useDisplay, useInfo, useLook, useSelection, useShown } from '../../state/hooks/dataset.ts'
+import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Notice } from '../common/Notice.tsx'
+import { ReadFailure } from '../common/ReadFailure.tsx'
 import { Gallery } from '../rows/Gallery.tsx'
 import stage from './Stage.module.css'
 import { SummaryLine } from './SummaryLine.tsx'
@@ -18,13 +15,8 @@ import styles from './Viewer.module.css'
 import { viewFor } from './views.tsx'
 
 export function Viewer(): ReactNode {
-  // Nothing drawn from one data set may show in the next.
-  return <RowViewer key={useDataset((state) => state.generation)} />
-}
-
-function RowViewer(): ReactNode {
-  const info = useInfo()
-  const { shown, error } = useShown()
+  const { info, display, selection } = useDataset()
+  const { shown, error } = useShown((state) => state)
   const loaded = useSelection((state) => state.loaded)
   const look = useLook(shown?.column)
   const { statistics, current } = useStatistics(shown, look)
@@ -39,8 +31,8 @@ function RowViewer(): ReactNode {
   const drawable = shown !== null && elementCount(shown.plan.logical.shape) > 0
   const settled = !Component || (!drawable && (loaded !== null || info.rows === 0))
   useEffect(() => {
-    if (settled) nothingToDraw()
-  }, [settled])
+    if (settled) selection.nothingToDraw()
+  }, [selection, settled])
   const isStale = drawable && (shown.row !== loaded?.row || shown.column !== loaded.column)
 
   return (
@@ -48,7 +40,7 @@ function RowViewer(): ReactNode {
       <Toolbar view={view} scene={scene} shown={drawable && !isStale ? shown : null} look={look} />
       <div className={styles.view} data-stale={isStale && Component !== null}>
         {!Component ? (
-          <Gallery onOpen={() => setView(null)} />
+          <Gallery onOpen={() => display.setView(null)} />
         ) : drawable ? (
           <Component
             key={view.id}
@@ -86,7 +78,7 @@ function Nothing({ shown, error }: { shown: Shown | null; error: string | null }
   const loaded = useSelection((state) => state.loaded)
   if (!loaded) return rows === 0 ? <h2>There are no rows</h2> : <p>Reading…</p>
   const row = `Row ${formatCount(loaded.row)}`
-  if (loaded.error) return <Notice tone="error">{loaded.error}</Notice>
+  if (loaded.error) return <ReadFailure>{loaded.error}</ReadFailure>
   if (error) return <Notice tone="error">{`The layout does not fit ${row.toLowerCase()}. ${error}`}</Notice>
   return (
     <>

@@ -1,7 +1,8 @@
 import { Maximize, Minus, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { FITTED, setCamera, useDisplay } from '../../state/display.ts'
-import { useShortcut } from '../../state/shortcuts.ts'
+import { FITTED } from '../../state/dataset/display.ts'
+import { useDataset, useDisplay } from '../../state/hooks/dataset.ts'
+import { useShortcut } from '../common/shortcuts.ts'
 import { fittedScale } from './camera.ts'
 import styles from './Controls.module.css'
 import { ARROW_STEPS } from './Stage.tsx'
@@ -10,6 +11,7 @@ import type { Viewport } from './use-viewport.ts'
 const PAN = 80
 
 export function ZoomControls({ viewport: { scene, frame, box, move } }: { viewport: Viewport }): ReactNode {
+  const { setCamera } = useDataset().display
   const zoom = useDisplay((state) => state.camera.zoom)
   const fit = (): void => setCamera(FITTED)
   const actualSize = (): void => move(frame.stretch ? 1 / zoom : 1 / (fittedScale(scene, frame) * frame.ratio * zoom))

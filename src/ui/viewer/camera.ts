@@ -1,6 +1,6 @@
 import type { Region, Span } from '../../core/render/draw.ts'
 import type { Box } from '../../core/render/exact.ts'
-import type { Camera } from '../../state/display.ts'
+import type { Camera } from '../../state/dataset/display.ts'
 
 export interface Size {
   width: number

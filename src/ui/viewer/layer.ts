@@ -2,11 +2,12 @@ import { useEffect } from 'react'
 import { shortLabel } from '../../core/tensor/dim-names.ts'
 import type { Look } from '../../core/render/look.ts'
 import { type Arrangement, type Scene, sceneOf } from '../../core/render/scene.ts'
-import { nothingToDraw, pictureDrawn } from '../../state/first-picture.ts'
-import type { Shown } from '../../state/shown.ts'
-import { rowRequest, type Statistics } from '../../state/statistics.ts'
-import { type Newest, useNewest } from '../../state/use-newest.ts'
-import type { CallAnswer, CallRequest } from '../../worker/calls/index.ts'
+import type { Request } from '../../state/dataset/scope.ts'
+import type { Shown } from '../../state/dataset/shown.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { type Newest, useNewest } from '../../state/hooks/use-newest.ts'
+import { rowRequest, type Statistics } from '../../state/hooks/use-statistics.ts'
+import type { CallAnswer } from '../../worker/calls/index.ts'
 import type { SceneRequest } from '../../worker/calls/viewer.ts'
 import { visibleRegion } from './camera.ts'
 import type { Viewport } from './use-viewport.ts'
@@ -22,7 +23,7 @@ export interface Subject {
 
 export interface Layer extends Subject {
   scene: Scene
-  request: SceneRequest
+  request: Omit<SceneRequest, 'dataset'>
 }
 
 export function layerOf(subject: Subject): Layer {
@@ -31,7 +32,7 @@ export function layerOf(subject: Subject): Layer {
   return { ...subject, scene, request: { ...rowRequest(shown), look, arrangement } }
 }
 
-export type Drawn = Newest<{ request: CallRequest<'drawPicture'>; scene: Scene }, CallAnswer<'drawPicture'>>
+export type Drawn = Newest<{ request: Request<'drawPicture'>; scene: Scene }, CallAnswer<'drawPicture'>>
 
 /** CSS pixels that an element needs before its numbers are written in it. */
 const TEXT_ROOM = { width: 36, line: 12, padding: 6 }
@@ -50,11 +51,12 @@ export function useDrawing({ scene, request, statistics }: Layer, { box, frame }
 
 /** Tells the page, after the paint, that the main view has its first answer. */
 export function useFirstAnswer({ done, error }: { done: unknown; error: string | null }): void {
+  const { pictureDrawn, nothingToDraw } = useDataset().selection
   const drawn = done !== null
   useEffect(() => {
     if (drawn) pictureDrawn()
     else if (error) nothingToDraw()
-  }, [drawn, error])
+  }, [pictureDrawn, nothingToDraw, drawn, error])
 }
 
 export function dimLabel({ plan }: Shown, dim: number): string {

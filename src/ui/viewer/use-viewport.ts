@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import type { Box } from '../../core/render/exact.ts'
-import { setCamera, useDisplay } from '../../state/display.ts'
+import { useDataset, useDisplay } from '../../state/hooks/dataset.ts'
 import { useSize } from '../common/use-size.ts'
 import { type Frame, moveCamera, placePicture, type Point, type Size } from './camera.ts'
 
@@ -24,12 +24,13 @@ export function pointIn(element: Element, { clientX, clientY }: { clientX: numbe
 
 /** Fits a scene to an element under the shared camera, which the wheel, a drag and a pinch on that element move. */
 export function useViewport(scene: Size, stretch: boolean): Viewport {
+  const { display } = useDataset()
   const [element, attach] = useState<HTMLElement | null>(null)
   const frame = { ...useSize(element), stretch }
   const camera = useDisplay((state) => state.camera)
   const middle = { x: frame.width / 2, y: frame.height / 2 }
   const move = (factor: number, from = middle, to = from): void =>
-    setCamera(moveCamera(scene, frame, useDisplay.getState().camera, factor, from, to))
+    display.setCamera(moveCamera(scene, frame, display.getState().camera, factor, from, to))
 
   const onGesture = useEffectEvent(move)
   useEffect(() => (element ? listenForGestures(element, (...gesture) => onGesture(...gesture)) : undefined), [element])

@@ -1,13 +1,13 @@
 import type { Context } from '../../formats/context.ts'
 import type { ColumnReport } from '../../jobs/scan/check.ts'
-import { currentDataset } from '../session.ts'
+import { datasetOf, type OfDataset } from '../datasets.ts'
 
-export async function checkSample({ column }: { column: string }, context: Context): Promise<ColumnReport> {
+export async function checkSample(request: OfDataset & { column: string }, context: Context): Promise<ColumnReport> {
   const { glimpseColumn } = await import('../../jobs/scan/check.ts')
-  return glimpseColumn(currentDataset(), column, context)
+  return glimpseColumn(datasetOf(request), request.column, context)
 }
 
-export async function checkAll({ column }: { column: string }, context: Context): Promise<ColumnReport> {
+export async function checkAll(request: OfDataset & { column: string }, context: Context): Promise<ColumnReport> {
   const { checkColumn } = await import('../../jobs/scan/check.ts')
-  return checkColumn(currentDataset(), column, context)
+  return checkColumn(datasetOf(request), request.column, context)
 }

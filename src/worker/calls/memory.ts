@@ -2,7 +2,7 @@ import { exactReader, itemSize, swapBytes } from '../../core/tensor/dtype.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { exactText } from '../../core/render/exact.ts'
 import type { Context } from '../../formats/context.ts'
-import { cachedTensor, type Cell } from '../session.ts'
+import { cachedTensor, type Cell } from '../datasets.ts'
 
 /** The values at these offsets of a row's flat elements. Only their own bytes are read, however long the row. */
 export async function storedTexts(

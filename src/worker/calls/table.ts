@@ -4,13 +4,14 @@ import { type CellText, readCellTexts } from '../../jobs/table/cell-texts.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import type { RowQuery } from '../../jobs/table/query.ts'
 import { type ShapeTally, tallyShapes } from '../../jobs/table/shapes.ts'
-import { currentDataset } from '../session.ts'
+import { datasetOf, type OfDataset } from '../datasets.ts'
 
 export async function cellTexts(
-  { cells }: { cells: { field: TableField; row: number }[] },
+  request: OfDataset & { cells: { field: TableField; row: number }[] },
   context: Context,
 ): Promise<CellText[]> {
-  const dataset = currentDataset()
+  const { cells } = request
+  const dataset = datasetOf(request)
   const reads = Array.from(
     Map.groupBy(cells, ({ field }) => field),
     async ([field, members]) => {
@@ -22,13 +23,13 @@ export async function cellTexts(
   return cells.map(({ field, row }) => texts.get(field)!.get(row)!)
 }
 
-export async function orderRows(query: RowQuery, context: Context): Promise<Uint32Array | null> {
-  const dataset = currentDataset()
+export async function orderRows(query: OfDataset & RowQuery, context: Context): Promise<Uint32Array | null> {
+  const dataset = datasetOf(query)
   const { queryOrder } = await import('../../jobs/table/order.ts')
   const order = await queryOrder(dataset, query, context)
   return order && moving(order, [order.buffer])
 }
 
-export function countShapes({ column }: { column: string }, context: Context): Promise<ShapeTally> {
-  return tallyShapes(currentDataset(), column, context)
+export function countShapes(request: OfDataset & { column: string }, context: Context): Promise<ShapeTally> {
+  return tallyShapes(datasetOf(request), request.column, context)
 }

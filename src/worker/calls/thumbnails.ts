@@ -8,7 +8,7 @@ import { type Tensor, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { readRuns } from '../../dataset/rows.ts'
-import { cachedTensor, currentDataset } from '../session.ts'
+import { cachedTensor, datasetOf, type OfDataset } from '../datasets.ts'
 
 export interface ThumbnailStyle {
   column: string
@@ -18,7 +18,8 @@ export interface ThumbnailStyle {
   size: number
 }
 
-export type Thumbnail = Raster | { text: string; error?: string }
+/** `isUnread` tells a row that could not be fetched, and may be tried again, from one that cannot be drawn. */
+export type Thumbnail = Raster | { text: string; error?: string; isUnread?: true }
 
 /** Neighbouring rows are read together up to about this size, so that the main picture never waits long behind them. */
 const READ_BYTES = 4 * 2 ** 20
@@ -38,7 +39,7 @@ function draw(tensor: Tensor | null, { recipe, look, size }: ThumbnailStyle): Th
 
 /** `rows` ascend. */
 export async function drawThumbnails(
-  request: ThumbnailStyle & { rows: number[] },
+  request: OfDataset & ThumbnailStyle & { rows: number[] },
   context: Context,
 ): Promise<Thumbnail[]> {
   const { column, rows } = request
@@ -53,12 +54,12 @@ export async function drawThumbnails(
     try {
       if (count === 1) {
         // A row alone may be a large one, and is then likely to be in the cache as the main picture.
-        const tensor = await cachedTensor({ column, row }, context)
+        const tensor = await cachedTensor({ ...request, row }, context)
         rowBytes = tensor?.bytes.length ?? rowBytes
         thumbnails.push(draw(tensor, request))
         continue
       }
-      for (const run of await readRuns(currentDataset(), column, row, row + count, context)) {
+      for (const run of await readRuns(datasetOf(request), column, row, row + count, context)) {
         for (let index = 0; index < run.count; index++) {
           await checkpoint(context)
           thumbnails.push(
@@ -72,7 +73,7 @@ export async function drawThumbnails(
       if (isAbort(error)) throw error
       // Row by row from here, to tell which of them cannot be read.
       if (count > 1) rowBytes = Infinity
-      else thumbnails.push(failed(messageOf(error)))
+      else thumbnails.push({ ...failed(messageOf(error)), isUnread: true })
     }
   }
   return moving(

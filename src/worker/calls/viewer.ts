@@ -14,7 +14,7 @@ import { storedNoData, type Values, valuesOf } from '../../core/render/values.ts
 import type { Tensor } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
-import { cachedTensor, type Cell } from '../session.ts'
+import { cachedTensor, type Cell } from '../datasets.ts'
 
 export interface RowRequest extends Cell {
   recipe: Recipe

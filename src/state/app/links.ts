@@ -1,0 +1,56 @@
+import { UserError } from '../../core/errors.ts'
+import type { Context } from '../../formats/context.ts'
+import { isWebAddress, urlLocation } from '../../formats/sources/address.ts'
+import type { Location } from '../../formats/sources/source.ts'
+import type { Link } from '../address/address.ts'
+
+export async function linkLocations([kind, address]: Link, context: Context): Promise<Location[]> {
+  if (kind === 'url') return [urlLocation(absolute(address))]
+  if (kind === 'folder') return listFolder(absolute(address), context)
+  // Fetched whole: a sample is small, and this works offline and on hosts that serve no ranges.
+  const response = await download(`samples/${encodeURIComponent(address)}`, 'The sample', context)
+  return [{ kind: 'blob', name: address, blob: await response.blob() }]
+}
+
+/** An address may be relative to the page. Any other text is left for the URL reader to refuse. */
+function absolute(address: string): string {
+  if (address === '' || isWebAddress(address) || !URL.canParse(address, location.href)) return address
+  return new URL(address, location.href).href
+}
+
+interface Listing {
+  name: string
+  files: { name: string; url: string }[]
+}
+
+async function listFolder(address: string, context: Context): Promise<Location[]> {
+  const response = await download(address, 'The list of files', context)
+  const listing: unknown = await response.json().catch(() => context.signal?.throwIfAborted())
+  if (!isListing(listing, response.url))
+    throw new UserError('This is not a list of files. Expected JSON with a "name", and "files" of "name" and "url"')
+  return listing.files.map(({ name, url }) => ({
+    kind: 'url',
+    name,
+    url: new URL(url, response.url).href,
+  }))
+}
+
+function isListing(value: unknown, base: string): value is Listing {
+  const { name, files } = (value ?? {}) as Partial<Listing>
+  return (
+    typeof name === 'string' &&
+    Array.isArray(files) &&
+    files.every(
+      (file) => typeof file?.name === 'string' && typeof file.url === 'string' && URL.canParse(file.url, base),
+    )
+  )
+}
+
+async function download(address: string, what: string, { signal }: Context): Promise<Response> {
+  const response = await fetch(address, { signal }).catch(() => {
+    signal?.throwIfAborted()
+    throw new UserError(`${what} could not be fetched: the server is out of reach, or does not allow this page (CORS)`)
+  })
+  if (!response.ok) throw new UserError(`${what} could not be fetched: the server answered ${response.status}`)
+  return response
+}

@@ -1,0 +1,69 @@
+import { createStore } from 'zustand/vanilla'
+import type { Context } from '../../formats/context.ts'
+import type { Address } from '../address/address.ts'
+import type { DatasetState } from '../dataset/dataset.ts'
+import { createEdits, type Edits } from '../dataset/edits.ts'
+import type { Services } from '../dataset/scope.ts'
+import type { Watched } from '../store.ts'
+import { addressOf, familyOf, keyOf, type Source } from './source.ts'
+
+/** Every data set that this tab has shown, the latest first. One that was closed still has its view and its edits. */
+export interface Visits extends Watched<{ visits: DatasetState[] }> {
+  find(address: Address): DatasetState | undefined
+  /** The data set as it was left if it is still open, and otherwise opened anew, with no view yet. */
+  open(source: Source, context: Context): Promise<DatasetState>
+  /** Makes it the latest, and closes what is no longer needed. */
+  keep(state: DatasetState): void
+}
+
+/** So many stay open in the worker, each with its footers and last pages. */
+export const OPEN_DATASETS = 4
+
+const keyOfVisit = ({ source }: DatasetState): string => keyOf(addressOf(source))
+
+export function createVisits(services: Services): Visits {
+  const { call, shell } = services
+  const store = createStore<{ visits: DatasetState[] }>(() => ({ visits: [] }))
+  const editsByFamily = new Map<string, Edits>()
+  let lastId = 0
+
+  const find = (address: Address): DatasetState | undefined =>
+    store.getState().visits.find((visit) => keyOfVisit(visit) === keyOf(address))
+
+  function editsOf(source: Source): Edits {
+    const key = keyOf(addressOf({ ...source, member: familyOf(source)[0] }))
+    if (!editsByFamily.has(key)) editsByFamily.set(key, createEdits())
+    return editsByFamily.get(key)!
+  }
+
+  async function open(source: Source, context: Context): Promise<DatasetState> {
+    const earlier = find(addressOf(source))
+    // Files that were chosen again are read again, since the browser may refuse the earlier handles by now.
+    if (earlier?.source.collection === source.collection && !earlier.signal.aborted) return earlier
+    const dataset = ++lastId
+    try {
+      const [opened, { createDataset }] = await Promise.all([
+        call('open', { dataset, member: source.member, options: source.options }, context),
+        import('../dataset/dataset.ts'),
+        shell.loadWorkspace(),
+      ])
+      context.signal?.throwIfAborted()
+      return createDataset(services, { ...opened, id: dataset, source }, editsOf(source))
+    } catch (error) {
+      // The answer may have been on its way.
+      call('close', { dataset }).catch(() => {})
+      throw error
+    }
+  }
+
+  function keep(state: DatasetState): void {
+    const others = store.getState().visits.filter((visit) => visit !== state)
+    const isReplaced = (visit: DatasetState): boolean => keyOfVisit(visit) === keyOfVisit(state)
+    for (const [index, visit] of others.entries()) {
+      if (!visit.exportRun.isRunning() && (isReplaced(visit) || index + 1 >= OPEN_DATASETS)) visit.dispose()
+    }
+    store.setState({ visits: [state, ...others.filter((visit) => !isReplaced(visit) || visit.exportRun.isRunning())] })
+  }
+
+  return { ...store, find, open, keep }
+}

@@ -1,0 +1,65 @@
+import { UserError } from '../../core/errors.ts'
+import { type Collection, type Member, openCollection } from '../../dataset/collection.ts'
+import type { DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
+import { likeliestPicture } from '../../dataset/likeliest.ts'
+import { openMember } from '../../dataset/open.ts'
+import { stampOf } from '../../dataset/stamp.ts'
+import type { Context } from '../../formats/context.ts'
+import { openWebSource } from '../../formats/sources/open.ts'
+import type { Location, OpenSource } from '../../formats/sources/source.ts'
+import { type TableField, tableFields } from '../../jobs/table/fields.ts'
+import { closeDataset, keepDataset, type OfDataset } from '../datasets.ts'
+
+export interface Opened {
+  info: DatasetInfo
+  /** The row table's columns. */
+  fields: TableField[]
+  /** The tensor column to show first. */
+  firstColumn: string | null
+}
+
+/** Loads the two commonest readers before a file is chosen. */
+export async function warm(_request: object): Promise<void> {
+  await Promise.all([import('../../formats/parquet/open.ts'), import('../../formats/ipc/open.ts')])
+}
+
+export async function collect(
+  { locations }: { locations: Location[] },
+  context: Context,
+): Promise<{ collection: Collection; stamp: string }> {
+  const [collection, stamp] = await Promise.all([
+    openCollection(locations, { openSource: openWebSource }, context),
+    stampOf(locations, context),
+  ])
+  return { collection, stamp }
+}
+
+/** An error named UnreadableBytesError means that the file has bytes, which can be opened raw. */
+export async function open(
+  { dataset: id, member, options }: OfDataset & { member: Member; options: OpenOptions },
+  context: Context,
+): Promise<Opened> {
+  let hasBytes = false
+  const openSource: OpenSource = async (location, opening) => {
+    const source = await openWebSource(location, opening)
+    hasBytes ||= source.length > 0
+    return source
+  }
+  const dataset = await openMember(member, options, { openSource }, context).catch((error: unknown) => {
+    if (hasBytes && error instanceof UserError) error.name = 'UnreadableBytesError'
+    throw error
+  })
+  keepDataset(id, dataset)
+  try {
+    const [fields, first] = await Promise.all([tableFields(dataset, context), likeliestPicture(dataset, context)])
+    context.signal?.throwIfAborted()
+    return { info: dataset.info, fields, firstColumn: first?.name ?? null }
+  } catch (error) {
+    await closeDataset(id)
+    throw error
+  }
+}
+
+export function close({ dataset }: OfDataset): Promise<void> {
+  return closeDataset(dataset)
+}

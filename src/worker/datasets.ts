@@ -1,0 +1,54 @@
+import { LRUCache } from 'lru-cache'
+import { UserError } from '../core/errors.ts'
+import type { Tensor } from '../core/tensor/tensor.ts'
+import type { Dataset } from '../dataset/dataset.ts'
+import { readTensor } from '../dataset/rows.ts'
+import type { Context } from '../formats/context.ts'
+
+/** The page chooses the id when it opens a data set, and never uses one twice. */
+export interface OfDataset {
+  dataset: number
+}
+
+export interface Cell extends OfDataset {
+  column: string
+  row: number
+}
+
+const CACHE_BYTES = 192 * 2 ** 20
+const ENTRY_BYTES = 512
+
+const datasets = new Map<number, Dataset>()
+
+/** One for all data sets, so that memory does not grow with their number. */
+const tensors = new LRUCache<string, { tensor: Tensor | null }>({
+  maxSize: CACHE_BYTES,
+  // Capped, so that the cache holds two tensors however large they are.
+  sizeCalculation: ({ tensor }) => Math.min(ENTRY_BYTES + (tensor?.bytes.buffer.byteLength ?? 0), CACHE_BYTES / 3),
+})
+
+export function keepDataset(id: number, dataset: Dataset): void {
+  datasets.set(id, dataset)
+}
+
+export function datasetOf({ dataset: id }: OfDataset): Dataset {
+  const dataset = datasets.get(id)
+  if (!dataset) throw new UserError('The file is no longer open. Open it again')
+  return dataset
+}
+
+export async function closeDataset(id: number): Promise<void> {
+  const dataset = datasets.get(id)
+  datasets.delete(id)
+  for (const key of [...tensors.keys()].filter((cached) => cached.startsWith(`${id} `))) tensors.delete(key)
+  await dataset?.close()
+}
+
+/** Null for a null row. */
+export async function cachedTensor(cell: Cell, context: Context): Promise<Tensor | null> {
+  const { dataset, column, row } = cell
+  const key = `${dataset} ${row} ${column}`
+  const entry = tensors.get(key) ?? { tensor: await readTensor(datasetOf(cell), column, row, context) }
+  tensors.set(key, entry)
+  return entry.tensor
+}
