@@ -12,7 +12,7 @@ const FLAGS = '-O3 --noAssert --runtime stub --enable simd --use abort= --initia
 const LIBRARIES = {
   'brotli-library.ts': 'brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm',
   'jpeg-library.ts': '@cwasm/jpeg-turbo/jpeg-turbo.wasm',
-  'webp-library.ts': '@cwasm/webp/webp.wasm',
+  'webp-library.ts': 'icodec/dist/webp-dec.wasm',
   'zstd-library.ts': '@foxglove/wasm-zstd/dist/wasm-zstd.wasm',
   'zstd-stream-library.ts': 'zstddec/dist/zstddec-stream.mjs',
 }

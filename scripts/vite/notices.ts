@@ -5,7 +5,7 @@ import type { Plugin } from 'vite'
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(@[^/]+\/)?[^/]+/
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i
 /** Code that arrives as WebAssembly, through scripts/build-kernels.js, and so is in no module's path. */
-const EMBEDDED = ['@cwasm/jpeg-turbo', '@cwasm/webp', '@foxglove/wasm-zstd', 'assemblyscript', 'zstddec']
+const EMBEDDED = ['@cwasm/jpeg-turbo', '@foxglove/wasm-zstd', 'assemblyscript', 'zstddec']
 
 const read = (folder: string, name: string): string => readFileSync(join(folder, name), 'utf8').trim()
 

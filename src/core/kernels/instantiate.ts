@@ -10,14 +10,17 @@ export interface Kernel<Exports> {
 
 const modules = new Map<string, WebAssembly.Module>()
 
+/** The bytes of a module of `generated/`. */
+export function binaryOf(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64)
+  const binary = new Uint8Array(text.length)
+  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at)
+  return binary
+}
+
 /** Compiles a module of `generated/`, once. */
 export function compile(base64: string): WebAssembly.Module {
-  if (!modules.has(base64)) {
-    const text = atob(base64)
-    const binary = new Uint8Array(text.length)
-    for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at)
-    modules.set(base64, new WebAssembly.Module(binary))
-  }
+  if (!modules.has(base64)) modules.set(base64, new WebAssembly.Module(binaryOf(base64)))
   return modules.get(base64)!
 }
 

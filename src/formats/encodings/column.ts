@@ -33,6 +33,8 @@ export interface ColumnInfo {
 /** The tensors that an encoding finds in one field of one table. */
 export interface TensorColumn extends ColumnInfo {
   path: FieldPath
+  /** The mode of Pillow's that a Hugging Face Image declares, to which every picture is converted. */
+  mode?: string
   /** A column beside this one that only holds its shapes. */
   shapePath?: FieldPath
   /** As `Table.weigh`, but of the decoded tensors, which for image cells are larger. */

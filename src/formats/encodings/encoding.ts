@@ -2,13 +2,13 @@ import type { Field } from 'apache-arrow'
 import type { Run } from '../../core/tensor/tensor.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import type { Context } from '../context.ts'
-import type { ColumnInfo } from './column.ts'
+import type { ColumnInfo, TensorColumn } from './column.ts'
 
 /** A field in which an encoding may find tensors. */
 export interface Site {
   field: Field
-  /** Whether the file's Hugging Face features call it an Image, or a list of them. */
-  declaredImage: boolean
+  /** Set where the file's Hugging Face features call it an Image, or a list of them. */
+  image?: { mode?: string }
   /** A field beside it that is named as its shapes, and can hold them. */
   shapes?: Site
   /** The first row that holds something, as an array of one row; null if none does near the start. */
@@ -17,7 +17,7 @@ export interface Site {
 }
 
 /** What a field's type declares. */
-export type Declared = Omit<ColumnInfo, 'name'>
+export type Declared = Omit<ColumnInfo, 'name'> & Pick<TensorColumn, 'mode'>
 
 /** Turns cells into tensors, and knows nothing of the container that they came from. */
 export interface Decoder {

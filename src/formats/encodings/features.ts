@@ -25,8 +25,11 @@ export function childFeature(feature: unknown, name: string): unknown {
   return isRecord(struct) && Object.hasOwn(struct, name) ? struct[name] : undefined
 }
 
-export function isImageFeature(feature: unknown): boolean {
-  return childFeature(feature, '_type') === 'Image'
+/** Undefined unless the feature is an Image, or a list of them. With `decode=False`, `datasets` applies no mode. */
+export function imageFeature(feature: unknown): { mode?: string } | undefined {
+  if (childFeature(feature, '_type') !== 'Image') return undefined
+  const mode = childFeature(feature, 'mode')
+  return typeof mode === 'string' && mode && childFeature(feature, 'decode') !== false ? { mode } : {}
 }
 
 /** Of a ClassLabel, or of a list of them. */

@@ -6,7 +6,7 @@ import type { Context } from '../context.ts'
 import type { FieldPath, Table } from '../table.ts'
 import type { BadColumn, TensorColumn } from './column.ts'
 import type { Site } from './encoding.ts'
-import { childFeature, isImageFeature, rowFeature } from './features.ts'
+import { childFeature, imageFeature, rowFeature } from './features.ts'
 import { findDecoder, listOfTensors } from './index.ts'
 import { shapesBeside } from './shape-column.ts'
 import { checkLimits } from './shapes.ts'
@@ -39,7 +39,7 @@ function siteAt(table: Table, field: Field, path: FieldPath, feature: unknown, c
   let first: ReturnType<Site['firstCell']> | undefined
   return {
     field,
-    declaredImage: isImageFeature(feature),
+    image: imageFeature(feature),
     firstCell: () => (first ??= findFirstCell(table, path, context)),
     cellAt: (row) => table.read(path, row, row + 1, context),
   }

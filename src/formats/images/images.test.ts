@@ -25,7 +25,9 @@ describe.each(Object.keys(expected))('%s', (name) => {
 
   test('is refused when cut short', async () => {
     const bytes = read(name)
-    await expect(decodeImage(bytes.subarray(0, bytes.length * 0.8))).rejects.toThrow(UserError)
+    // These end with a copy of the picture that is never read.
+    const share = ['gain-map.jpg', 'pyramid.tif'].includes(name) ? 0.5 : 0.8
+    await expect(decodeImage(bytes.subarray(0, bytes.length * share))).rejects.toThrow(UserError)
   })
 
   test('gives a whole tensor or a plain message when damaged', async () => {
@@ -37,6 +39,36 @@ describe.each(Object.keys(expected))('%s', (name) => {
       )
     await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), survives), { numRuns: 15 })
   })
+})
+
+const modes = JSON.parse(readFileSync(fixture('images/modes.json'), 'utf8'))
+
+test.each(Object.keys(modes))('%s has the values that datasets gives in each mode', async (name) => {
+  const got = {}
+  const wanted = { ...modes[name] }
+  for (const mode of Object.keys(wanted)) {
+    if (mode === 'LAB' || (name === 'RGBA.png' && mode.startsWith('P'))) {
+      await expect(decodeImage(read(name), mode)).rejects.toThrow(`declares mode ${mode}`)
+      delete wanted[mode]
+      continue
+    }
+    const { dtype, shape, sha256 } = summary(await decodeImage(read(name), mode))
+    got[mode] = `${dtype} [${shape.join(', ')}] ${sha256.slice(0, 12)}`
+  }
+  expect(got).toEqual(wanted)
+})
+
+test.each(['P.png', 'frames.png', 'orientation-6.png'])('no flipped bit of %s gets past the checksums', async (name) => {
+  const bytes = read(name)
+  for (let at = 0; at < bytes.length; at += 7)
+    await expect(decodeImage(bytes.with(at, bytes[at] ^ (1 << (at % 8))))).rejects.toThrow(UserError)
+})
+
+test('the pages of a TIFF end where their chain loops', async () => {
+  const bytes = Buffer.from(read('pages.tif'))
+  const first = bytes.readUInt32LE(4)
+  bytes.writeUInt32LE(first, first + 2 + 12 * bytes.readUInt16LE(first))
+  expect((await decodeImage(bytes)).shape).toEqual([7, 9])
 })
 
 test.each([

@@ -1,14 +1,18 @@
 import { UserError } from '../../core/errors.ts'
-import type { Tensor } from '../../core/tensor/tensor.ts'
+import { type Tensor, tensorAt, type TensorRun } from '../../core/tensor/tensor.ts'
+import { stack } from '../stack-frames.ts'
+import type { Mode } from './modes.ts'
 import { upright } from './orientation.ts'
 import { damagedPicture, type DecodedImage, tensorOf, textAt } from './picture.ts'
+
+type DecodeFrames = (bytes: Uint8Array) => DecodedImage[] | Promise<DecodedImage[]>
 
 interface ImageFormat {
   name: string
   /** How its files start, where "?" is any byte. */
   magic: string[]
   /** Left out for a format that is only recognised, so as to refuse it by name. */
-  load?: () => Promise<{ decode: (bytes: Uint8Array) => DecodedImage | Promise<DecodedImage> }>
+  load?: () => Promise<{ decode: DecodeFrames }>
 }
 
 const FORMATS: ImageFormat[] = [
@@ -36,9 +40,23 @@ export function isImage(bytes: Uint8Array): boolean {
 
 /**
  * `[H, W]` if grey or indexed, else `[H, W, C]`, with the values that Pillow gives. Like Hugging Face's `datasets`, it
- * turns a picture as its EXIF orientation says. Unlike Pillow, it keeps every sample's stored type: 16-bit colour stays so.
+ * turns a picture as its orientation says, and then converts it to `mode`. Without one, every sample keeps its stored
+ * type, unlike in Pillow: 16-bit colour stays so. A file of several frames has a dimension for them in front.
  */
-export async function decodeImage(bytes: Uint8Array): Promise<Tensor> {
+export async function decodeImage(bytes: Uint8Array, mode?: Mode): Promise<Tensor> {
+  let pictures = (await decodeFrames(bytes)).map(upright)
+  if (mode) {
+    const { convertMode } = await import('./convert-mode.ts')
+    pictures = pictures.map((picture) => convertMode(picture, mode))
+  }
+  const frames = pictures.map(tensorOf)
+  if (frames.length === 1) return frames[0]
+  const stacked = stack(frames.map((frame) => ({ ...frame, kind: 'tensors', count: 1 })), frames[0])
+  if (stacked.kind === 'invalid') throw new UserError(`The picture file has ${frames.length} frames. ${stacked.error}`)
+  return tensorAt(stacked as TensorRun, 0)
+}
+
+async function decodeFrames(bytes: Uint8Array): Promise<DecodedImage[]> {
   const format = formatOf(bytes)
   if (!format?.load) {
     const cause = format ? `${format.name} pictures are not supported` : 'The bytes are not a picture of a known format'
@@ -46,7 +64,7 @@ export async function decodeImage(bytes: Uint8Array): Promise<Tensor> {
   }
   const { decode } = await format.load()
   try {
-    return tensorOf(upright(await decode(bytes)))
+    return await decode(bytes)
   } catch (error) {
     // The libraries report bad input by errors of every kind.
     throw error instanceof UserError ? error : damagedPicture(format.name, error)

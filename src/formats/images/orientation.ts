@@ -1,6 +1,7 @@
 import { gather } from '../../core/kernels/gather.ts'
 import { flip, makeView, transpose } from '../../core/tensor/view.ts'
 import { type DecodedImage, textAt } from './picture.ts'
+import { findTag } from './tags.ts'
 
 const ORIENTATION_TAG = 0x0112
 const EXIF_PREFIX = 'Exif\0\0'
@@ -12,19 +13,12 @@ export function startsExif(bytes: Uint8Array): boolean {
   return textAt(bytes, 0, EXIF_PREFIX.length) === EXIF_PREFIX
 }
 
-/** The orientation in an EXIF block, which is laid out as a TIFF file. A damaged block does not spoil its picture. */
-export function exifOrientation(block: Uint8Array | undefined): number {
-  const exif = block && startsExif(block) ? block.subarray(EXIF_PREFIX.length) : block
-  if (!exif || exif.length < 8) return 1
-  const view = new DataView(exif.buffer, exif.byteOffset, exif.length)
-  const littleEndian = textAt(exif, 0, 2) === 'II'
-  const directory = view.getUint32(4, littleEndian)
-  const entries = directory + 2 <= exif.length ? view.getUint16(directory, littleEndian) : 0
-  const end = Math.min(exif.length, directory + 2 + 12 * entries)
-  for (let at = directory + 2; at + 12 <= end; at += 12) {
-    if (view.getUint16(at, littleEndian) === ORIENTATION_TAG) return view.getUint16(at + 8, littleEndian)
-  }
-  return 1
+/** As in Pillow, XMP counts only where EXIF has no orientation. A damaged block does not spoil its picture. */
+export function orientationOf(exif: Uint8Array | undefined, xmp: Uint8Array | undefined): number {
+  const tags = exif && startsExif(exif) ? exif.subarray(EXIF_PREFIX.length) : exif
+  const tag = tags && findTag(tags, ORIENTATION_TAG)
+  if (tag) return tag.value
+  return Number((xmp && /tiff:Orientation(?:="|>)(\d)/.exec(new TextDecoder().decode(xmp))?.[1]) ?? 1)
 }
 
 export function upright(picture: DecodedImage): DecodedImage {

@@ -16,6 +16,10 @@ export interface DecodedImage extends Geometry {
   bytes: Uint8Array
   orientation: number
   colours?: Colours
+  /** The grey level or colour that a PNG calls transparent. */
+  clear?: number[]
+  /** For the two of Pillow's modes that the samples do not tell. */
+  mode?: 'I;16B' | 'LAB'
 }
 
 export function shapeOf({ height, width, channels }: Geometry): number[] {
@@ -37,8 +41,8 @@ export function tensorOf(picture: DecodedImage): Tensor {
 }
 
 /** Call on a header's sizes before decoding. */
-export function checkGeometry(format: string, geometry: Geometry): void {
-  const shape = shapeOf(geometry)
+export function checkGeometry(format: string, geometry: Geometry, frames = 1): void {
+  const shape = frames === 1 ? shapeOf(geometry) : [frames, ...shapeOf(geometry)]
   if (!shape.every((size) => size >= 1)) throw damagedPicture(format)
   const bytes = byteLengthOf({ dtype: geometry.dtype, shape })
   checkSize(`A ${format} picture of ${formatShape(shape)}`, bytes, LIMITS.tensorBytes)
@@ -51,6 +55,10 @@ export function damagedPicture(format: string, cause?: unknown): UserError {
 /** The bytes of a range as Latin-1, for comparing with magic numbers and chunk names. */
 export function textAt(bytes: Uint8Array, start: number, length: number): string {
   return String.fromCharCode(...bytes.subarray(start, start + length))
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
 }
 
 /** As Pillow reads grey of 2 or 4 bits: white becomes 255. */

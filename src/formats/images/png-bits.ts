@@ -2,7 +2,8 @@
 import { decode } from 'fast-png'
 import { unzlibSync, zlibSync } from 'fflate'
 import { concatBytes } from '../arrow/concat.ts'
-import { damagedPicture, type Geometry } from './picture.ts'
+import { damagedPicture, type Geometry, viewOf } from './picture.ts'
+import { plainFile } from './png-chunks.ts'
 
 /** Which pixels a pass holds: its first column and row, and its steps across and down (8.2). */
 type Pass = [x: number, y: number, across: number, down: number]
@@ -17,26 +18,17 @@ const ADAM7: Pass[] = [
   [0, 1, 1, 2],
 ]
 
-/** The signature and the header chunk. */
-const HEAD_BYTES = 33
-
 /** fast-png 8 misreads such samples when they are interlaced, so it is given each pass as a plain picture. */
-function unfilter(file: Uint8Array, rows: Uint8Array, width: number, height: number): ArrayLike<number> {
-  const data = zlibSync(rows, { level: 0 })
-  const ascii = new TextEncoder()
-  const [before, after] = [ascii.encode('\0\0\0\0IDAT'), ascii.encode('\0\0\0\0\0\0\0\0IEND\0\0\0\0')]
-  const pass = concatBytes([file.subarray(0, HEAD_BYTES), before, data, after])
-  const view = new DataView(pass.buffer, pass.byteOffset)
-  view.setUint32(16, width)
-  view.setUint32(20, height)
-  view.setUint8(28, 0)
-  view.setUint32(HEAD_BYTES, data.length)
-  return decode(pass).data
+function unfilter(header: Uint8Array, rows: Uint8Array, width: number, height: number): ArrayLike<number> {
+  const own = Uint8Array.from(header).fill(0, 12)
+  viewOf(own).setUint32(0, width)
+  viewOf(own).setUint32(4, height)
+  return decode(plainFile(own, [zlibSync(rows, { level: 0 })])).data
 }
 
-/** A byte for each sample, from the file and the contents of its data chunks. */
-export function decodeBits(file: Uint8Array, data: Uint8Array[], { height, width }: Geometry): Uint8Array {
-  const [depth, , , , interlaced] = file.subarray(24, 29)
+/** A byte for each sample, from the contents of the header and data chunks. */
+export function decodeBits(header: Uint8Array, data: Uint8Array[], { height, width }: Geometry): Uint8Array {
+  const [depth, , , , interlaced] = header.subarray(8)
   const [samples, mask] = [new Uint8Array(height * width), 2 ** depth - 1]
   let rest = unzlibSync(concatBytes(data))
   for (const [left, top, across, down] of interlaced ? ADAM7 : [[0, 0, 1, 1]]) {
@@ -46,7 +38,7 @@ export function decodeBits(file: Uint8Array, data: Uint8Array[], { height, width
     const rowBytes = Math.ceil((columns * depth) / 8)
     const length = rows * (1 + rowBytes)
     if (length > rest.length) throw damagedPicture('PNG')
-    const packed = unfilter(file, rest.subarray(0, length), columns, rows)
+    const packed = unfilter(header, rest.subarray(0, length), columns, rows)
     rest = rest.subarray(length)
     for (let y = 0; y < rows; y++) {
       for (let at = (top + y * down) * width + left, bit = 0; bit < columns * depth; at += across, bit += depth) {

@@ -3,10 +3,16 @@ import { addDecoder, BaseDecoder, fromArrayBuffer, type GeoTIFFImage } from 'geo
 import { bytesOf, type DType } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { byteLengthOf } from '../../core/tensor/tensor.ts'
+import { orientationOf } from './orientation.ts'
 import { checkGeometry, damagedPicture, type Geometry, type DecodedImage, stretchGrey } from './picture.ts'
+import { countDirectories } from './tiff-directories.ts'
 import { decodeLzw } from './tiff-lzw.ts'
 
-const BIG_TIFF = 43
+/** Flags of NewSubfileType. */
+const REDUCED_COPY = 1
+const TRANSPARENCY_MASK = 4
+const CIE_LAB = 8
+const XMP_TAG = 700
 const LZW = 5
 /** How many times each compression that is read can inflate: none, LZW, Deflate under both its numbers, and PackBits. */
 const BEST_RATIOS: Record<number, number> = { 1: 1, [LZW]: 4096, 8: 1032, 32946: 1032, 32773: 64 }
@@ -59,22 +65,21 @@ async function checkFeatures(image: GeoTIFFImage, bits: number): Promise<void> {
   }
 }
 
-/** geotiff allocates as many values as a tag declares before it looks for them. BigTIFF widens each count to 64 bits. */
-function checkTagCounts(input: Uint8Array): void {
-  const view = new DataView(input.buffer, input.byteOffset, input.length)
-  const little = input[0] === 0x49
-  const isBig = view.getUint16(2, little) === BIG_TIFF
-  const word = (at: number): number => (isBig ? Number(view.getBigUint64(at, little)) : view.getUint32(at, little))
-  const directory = word(isBig ? 8 : 4)
-  const tags = isBig ? word(directory) : view.getUint16(directory, little)
-  const [first, tagBytes] = isBig ? [directory + 8, 20] : [directory + 2, 12]
-  for (let tag = 0; tag < tags; tag++) if (word(first + tag * tagBytes + 4) > input.length) throw damagedPicture('TIFF')
+export async function decode(input: Uint8Array): Promise<DecodedImage[]> {
+  const count = countDirectories(input)
+  const file = await fromArrayBuffer(new Uint8Array(input).buffer)
+  const pages = [await file.getImage()]
+  for (let index = 1; index < count; index++) {
+    const image = await file.getImage(index)
+    const kind = Number((await image.getFileDirectory().loadValue('NewSubfileType')) ?? 0)
+    if (!(kind & (REDUCED_COPY | TRANSPARENCY_MASK))) pages.push(image)
+  }
+  const frames: DecodedImage[] = []
+  for (const page of pages) frames.push(await decodePage(input, page, pages.length))
+  return frames
 }
 
-/** The first page. */
-export async function decode(input: Uint8Array): Promise<DecodedImage> {
-  checkTagCounts(input)
-  const image = await (await fromArrayBuffer(new Uint8Array(input).buffer)).getImage()
+async function decodePage(input: Uint8Array, image: GeoTIFFImage, pages: number): Promise<DecodedImage> {
   const tags = image.getFileDirectory()
   const bits = image.getBitsPerSample() || 1
   await checkFeatures(image, bits)
@@ -84,7 +89,7 @@ export async function decode(input: Uint8Array): Promise<DecodedImage> {
   if (!dtype) throw unsupported(`${bits}-bit samples`)
   const [height, width, channels] = [image.getHeight(), image.getWidth(), image.getSamplesPerPixel()]
   const geometry: Geometry = { dtype, height, width, channels }
-  checkGeometry('TIFF', geometry)
+  checkGeometry('TIFF', geometry, pages)
   // geotiff starts on every strip or tile at once, and each must have an entry in the file.
   const pieces = Math.ceil(height / image.getTileHeight()) * Math.ceil(width / image.getTileWidth())
   if (!(pieces <= input.length)) throw damagedPicture('TIFF')
@@ -100,10 +105,17 @@ export async function decode(input: Uint8Array): Promise<DecodedImage> {
   // Pillow makes 0 black, except in wider samples.
   const levels = photometric === WHITE_IS_ZERO && bits <= 8 ? samples.map((sample) => 2 ** bits - 1 - sample) : samples
   const bytes = isGrey ? stretchGrey(levels, bits) : levels
-  const orientation = Number((await tags.loadValue('Orientation')) ?? 1)
+  const orientation = Number((await tags.loadValue('Orientation')) ?? orientationOf(undefined, await xmpOf(image)))
   const map = photometric === PALETTE ? await tags.loadValue('ColorMap') : undefined
   const colours = map ? { palette: paletteOf(map) } : photometric === CMYK ? 'cmyk' : undefined
-  return { ...geometry, bytes, orientation, colours }
+  const mode = photometric === CIE_LAB ? 'LAB' : dtype === 'uint16' && channels === 1 && !image.littleEndian ? 'I;16B' : undefined
+  return { ...geometry, bytes, orientation, colours, mode }
+}
+
+/** Writers give the tag the type of bytes or of text. */
+async function xmpOf(image: GeoTIFFImage): Promise<Uint8Array | undefined> {
+  const xmp: unknown = await image.getFileDirectory().loadValue(XMP_TAG)
+  return typeof xmp === 'string' ? new TextEncoder().encode(xmp) : xmp ? Uint8Array.from(xmp as ArrayLike<number>) : undefined
 }
 
 /** A ColorMap has all the reds, then the greens, then the blues, in 16 bits. */
