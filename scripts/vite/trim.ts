@@ -13,7 +13,8 @@ export function trimLibraries(): Plugin {
     enforce: 'pre',
     load: {
       filter: { id: [UNUSED_TIFF_DECODER, UNUSED_CODEC] },
-      handler: (id) => (UNUSED_CODEC.test(id) ? 'export default null' : 'throw new Error("This TIFF decoder is left out of the build")'),
+      handler: (id) =>
+        UNUSED_CODEC.test(id) ? 'export default null' : 'throw new Error("This TIFF decoder is left out of the build")',
     },
     transform: {
       filter: { id: LOADER },

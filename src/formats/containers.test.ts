@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs'
 import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { blobAt, using } from '../../test/datasets.ts'
+import { fixture } from '../../test/paths.ts'
 import { readTensor } from '../dataset/rows.ts'
 import { UnknownFormatError } from './unknown-format.ts'
 
@@ -26,3 +28,30 @@ test.each([
   const tensor = await using(locations, { raw: true }, (dataset) => readTensor(dataset, 'bytes', 0, {}))
   expect([tensor.shape, [...tensor.bytes]]).toEqual([[bytes.length], [...bytes]])
 })
+
+const messageOf = (bytes) =>
+  using([blobAt('data', bytes)], {}, ({ info }) => info.badColumns[0].error).catch((error) => error.message)
+
+test.each([
+  'fixed_permuted.parquet',
+  'fixed_dim_names.arrow',
+  'ipc_stream.arrows',
+  'npy_c_order.npy',
+  'npz_stored.npz',
+  'safetensors_dtypes.safetensors',
+])('an empty or truncated %s gets a next step', async (name) => {
+  const whole = readFileSync(fixture(`corpus/${name}`))
+  for (const length of [0, 3, 11, 100, whole.length - 20])
+    expect(await messageOf(whole.subarray(0, length))).toMatch(/(empty|truncated).*Download or copy the file again/)
+})
+
+test.each([
+  Buffer.from('id,label\n1,cat\n'),
+  Buffer.from('\ufeff"id";"label"\r\n1;"cat"\r\n'),
+  Buffer.from('id, label\n1, cat\n'),
+  Buffer.from('\ufeffid\tlabel\r\n1\tcat\r\n', 'utf16le'),
+  Buffer.from('0.5,'.repeat(900)),
+])('CSV gets a next step (%#)', async (bytes) => expect(await messageOf(bytes)).toMatch(/CSV\. Save it as Parquet/))
+
+test('prose is not called CSV', async () =>
+  expect(await messageOf(Buffer.from('Sorry, that file is gone.\n'))).toMatch(/plain text\. Stridescope opens/))

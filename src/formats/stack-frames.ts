@@ -84,4 +84,3 @@ export function stack(frames: Run[], item: FrameType): Run {
     ...(padded && { padded: frames }),
   }
 }
-

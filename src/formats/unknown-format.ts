@@ -1,4 +1,5 @@
 import { UserError } from '../core/errors.ts'
+import { FETCH_AGAIN } from './damage.ts'
 import { startsWith } from './magic.ts'
 
 /** The file is in no container that we read, as opposed to being a damaged one. */
@@ -10,6 +11,7 @@ export class UnknownFormatError extends NoContainerError {
 }
 
 const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz and .safetensors files'
+const FROM_CSV = 'Save it as Parquet, for example with pandas.read_csv(…).to_parquet(…), and open that'
 const DECOMPRESS = 'Decompress it first'
 
 const SIGNATURES: [magic: string, offset: number, what: string, advice?: string][] = [
@@ -45,10 +47,15 @@ export function unknownFormat(what: string, advice = OPENS): UnknownFormatError 
   return new UnknownFormatError(`The file is ${what}. ${advice}`)
 }
 
+/** Excel and PowerShell save text as UTF-16, with its mark. */
+function encodingOf(head: Uint8Array): string {
+  return startsWith(head, '\xff\xfe') ? 'utf-16le' : 'utf-8'
+}
+
 /** Says what a file that no container took is, from its first bytes. */
 export function explainUnknown(head: Uint8Array): NoContainerError {
-  if (head.length === 0) return new NoContainerError('The file is empty')
-  const text = new TextDecoder().decode(head).trimStart()
+  if (head.length === 0) return new NoContainerError(`The file is empty. ${FETCH_AGAIN}`)
+  const text = new TextDecoder(encodingOf(head)).decode(head).trimStart()
   if (text.startsWith('version https://git-lfs')) {
     return new NoContainerError('The file is a Git LFS pointer, not the data itself. Fetch that with "git lfs pull"')
   }
@@ -59,9 +66,19 @@ export function explainUnknown(head: Uint8Array): NoContainerError {
   }
   const known = SIGNATURES.find(([magic, offset]) => startsWith(head, magic, offset))
   if (known) return unknownFormat(known[2], known[3])
-  if (head.length < 8) return unknownFormat('too short for any known format, and may be truncated')
+  if (head.length < 8) return unknownFormat('too short for any known format, and may be truncated', FETCH_AGAIN)
   // The last character may have been cut in two.
   if (/[^\P{Cc}\s]|\ufffd(?!$)/u.test(text)) return unknownFormat('in no known format, or its first bytes are damaged')
   if (text.startsWith('<')) return unknownFormat('XML text, perhaps an error that came in place of a download')
-  return unknownFormat(/^[[{]/.test(text) ? 'JSON text' : 'plain text')
+  if (/^[[{]/.test(text)) return unknownFormat('JSON text')
+  return isDelimited(text) ? unknownFormat('plain text that looks like CSV', FROM_CSV) : unknownFormat('plain text')
+}
+
+/** A header, or a row of numbers, that is parted by commas, semicolons or tabs. Prose has a space after its commas. */
+function isDelimited(text: string): boolean {
+  const [first, second] = text.split(/\r\n?|\n/)
+  return (
+    /[,;]\S|\t/.test(first) ||
+    [',', ';'].some((mark) => first.includes(mark) && second?.split(mark).length === first.split(mark).length)
+  )
 }

@@ -1,9 +1,9 @@
 import { type DType, DTYPE_NAMES, itemSize, swapBytes } from '../../core/tensor/dtype.ts'
-import { UserError } from '../../core/errors.ts'
 import { gather } from '../../core/kernels/gather.ts'
 import { identity } from '../../core/tensor/permutation.ts'
 import { elementCount, type Layout } from '../../core/tensor/tensor.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
+import { cutShort } from '../damage.ts'
 import { makeView, transpose } from '../../core/tensor/view.ts'
 
 export type NumberElement = { kind: 'number'; dtype: DType; size: number; bigEndian: boolean }
@@ -59,7 +59,7 @@ export function storedBytes({ element, shape }: ArrayHeader): number {
 export function checkComplete(header: ArrayHeader, available: number): void {
   if (storedBytes(header) <= available) return
   const needs = `shape ${formatShape(header.shape)} needs ${formatCount(storedBytes(header))} bytes`
-  throw new UserError(`The array is truncated: its ${needs}, but there are ${formatCount(Math.max(0, available))}`)
+  throw cutShort(`The array is truncated: its ${needs}, but there are ${formatCount(Math.max(0, available))}`)
 }
 
 /** Fortran order is row-major order of the reversed shape, under the permutation that reverses it again. */

@@ -2,6 +2,7 @@ import { type DType, DTYPES } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { formatTuple } from '../../core/text/format.ts'
+import { cutShort } from '../damage.ts'
 import { startsWith } from '../magic.ts'
 import type { ByteSource } from '../sources/source.ts'
 import type { Context } from '../context.ts'
@@ -25,7 +26,7 @@ export function npyHeader(dtype: DType, shape: readonly number[]): Uint8Array {
 /** Where the dict lies, from a file's first 12 bytes. The elements begin at its end. */
 export function npyHeaderSpan(head: Uint8Array): { start: number; end: number } {
   if (!startsWith(head, NPY_MAGIC)) throw new UserError('It is not in the .npy format')
-  if (head.length < 12) throw new UserError('The .npy data is truncated: it ends inside its header')
+  if (head.length < 12) throw cutShort('The .npy data is truncated: it ends inside its header')
   const [version, view] = [head[6], new DataView(head.buffer, head.byteOffset, 12)]
   if (version < 1 || version > 3) throw new UserError(`The .npy format version ${version} is not supported`)
   const [start, length] = version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)]
@@ -43,7 +44,7 @@ export function parseNpyDict(bytes: Uint8Array): ArrayHeader {
   // Python 2 wrote sizes such as "3L".
   const shape = sizes?.[1].match(/\d+/g)?.map(Number) ?? []
   if (!descr || !fortran || !sizes || !shape.every(Number.isSafeInteger)) {
-    throw new UserError('The .npy header is truncated or damaged: it must give descr, fortran_order and shape')
+    throw cutShort('The .npy header is truncated or damaged: it must give descr, fortran_order and shape')
   }
   return { element: elementOfDescr(descr[1]), shape, fortran: fortran[1] === 'True' && shape.length > 1 }
 }

@@ -1,8 +1,11 @@
 import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js'
+import { allocateNew, reusing } from '../../core/buffers/allocate.ts'
 import { isAbort, messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
+import { RunningCrc } from '../codecs/running-crc.ts'
 import { inflatedSource } from '../codecs/stream.ts'
-import type { Context } from '../context.ts'
+import { checkpoint, type Context } from '../context.ts'
+import { cutShort } from '../damage.ts'
 import { startsWith } from '../magic.ts'
 import { type ByteSource, checkRange } from '../sources/source.ts'
 
@@ -11,6 +14,7 @@ import { type ByteSource, checkRange } from '../sources/source.ts'
 export type { FileEntry }
 export const [STORED, DEFLATED] = [0, 8]
 const LOCAL_HEADER_BYTES = 30
+const CATCH_UP_BYTES = 2 ** 22
 
 class RangeReader extends Reader<ByteSource> {
   readonly #source: ByteSource
@@ -36,7 +40,7 @@ export async function listMembers(source: ByteSource, context: Context): Promise
     return entries.filter((entry) => !entry.directory)
   } catch (error) {
     if (error instanceof UserError || isAbort(error)) throw error
-    throw new UserError(`The zip archive is truncated or damaged: its directory cannot be read (${messageOf(error)})`)
+    throw cutShort(`The zip archive is truncated or damaged: its directory cannot be read (${messageOf(error)})`)
   }
 }
 
@@ -52,18 +56,36 @@ export async function openMember(source: ByteSource, entry: FileEntry, context: 
   const view = new DataView(header.buffer, header.byteOffset)
   const offset = entry.offset + LOCAL_HEADER_BYTES + view.getUint16(26, true) + view.getUint16(28, true)
   checkRange(source.length, offset, length)
+  const crc = new RunningCrc(inflatedLength, entry.signature!)
   if (method === DEFLATED) {
     // Deflate shrinks data by at most 1,032 to 1.
     if (inflatedLength > length * 1032)
       throw new UserError('The zip archive is damaged: a member has an impossible size')
-    return inflatedSource(source, { codec: 'deflate', offset, length, inflatedLength })
+    return inflatedSource(source, { codec: 'deflate', offset, length, inflatedLength, crc })
+  }
+  if (length !== inflatedLength) throw new UserError('The zip archive is damaged: a stored member has two sizes')
+  return storedMember(source, offset, length, crc)
+}
+
+function storedMember(source: ByteSource, offset: number, length: number, crc: RunningCrc): ByteSource {
+  /** Threads share a pass between them, so the one that gets to the end also reads what the others took. */
+  async function catchUp(end: number, context: Context): Promise<void> {
+    const memory = reusing(allocateNew)
+    while (crc.summed < end) {
+      await checkpoint(context)
+      const at = crc.summed
+      crc.add(at, await source.read(offset + at, Math.min(CATCH_UP_BYTES, end - at), context, memory))
+    }
   }
   return {
     length,
     remote: source.remote,
-    async read(start, count, reading) {
+    async read(start, count, context = {}) {
       checkRange(length, start, count)
-      return source.read(offset + start, count, reading)
+      if (start + count === length && context.allocate && !source.remote) await catchUp(start, context)
+      const bytes = await source.read(offset + start, count, context)
+      crc.add(start, bytes)
+      return bytes
     },
   }
 }

@@ -6,7 +6,7 @@ import { formatBytes, formatCount } from '../../core/text/format.ts'
 import { childFeature, withClassName } from '../encodings/features.ts'
 import { type ArrayData, bitAt } from './array.ts'
 import { extensionName } from './metadata.ts'
-import { resolveRow, rowBytes, rowSpan, signedInteger } from './row.ts'
+import { integerOf, resolveRow, rowBytes, rowSpan, signedInteger } from './row.ts'
 import { dateText, durationText, intervalText, millisecondDateText, timestampText, timeText } from './time-text.ts'
 import { childFields, dtypeOf, isText } from './types.ts'
 
@@ -93,6 +93,7 @@ function extensionText(field: Field | undefined, bytes: Uint8Array): string | nu
 function scalarText(type: DataType, bytes: Uint8Array): string {
   const dtype = dtypeOf(type)
   if (dtype) return numberText(dtype, bytes)
+  if (DataType.isInt(type)) return String(integerOf(type, bytes))
   if (DataType.isDecimal(type)) return decimalText(signedInteger(bytes), type.scale)
   if (DataType.isDate(type)) return (type.unit === DateUnit.DAY ? dateText : millisecondDateText)(signedInteger(bytes))
   if (DataType.isTime(type)) return timeText(signedInteger(bytes), type.unit)

@@ -2,7 +2,7 @@ import { DataType, type Decimal, type Field, Type } from 'apache-arrow'
 import { exactReader } from '../../core/tensor/dtype.ts'
 import { type ArrayData, bitAt } from './array.ts'
 import { cellText, decimalText } from './cell-text.ts'
-import { resolveRow, rowBytes, signedInteger } from './row.ts'
+import { integerOf, resolveRow, rowBytes, signedInteger } from './row.ts'
 import { dtypeOf, isText } from './types.ts'
 
 export type CellValue = number | bigint | string | boolean | null
@@ -22,6 +22,7 @@ export function cellValue(column: ArrayData, index: number, field?: Field): Cell
   if (dtype === 'bool') return bitAt(array.values!, row)
   if (dtype) return exactReader(dtype, rowBytes(array, row))(0)
   if (isText(type)) return decoder.decode(rowBytes(array, row))
+  if (DataType.isInt(type)) return integerOf(type, rowBytes(array, row))
   if (DataType.isDecimal(type)) return decimalValue(signedInteger(rowBytes(array, row)), type)
   const isCount = [Type.Date, Type.Time, Type.Timestamp, Type.Duration].includes(type.typeId)
   return isCount ? signedInteger(rowBytes(array, row)) : cellText(column, index, field)

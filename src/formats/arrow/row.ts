@@ -1,4 +1,4 @@
-import type { Union } from 'apache-arrow'
+import type { Int, Union } from 'apache-arrow'
 import { type ArrayData, bitAt, isValid } from './array.ts'
 import { layoutOf } from './types.ts'
 
@@ -57,6 +57,11 @@ export function rowKey(column: ArrayData, index: number): string {
   const [start, end] = rowSpan(array, row)
   if (array.values) return `${tag}:${end - start}:${byteDecoder.decode(rowBytes(array, row))}`
   return `${tag}[${Array.from({ length: end - start }, (_, slot) => rowKey(array.children[0], start + slot)).join()}]`
+}
+
+/** Of any width. */
+export function integerOf({ isSigned, bitWidth }: Int, bytes: Uint8Array): bigint {
+  return isSigned ? signedInteger(bytes) : BigInt.asUintN(bitWidth, signedInteger(bytes))
 }
 
 /** Little-endian two's complement, of any width. */

@@ -22,6 +22,7 @@ const NAMES = new Map<Type, string>([
 /** Such as `list<float32>`: pyarrow's names, with numpy's for numbers. */
 export function typeName(type: DataType): string {
   const children = childFields(type)
+  if (DataType.isInt(type)) return `${type.isSigned ? 'int' : 'uint'}${type.bitWidth}`
   if (DataType.isDecimal(type)) return `decimal${type.bitWidth}(${type.precision}, ${type.scale})`
   if (DataType.isDate(type)) return ['date32', 'date64'][type.unit]
   if (DataType.isTime(type)) return `time${type.bitWidth}[${TIME_UNITS[type.unit]}]`

@@ -22,6 +22,8 @@ import {
   Union,
   UnionMode,
 } from 'apache-arrow'
+import { UserError } from '../../core/errors.ts'
+import { LIMITS } from '../../core/limits.ts'
 import { DTYPE_NAMES, type DType, DTYPES } from '../../core/tensor/dtype.ts'
 
 // apache-arrow lacks these three types. Their ids are those of the format's Schema.fbs.
@@ -112,6 +114,15 @@ function byteWidth(type: DataType): number {
     default:
       return 8
   }
+}
+
+export function tooDeep(): UserError {
+  return new UserError(`The schema's nesting is above the limit of ${LIMITS.nesting} levels`)
+}
+
+/** polars writes these, though Arrow's integers end at 64 bits. They are kept, but are no element of a tensor. */
+export function isInt128(type: DataType | undefined): boolean {
+  return DataType.isInt(type) && (type.bitWidth as number) === 128
 }
 
 export function isText(type: DataType): boolean {

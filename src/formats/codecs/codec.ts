@@ -1,5 +1,6 @@
-import { UserError } from '../../core/errors.ts'
+import type { UserError } from '../../core/errors.ts'
 import { type Allocate, copyOf } from '../../core/buffers/allocate.ts'
+import { cutShort } from '../damage.ts'
 
 /** Gives exactly `outputLength` bytes. */
 export type Decompress = (input: Uint8Array, outputLength: number, allocate?: Allocate) => Uint8Array
@@ -11,6 +12,8 @@ export interface StreamDecoder {
   wanted(): number
   /** The output is valid until the next call to any codec. */
   step(input: Uint8Array): { used: number; output: Uint8Array }
+  /** Whether the last frame that it began has ended, so that its checksum has been checked. */
+  hasEnded(): boolean
   /** A copy of the decoder's state, which takes `bytes` of memory. */
   save?(): { bytes: number; restore: () => void }
 }
@@ -18,7 +21,9 @@ export interface StreamDecoder {
 export const NO_BYTES: Uint8Array = new Uint8Array(0)
 
 export function damaged(codec: string): UserError {
-  return new UserError(`The file is truncated or damaged: its ${codec} data does not decompress to the declared size`)
+  return cutShort(
+    `The file is truncated or damaged: its ${codec} data does not decompress to the declared size and checksum`,
+  )
 }
 
 /** A copy of bytes that lie in a codec's memory. */

@@ -19,7 +19,7 @@ const MEMORY_BYTES = INPUT_BYTES + HISTORY_BYTES + OUTPUT_BYTES + 2 * MARGIN
 const withInflate = lender(() => instantiate<Inflate>(binary))
 
 /** `name` is what messages call the data. */
-export function deflateDecoder(name = 'deflate'): StreamDecoder & { hasEnded(): boolean } {
+export function deflateDecoder(name = 'deflate'): StreamDecoder {
   /** Replaced whole, so that saving is free. */
   let state = { kernel: new Uint8Array(STATE_BYTES), history: NO_BYTES, ended: false }
   return {

@@ -1,5 +1,6 @@
 // RFC 1952: one or more members, each a header, DEFLATE data, a CRC-32 and a length.
 import crc32 from 'crc-32'
+import { ChecksumError } from '../damage.ts'
 import { damaged } from './codec.ts'
 import { deflateDecoder } from './deflate.ts'
 
@@ -30,7 +31,8 @@ export function decompressGzip(input: Uint8Array, outputLength: number): Uint8Ar
       written += piece.length
     }
     const checksum = crc32.buf(output.subarray(memberStart, written))
-    if (at + TRAILER_BYTES > input.length || view.getInt32(at, true) !== checksum) throw damaged('gzip')
+    if (at + TRAILER_BYTES > input.length) throw damaged('gzip')
+    if (view.getInt32(at, true) !== checksum) throw new ChecksumError('a gzip member')
   }
   if (written !== outputLength) throw damaged('gzip')
   return output

@@ -1,4 +1,6 @@
 // https://github.com/lz4/lz4/blob/dev/doc/lz4_Frame_format.md
+import { createXXHash32, type IHasher } from 'hash-wasm'
+import { ChecksumError } from '../damage.ts'
 import { damaged, NO_BYTES, type StreamDecoder } from './codec.ts'
 import { borrowLz4Block, SLACK, withLz } from './lz.ts'
 
@@ -19,8 +21,18 @@ interface Frame {
   contentChecksumBytes: number
 }
 
+/** The magic number, the flags, the block size, the content's size and a byte of checksum. */
+const LONGEST_HEADER = 15
+
+/** Every decoder takes turns at one hasher, and keeps its own state of it. */
+let sharedHasher: Promise<IHasher> | undefined
+
+function sumOf(hasher: IHasher): number {
+  return parseInt(hasher.digest(), 16)
+}
+
 /** Gives no frame for a skippable one. */
-function readHeader(view: DataView): { length: number; frame: Frame | null } {
+function readHeader(input: Uint8Array, view: DataView, hasher: IHasher): { length: number; frame: Frame | null } {
   const magic = view.getUint32(0, true)
   if (magic >>> 4 === SKIPPABLE_MAGIC) return { length: 8 + view.getUint32(4, true), frame: null }
   const [flags, sizeCode] = [view.getUint8(4), view.getUint8(5) >> 4]
@@ -31,16 +43,26 @@ function readHeader(view: DataView): { length: number; frame: Frame | null } {
     blockChecksumBytes: flags & 0x10 ? 4 : 0,
     contentChecksumBytes: flags & 0x04,
   }
-  return { length: 7 + (flags & 0x08), frame }
+  const length = 7 + (flags & 0x08)
+  const sum = sumOf(hasher.init().update(input.subarray(4, length - 1)))
+  if (input[length - 1] !== ((sum >>> 8) & 255)) throw new ChecksumError("an LZ4 frame's header")
+  return { length, frame }
 }
 
-export function lz4FrameDecoder(): StreamDecoder {
-  /** `history` is the last output, which a linked block may refer to. Replaced whole, so that saving is free. */
-  let state: { frame: Frame | null; history: Uint8Array; wanted: number } = {
-    frame: null,
-    history: NO_BYTES,
-    wanted: 8,
-  }
+interface State {
+  frame: Frame | null
+  /** The last output, which a linked block may refer to. */
+  history: Uint8Array
+  /** The hasher's state after the frame's output so far. */
+  hashed: Uint8Array
+  wanted: number
+}
+
+export async function lz4FrameDecoder(): Promise<StreamDecoder> {
+  const hasher = await (sharedHasher ??= createXXHash32())
+  const betweenFrames: State = { frame: null, history: NO_BYTES, hashed: hasher.init().save(), wanted: LONGEST_HEADER }
+  /** Replaced whole, so that saving is free. */
+  let state = betweenFrames
 
   function readBlocks(input: Uint8Array, view: DataView, frame: Frame): { used: number; output: Uint8Array } {
     const { blockBytes } = frame
@@ -60,28 +82,39 @@ export function lz4FrameDecoder(): StreamDecoder {
           wanted = length
           break
         }
-        heap.set(input.subarray(used + 4, used + 4 + size), word >= STORED ? to : kernel.base)
+        const block = input.subarray(used + 4, used + 4 + size)
         ended = word === 0
+        const isSummed = !ended && frame.blockChecksumBytes > 0
+        if (isSummed && sumOf(hasher.init().update(block)) !== view.getUint32(used + 4 + size, true))
+          throw new ChecksumError('an LZ4 block')
+        heap.set(block, word >= STORED ? to : kernel.base)
         const written =
           ended || word >= STORED ? size : kernel.exports.lz4Decompress(kernel.base, size, to, blockBytes, to - oldest)
         if (written < 0) throw damaged('LZ4')
         to += written
         used += length
       }
+      const output = heap.subarray(start, to)
+      let { hashed } = state
+      if (frame.contentChecksumBytes > 0) {
+        hashed = hasher.load(hashed).update(output).save()
+        if (ended && sumOf(hasher) !== view.getUint32(used - 4, true)) throw new ChecksumError('an LZ4 frame')
+      }
       state = ended
-        ? { frame: null, history: NO_BYTES, wanted: 8 }
-        : { frame, history: heap.slice(Math.max(oldest, to - HISTORY_BYTES), to), wanted }
-      return { used, output: heap.subarray(start, to) }
+        ? betweenFrames
+        : { frame, history: heap.slice(Math.max(oldest, to - HISTORY_BYTES), to), hashed, wanted }
+      return { used, output }
     })
   }
 
   return {
     wanted: () => state.wanted,
+    hasEnded: () => !state.frame,
     step(input) {
       const view = new DataView(input.buffer, input.byteOffset, input.length)
       if (state.frame) return readBlocks(input, view, state.frame)
       if (input.length < 8) throw damaged('LZ4')
-      const { length, frame } = readHeader(view)
+      const { length, frame } = readHeader(input, view, hasher)
       state = { ...state, frame }
       return { used: length, output: NO_BYTES }
     },

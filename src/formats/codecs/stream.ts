@@ -1,9 +1,11 @@
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { type Allocate, allocateNew, reusing } from '../../core/buffers/allocate.ts'
+import { concatBytes } from '../arrow/concat.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { type ByteSource, checkRange } from '../sources/source.ts'
 import { Bookmarks } from './bookmarks.ts'
 import { type Compress, damaged, NO_BYTES, type StreamDecoder } from './codec.ts'
+import type { RunningCrc } from './running-crc.ts'
 
 export type StreamCodec = 'lz4-frame' | 'zstd' | 'deflate'
 
@@ -13,6 +15,8 @@ export interface Compressed {
   offset: number
   length: number
   inflatedLength: number
+  /** For a stream whose checksum is stored elsewhere. */
+  crc?: RunningCrc
 }
 
 const NAMES = { 'lz4-frame': 'LZ4', zstd: 'zstd', deflate: 'deflate' }
@@ -20,13 +24,19 @@ const NAMES = { 'lz4-frame': 'LZ4', zstd: 'zstd', deflate: 'deflate' }
 const [FIRST_READ, LARGEST_READ, LARGEST_REMOTE_READ] = [2 ** 18, 2 ** 21, 2 ** 23]
 /** Up to this size zstd is decoded in one call, which is quicker and keeps no window. */
 const SMALL_ZSTD = 2 ** 22
+/** Arrow may pad a buffer by this much, which nobody reads. */
+const PADDING_BYTES = 64
 
 async function loadDecoder({ codec, length, inflatedLength }: Compressed): Promise<StreamDecoder> {
   if (codec === 'lz4-frame') return (await import('./lz4-frame.ts')).lz4FrameDecoder()
   if (codec === 'deflate') return (await import('./deflate.ts')).deflateDecoder()
   if (Math.max(length, inflatedLength) > SMALL_ZSTD) return (await import('./zstd-stream.ts')).zstdDecoder()
   const { decompressZstd } = await import('./zstd.ts')
-  return { wanted: () => length, step: (input) => ({ used: length, output: decompressZstd(input, inflatedLength) }) }
+  return {
+    wanted: () => length,
+    hasEnded: () => true,
+    step: (input) => ({ used: length, output: decompressZstd(input, inflatedLength) }),
+  }
 }
 
 export async function loadLz4FrameCompressor(): Promise<Compress> {
@@ -95,7 +105,17 @@ class Cursor {
         context.onProgress?.({ label: 'Decompressing', done: this.#given - start, total: end - start, unit: 'bytes' })
       }
     }
+    if (this.#range.inflatedLength - end < PADDING_BYTES) await this.#finish(decoder, context)
     return result
+  }
+
+  /** A checksum follows the last byte of output. */
+  async #finish(decoder: StreamDecoder, context: Context): Promise<void> {
+    while (this.#given < this.#range.inflatedLength || !decoder.hasEnded()) {
+      await checkpoint(context)
+      await this.#refill(decoder.wanted(), context)
+      this.#recent = concatBytes([this.#recent, this.#step(decoder)])
+    }
   }
 
   /** Moves to the nearest known point at or before `offset`. */
@@ -134,6 +154,7 @@ class Cursor {
     const { used, output } = decoder.step(this.#input)
     const stuck = used + output.length === 0 && decoder.wanted() <= wanted
     if (stuck || this.#given + output.length > this.#range.inflatedLength) throw damaged(NAMES[this.#range.codec])
+    this.#range.crc?.add(this.#given, output)
     this.#decoder = decoder
     this.#input = this.#input.subarray(used)
     this.#used += used

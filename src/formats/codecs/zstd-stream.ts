@@ -36,6 +36,7 @@ let resident: { waiting: Uint8Array | null } | null = null
 
 export function zstdDecoder(): StreamDecoder {
   const state: { waiting: Uint8Array | null } = { waiting: pristine }
+  let ended = false
 
   function moveIn(): void {
     if (!state.waiting) return
@@ -47,18 +48,26 @@ export function zstdDecoder(): StreamDecoder {
 
   return {
     wanted: () => 1,
+    hasEnded: () => ended,
     step(input) {
       moveIn()
       const piece = input.subarray(0, PIECE_BYTES)
       new Uint8Array(zstd.memory.buffer).set(piece, from)
       new Uint32Array(zstd.memory.buffer, structs).set([from, piece.length, 0, to, PIECE_BYTES, 0])
-      if (zstd.ZSTD_decompressStream(context, structs + BUFFER_STRUCT_BYTES, structs) < 0) throw damaged('zstd')
+      const pending = zstd.ZSTD_decompressStream(context, structs + BUFFER_STRUCT_BYTES, structs)
+      if (pending < 0) throw damaged('zstd')
+      ended = pending === 0
       const [, , used, , , written] = new Uint32Array(zstd.memory.buffer, structs, 6)
       return { used, output: new Uint8Array(zstd.memory.buffer, to, written) }
     },
     save() {
       const saved = state.waiting ?? copyMemory()
-      return { bytes: saved.length, restore: () => (state.waiting = saved) }
+      const hadEnded = ended
+      const restore = (): void => {
+        state.waiting = saved
+        ended = hadEnded
+      }
+      return { bytes: saved.length, restore }
     },
   }
 }

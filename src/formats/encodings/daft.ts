@@ -1,5 +1,6 @@
 import { DataType, type Field } from 'apache-arrow'
 import { extensionMetadata } from '../arrow/metadata.ts'
+import { isInt128 } from '../arrow/types.ts'
 import { declare, type Decoder, type Site } from './encoding.ts'
 import { childOf, decodeFlat, oneShape, requireDataAndShape, shapeEachRow } from './flat.ts'
 import { invalidKey, isRecord, parseJson } from './json.ts'
@@ -24,7 +25,10 @@ const FIXED_SHAPES: Record<string, (parameters: unknown[]) => unknown> = {
 function image(field: Field, mode: unknown): Decoder {
   const [data, ...dims] = ['data', 'height', 'width', 'channel'].map((name) => childIndex(field, name))
   const { children } = field.type
-  const dtype = data >= 0 && dims.every((dim) => DataType.isInt(children[dim]?.type)) ? flatDtype(children[data]) : null
+  const dtype =
+    data >= 0 && dims.every((dim) => DataType.isInt(children[dim]?.type) && !isInt128(children[dim].type))
+      ? flatDtype(children[data])
+      : null
   if (!dtype) throw wrongStorage(field, 'a struct of data, height, width and channel')
   const declared = declare({ encoding: DAFT, dtype, uniformShape: [null, null, channelsOf(mode) ?? null] })
   return {

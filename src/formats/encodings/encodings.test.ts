@@ -94,7 +94,6 @@ test('invalid columns are refused one by one, and columns that share a name can 
   using(fixture('encodings/refused.arrow'), {}, async (dataset) => {
     expect(dataset.info.badColumns).toEqual([
       { name: 'pickle', error: error(/never run/) },
-      { name: 'strings', error: error(/string.*numbers/) },
       { name: 'deep', error: error(/40 dimensions/) },
       { name: 'huge', error: error(/above the limit/) },
     ])

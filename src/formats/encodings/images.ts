@@ -25,7 +25,12 @@ async function tryImage(bytes: Uint8Array, mode?: Mode): Promise<Tensor | 'damag
   }
 }
 
-function describe(known: Pick<Declared, 'encoding' | 'cells' | 'keepsType'>, first: Uint8Array, tried: Tensor | 'damaged' | null, mode?: Mode): Omit<Decoder, 'decode'> {
+function describe(
+  known: Pick<Declared, 'encoding' | 'cells' | 'keepsType'>,
+  first: Uint8Array,
+  tried: Tensor | 'damaged' | null,
+  mode?: Mode,
+): Omit<Decoder, 'decode'> {
   const picture = tried === 'damaged' ? null : tried
   const growth = picture ? Math.max(1, picture.bytes.length / first.length) : 1
   if (!mode) return { declared: declare({ ...known, dtype: picture?.dtype ?? 'uint8' }), growth }
@@ -42,7 +47,8 @@ export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
   if (bytes < 0 || path < 0 || field.type.children.length !== 2 || !isBinary(field.type.children[bytes])) return null
   const first = firstBytes((await site.firstCell())?.cell.children[bytes])
   const mode = site.image?.mode
-  if (mode !== undefined && !isMode(mode)) throw new UserError(`It declares the mode "${excerpt(mode)}", which Pillow does not have`)
+  if (mode !== undefined && !isMode(mode))
+    throw new UserError(`It declares the mode "${excerpt(mode)}", which Pillow does not have`)
   const picture = await tryImage(first, mode)
   if (!picture && !site.image) return null
 

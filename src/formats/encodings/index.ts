@@ -11,6 +11,7 @@ import { npyBytes } from './npy-bytes.ts'
 import { rawBytes } from './raw-bytes.ts'
 import { rayTensor, rayVariableTensor } from './ray.ts'
 import { listWithShapeColumn } from './shape-column.ts'
+import { holdsNoNumbers } from './storage.ts'
 
 /** Encodings that a field declares, by extension name. */
 const EXTENSIONS: [string | RegExp, Encoding][] = [
@@ -45,6 +46,8 @@ export async function listOfTensors(site: Site): Promise<Decoder | null> {
 export async function findDecoder(site: Site, except: Encoding[] = []): Promise<Decoder | null> {
   const name = extensionName(site.field) ?? ''
   const declared = EXTENSIONS.filter(([key]) => (typeof key === 'string' ? key === name : key.test(name)))
+  // The tensor types allow such elements, so the column is valid, and an ordinary one.
+  if (declared.length > 0 && holdsNoNumbers(site.field)) return null
   for (const encoding of [...declared.map(([, known]) => known), ...CONVENTIONS]) {
     const decoder = except.includes(encoding) ? null : await encoding(site)
     if (decoder) return decoder

@@ -36,6 +36,16 @@ export function flatDtype(field: Field): DType | null {
   return item && elementDtype(item)
 }
 
+/** Whether lists, or a struct's `data`, end in text, bytes, dates or times. */
+export function holdsNoNumbers(field: Field): boolean {
+  const data = childIndex(field, 'data')
+  let item = listItem(data < 0 ? field : field.type.children[data])
+  if (!item) return false
+  while (listItem(item)) item = listItem(item)!
+  const { type } = item
+  return layoutOf(type).kind === 'bytes' || [Type.Date, Type.Time, Type.Timestamp, Type.Duration].includes(type.typeId)
+}
+
 export function isIntegerList(field: Field): boolean {
   const dtype = flatDtype(field)
   return dtype !== null && DTYPES[dtype].kind.endsWith('int')

@@ -3,7 +3,8 @@
 /** ITU-R 601 luma, in thousandths. */
 export function luma(rgb: Uint8Array): Int32Array {
   const result = new Int32Array(rgb.length / 3)
-  for (let at = 0; at < result.length; at++) result[at] = 299 * rgb[3 * at] + 587 * rgb[3 * at + 1] + 114 * rgb[3 * at + 2]
+  for (let at = 0; at < result.length; at++)
+    result[at] = 299 * rgb[3 * at] + 587 * rgb[3 * at + 1] + 114 * rgb[3 * at + 2]
   return result
 }
 
@@ -53,7 +54,12 @@ export function rgbToHsv(rgb: Uint8Array): Uint8Array {
     const chroma = value - Math.min(red, green, blue)
     if (chroma === 0) continue
     const lack = (sample: number): number => fround((value - sample) / chroma)
-    const sixths = red === value ? lack(blue) - lack(green) : green === value ? 2 + lack(red) - lack(blue) : 4 + lack(green) - lack(red)
+    const sixths =
+      red === value
+        ? lack(blue) - lack(green)
+        : green === value
+          ? 2 + lack(red) - lack(blue)
+          : 4 + lack(green) - lack(red)
     hsv[at] = fround((fround(sixths) / 6 + 1) % 1) * 255
     hsv[at + 1] = fround(chroma / value) * 255
   }
@@ -61,7 +67,12 @@ export function rgbToHsv(rgb: Uint8Array): Uint8Array {
 }
 
 /** Floyd and Steinberg's error diffusion. `nearest` gives the level that stands for a sample. */
-export function dither(samples: ArrayLike<number>, width: number, channels: number, nearest: (sample: number) => number): Uint8Array {
+export function dither(
+  samples: ArrayLike<number>,
+  width: number,
+  channels: number,
+  nearest: (sample: number) => number,
+): Uint8Array {
   const levels = new Uint8Array(samples.length)
   const rowLength = width * channels
   // With a pixel of margin on each side.
@@ -72,7 +83,8 @@ export function dither(samples: ArrayLike<number>, width: number, channels: numb
       const isLast = x >= rowLength - channels
       let fromAbove = above[x] + 5 * above[x + channels] + 3 * above[x + 2 * channels]
       // In the last column, Pillow hands blue's errors down to all three colours.
-      if (isLast && channels === 3) fromAbove = x % 3 === 0 ? above[rowLength - 1] + 5 * above[rowLength + 2] : above[rowLength + 2]
+      if (isLast && channels === 3)
+        fromAbove = x % 3 === 0 ? above[rowLength - 1] + 5 * above[rowLength + 2] : above[rowLength + 2]
       const sample = Math.min(255, Math.max(0, samples[start + x] + Math.trunc((7 * errors[x] + fromAbove) / 16)))
       levels[start + x] = nearest(sample)
       errors[x + channels] = sample - levels[start + x]

@@ -22,7 +22,9 @@ function floats(pixels: Pixels): Uint8Array {
 
 /** Pillow goes by way of 8 bits, unless `isDirect`. */
 function sixteenBits(pixels: Pixels, isDirect = pixels.mode === 'I'): Uint8Array {
-  return bytesOf(Uint16Array.from(isDirect ? pixels.samples : pixels.grey(), (level) => Math.min(65535, Math.max(0, level))))
+  return bytesOf(
+    Uint16Array.from(isDirect ? pixels.samples : pixels.grey(), (level) => Math.min(65535, Math.max(0, level))),
+  )
 }
 
 function indices(pixels: Pixels): Uint8Array {
@@ -57,7 +59,8 @@ const CONVERTERS: Record<Exclude<Mode, 'LAB'>, (pixels: Pixels) => Uint8Array> =
   'I;16B': sixteenBits,
   'I;16N': (pixels) => sixteenBits(pixels, false),
   LA: greyWithOpacity,
-  La: (pixels) => (pixels.mode === 'RGBA' ? join(pixels.count, pixels.grey(), 255) : premultiplied(pixels.grey(), pixels.opacity())),
+  La: (pixels) =>
+    pixels.mode === 'RGBA' ? join(pixels.count, pixels.grey(), 255) : premultiplied(pixels.grey(), pixels.opacity()),
   PA: (pixels) => join(pixels.count, indices(pixels), pixels.mode === 'P' ? pixels.opacity() : 255),
   RGB: (pixels) => pixels.rgb(),
   YCbCr: (pixels) => (pixels.isGrey ? join(pixels.count, pixels.grey(), 128, 128) : rgbToYCbCr(pixels.rgb())),
@@ -65,7 +68,8 @@ const CONVERTERS: Record<Exclude<Mode, 'LAB'>, (pixels: Pixels) => Uint8Array> =
   RGBA: (pixels) => join(pixels.count, pixels.rgb(), pixels.opacity()),
   RGBa: (pixels) => premultiplied(pixels.rgb(), pixels.opacity()),
   RGBX: (pixels) => join(pixels.count, pixels.rgb(), pixels.mode === 'LA' ? pixels.opacity() : 255),
-  CMYK: (pixels) => (pixels.isGrey ? join(pixels.count, 0, 0, 0, invert(pixels.grey())) : join(pixels.count, invert(pixels.rgb()), 0)),
+  CMYK: (pixels) =>
+    pixels.isGrey ? join(pixels.count, 0, 0, 0, invert(pixels.grey())) : join(pixels.count, invert(pixels.rgb()), 0),
 }
 
 function coloursIn(mode: Mode, { isGrey }: Pixels): Colours | undefined {

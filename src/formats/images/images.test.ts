@@ -58,11 +58,14 @@ test.each(Object.keys(modes))('%s has the values that datasets gives in each mod
   expect(got).toEqual(wanted)
 })
 
-test.each(['P.png', 'frames.png', 'orientation-6.png'])('no flipped bit of %s gets past the checksums', async (name) => {
-  const bytes = read(name)
-  for (let at = 0; at < bytes.length; at += 7)
-    await expect(decodeImage(bytes.with(at, bytes[at] ^ (1 << (at % 8))))).rejects.toThrow(UserError)
-})
+test.each(['P.png', 'frames.png', 'orientation-6.png'])(
+  'no flipped bit of %s gets past the checksums',
+  async (name) => {
+    const bytes = read(name)
+    for (let at = 0; at < bytes.length; at += 7)
+      await expect(decodeImage(bytes.with(at, bytes[at] ^ (1 << (at % 8))))).rejects.toThrow(UserError)
+  },
+)
 
 test('the pages of a TIFF end where their chain loops', async () => {
   const bytes = Buffer.from(read('pages.tif'))

@@ -51,7 +51,10 @@ export async function decodeImage(bytes: Uint8Array, mode?: Mode): Promise<Tenso
   }
   const frames = pictures.map(tensorOf)
   if (frames.length === 1) return frames[0]
-  const stacked = stack(frames.map((frame) => ({ ...frame, kind: 'tensors', count: 1 })), frames[0])
+  const stacked = stack(
+    frames.map((frame) => ({ ...frame, kind: 'tensors', count: 1 })),
+    frames[0],
+  )
   if (stacked.kind === 'invalid') throw new UserError(`The picture file has ${frames.length} frames. ${stacked.error}`)
   return tensorAt(stacked as TensorRun, 0)
 }

@@ -5,7 +5,15 @@ import type { Mode } from './modes.ts'
 import type { DecodedImage } from './picture.ts'
 
 const BY_CHANNELS: Mode[] = ['L', 'LA', 'RGB', 'RGBA']
-const GREY_MODES: Record<string, Mode> = { bool: '1', int8: 'L', uint16: 'I;16', int16: 'I', int32: 'I', uint32: 'I', float32: 'F' }
+const GREY_MODES: Record<string, Mode> = {
+  bool: '1',
+  int8: 'L',
+  uint16: 'I;16',
+  int16: 'I',
+  int32: 'I',
+  uint32: 'I',
+  float32: 'F',
+}
 
 /** Channels `first` to `first + count` of interleaved samples. */
 function pick(samples: ArrayLike<number>, channels: number, first: number, count: number): Uint8Array {
@@ -23,7 +31,8 @@ export function join(pixels: number, ...parts: (Uint8Array | number)[]): Uint8Ar
   let channel = 0
   for (const [index, part] of parts.entries()) {
     for (let own = 0; own < counts[index]; own++, channel++) {
-      for (let at = 0; at < pixels; at++) result[at * channels + channel] = typeof part === 'number' ? part : part[at * counts[index] + own]
+      for (let at = 0; at < pixels; at++)
+        result[at * channels + channel] = typeof part === 'number' ? part : part[at * counts[index] + own]
     }
   }
   return result
@@ -42,7 +51,8 @@ export class Pixels {
     // Of 16-bit colour, Pillow keeps the upper byte.
     const isNarrowed = dtype === 'uint16' && channels > 1
     const coloured = colours === 'cmyk' ? 'CMYK' : colours ? 'P' : BY_CHANNELS[channels - 1]
-    const mode = picture.mode ?? (dtype === 'uint8' || isNarrowed ? coloured : channels === 1 ? GREY_MODES[dtype] : undefined)
+    const mode =
+      picture.mode ?? (dtype === 'uint8' || isNarrowed ? coloured : channels === 1 ? GREY_MODES[dtype] : undefined)
     if (!mode || (mode === 'CMYK' && channels !== 4))
       throw new UserError(`The column declares a mode, but Pillow has none for ${channels} channels of ${dtype}`)
     this.picture = picture
@@ -58,14 +68,17 @@ export class Pixels {
     const { samples, mode } = this
     if (!this.isGrey) return rgbToGrey(this.rgb())
     if (mode === 'L' || mode === 'LA') return pick(samples, this.picture.channels, 0, 1)
-    return new Uint8Array(this.count).map((_, at) => (mode === '1' ? 255 * samples[at] : Math.min(255, Math.max(0, samples[at]))))
+    return new Uint8Array(this.count).map((_, at) =>
+      mode === '1' ? 255 * samples[at] : Math.min(255, Math.max(0, samples[at])),
+    )
   }
 
   rgb(): Uint8Array {
     const { samples, count } = this
     const { colours, channels } = this.picture
     if (colours === 'cmyk') return cmykToRgb(samples as Uint8Array)
-    if (colours) return new Uint8Array(3 * count).map((_, at) => colours.palette[3 * samples[Math.floor(at / 3)] + (at % 3)])
+    if (colours)
+      return new Uint8Array(3 * count).map((_, at) => colours.palette[3 * samples[Math.floor(at / 3)] + (at % 3)])
     if (!this.isGrey) return pick(samples, channels, 0, 3)
     const grey = this.grey()
     return join(count, grey, grey, grey)

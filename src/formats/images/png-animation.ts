@@ -24,9 +24,18 @@ export function animate(picture: Picture, chunks: Chunk[], decodeSamples: Decode
     const [width, height, left, top] = [4, 8, 12, 16].map((at) => viewOf(data).getUint32(at))
     const ownHeader = Uint8Array.of(...data.subarray(4, 12), ...header.subarray(8))
     const blend = data[25] && patches.length > 0 ? blender(picture) : undefined
-    patches.push({ width, height, left, top, blend, dispose: DISPOSALS[data[24]] ?? 'keep', decode: () => decodeSamples(ownHeader, own) })
+    patches.push({
+      width,
+      height,
+      left,
+      top,
+      blend,
+      dispose: DISPOSALS[data[24]] ?? 'keep',
+      decode: () => decodeSamples(ownHeader, own),
+    })
   }
-  if (patches.length !== viewOf(chunks.find(({ type }) => type === 'acTL')!.data).getUint32(0)) throw damagedPicture('PNG')
+  if (patches.length !== viewOf(chunks.find(({ type }) => type === 'acTL')!.data).getUint32(0))
+    throw damagedPicture('PNG')
   const frames = play('PNG', picture, patches)
   return still.length > 0 ? [decodeSamples(header, still), ...frames] : frames
 }
@@ -44,7 +53,9 @@ function blender({ dtype, channels, colours, clear }: Picture): Patch['blend'] {
   return (pixels, from, canvas, to) => {
     const opacity = opacityAt(pixels, from)
     for (let at = 0; at < channels * size; at += size) {
-      const mixed = Math.round((sampleAt(pixels, from + at) * opacity + sampleAt(canvas, to + at) * (full - opacity)) / full)
+      const mixed = Math.round(
+        (sampleAt(pixels, from + at) * opacity + sampleAt(canvas, to + at) * (full - opacity)) / full,
+      )
       canvas[to + at] = mixed
       if (size === 2) canvas[to + at + 1] = mixed >>> 8
     }

@@ -23,7 +23,7 @@ const XMP = 'XML:com.adobe.xmp'
 export function readChunks(file: Uint8Array): Chunk[] {
   const view = viewOf(file)
   const chunks: Chunk[] = []
-  for (let at = SIGNATURE.length; chunks.at(-1)?.type !== 'IEND'; ) {
+  for (let at = SIGNATURE.length; chunks.at(-1)?.type !== 'IEND';) {
     const end = at + 8 + view.getUint32(at)
     if (end + 4 > file.length) throw damagedPicture('PNG')
     const type = textAt(file, at + 4, 4)
@@ -50,7 +50,9 @@ export function plainFile(header: Uint8Array, data: Uint8Array[]): Uint8Array {
 /** The last text under a keyword, in any of the three kinds of chunk (11.3.3). */
 function findText(chunks: Chunk[], keyword: string): Uint8Array | undefined {
   const key = `${keyword}\0`
-  const chunk = chunks.findLast(({ type, data }) => /^(tEXt|[zi]TXt)$/.test(type) && textAt(data, 0, key.length) === key)
+  const chunk = chunks.findLast(
+    ({ type, data }) => /^(tEXt|[zi]TXt)$/.test(type) && textAt(data, 0, key.length) === key,
+  )
   if (!chunk) return undefined
   const rest = chunk.data.subarray(key.length)
   if (chunk.type === 'tEXt') return rest

@@ -41,7 +41,9 @@ export function decode(input: Uint8Array): DecodedImage[] {
     ...geometry,
     orientation: pngOrientation(chunks),
     colours: palette && { palette, opacities: transparency },
-    clear: hasKey ? Array.from({ length: geometry.channels }, (_, at) => viewOf(transparency).getUint16(2 * at)) : undefined,
+    clear: hasKey
+      ? Array.from({ length: geometry.channels }, (_, at) => viewOf(transparency).getUint16(2 * at))
+      : undefined,
   }
   const frames = all('acTL').length > 0 ? animate(picture, chunks, decodeSamples) : [decodeSamples(header, all('IDAT'))]
   return frames.map((bytes) => ({ ...picture, bytes }))

@@ -4,7 +4,10 @@ import { textAt, viewOf } from './picture.ts'
 const SHORT = 3
 
 /** A tag of the first directory. `value` is its one number, or the offset of its `count` items. */
-export function findTag(block: Uint8Array, id: number): { value: number; count: number; littleEndian: boolean } | undefined {
+export function findTag(
+  block: Uint8Array,
+  id: number,
+): { value: number; count: number; littleEndian: boolean } | undefined {
   if (block.length < 8) return undefined
   const view = viewOf(block)
   const littleEndian = textAt(block, 0, 2) === 'II'

@@ -15,7 +15,7 @@ export function countDirectories(input: Uint8Array): number {
   const tagBytes = isBig ? 20 : 12
   const seen = new Set<number>()
   let walked = 0
-  for (let directory = word(isBig ? 8 : 4); directory !== 0 && !seen.has(directory); ) {
+  for (let directory = word(isBig ? 8 : 4); directory !== 0 && !seen.has(directory);) {
     seen.add(directory)
     const first = directory + (isBig ? 8 : 2)
     const end = first + tagBytes * (isBig ? word(directory) : view.getUint16(directory, little))

@@ -108,14 +108,19 @@ async function decodePage(input: Uint8Array, image: GeoTIFFImage, pages: number)
   const orientation = Number((await tags.loadValue('Orientation')) ?? orientationOf(undefined, await xmpOf(image)))
   const map = photometric === PALETTE ? await tags.loadValue('ColorMap') : undefined
   const colours = map ? { palette: paletteOf(map) } : photometric === CMYK ? 'cmyk' : undefined
-  const mode = photometric === CIE_LAB ? 'LAB' : dtype === 'uint16' && channels === 1 && !image.littleEndian ? 'I;16B' : undefined
+  const mode =
+    photometric === CIE_LAB ? 'LAB' : dtype === 'uint16' && channels === 1 && !image.littleEndian ? 'I;16B' : undefined
   return { ...geometry, bytes, orientation, colours, mode }
 }
 
 /** Writers give the tag the type of bytes or of text. */
 async function xmpOf(image: GeoTIFFImage): Promise<Uint8Array | undefined> {
   const xmp: unknown = await image.getFileDirectory().loadValue(XMP_TAG)
-  return typeof xmp === 'string' ? new TextEncoder().encode(xmp) : xmp ? Uint8Array.from(xmp as ArrayLike<number>) : undefined
+  return typeof xmp === 'string'
+    ? new TextEncoder().encode(xmp)
+    : xmp
+      ? Uint8Array.from(xmp as ArrayLike<number>)
+      : undefined
 }
 
 /** A ColorMap has all the reds, then the greens, then the blues, in 16 bits. */

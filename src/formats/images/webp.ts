@@ -22,7 +22,7 @@ let loaded: Promise<unknown> | undefined
 
 function chunksOf(bytes: Uint8Array): [type: string, data: Uint8Array][] {
   const chunks: [string, Uint8Array][] = []
-  for (let at = 0; at + 8 <= bytes.length; ) {
+  for (let at = 0; at + 8 <= bytes.length;) {
     const length = viewOf(bytes).getUint32(at + 4, true)
     chunks.push([textAt(bytes, at, 4), bytes.subarray(at + 8, at + 8 + length)])
     at += 8 + length + (length % 2)
@@ -75,11 +75,18 @@ function decodeAnimation(header: Uint8Array, stored: Uint8Array[]): ReturnType<t
     // Blending rounds down, so libwebp copies opaque pixels, and those over nothing.
     const bare = cleared
     const blend: Patch['blend'] = (pixels, from, canvas, to) =>
-      pixels[from + 3] === 255 || (bare && covers(bare, to)) ? canvas.set(pixels.subarray(from, from + 4), to) : blendPixel(pixels, from, canvas, to)
+      pixels[from + 3] === 255 || (bare && covers(bare, to))
+        ? canvas.set(pixels.subarray(from, from + 4), to)
+        : blendPixel(pixels, from, canvas, to)
     const replaces = isBlank || frame[15] & REPLACES
     cleared = frame[15] & DISPOSES ? area : null
     isBlank = cleared !== null && (isBlank || (area.width === width && area.height === height))
-    return { ...area, blend: replaces ? undefined : blend, dispose: cleared ? 'clear' : 'keep', decode: () => decodeStill(stillOf(frame)).frames[0] }
+    return {
+      ...area,
+      blend: replaces ? undefined : blend,
+      dispose: cleared ? 'clear' : 'keep',
+      decode: () => decodeStill(stillOf(frame)).frames[0],
+    }
   })
   return { height, width, frames: play('WebP', { dtype: 'uint8', height, width, channels: 4 }, patches) }
 }

@@ -3,7 +3,7 @@ import { Encoding } from 'flatbuffers'
 import { UserError } from '../../core/errors.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { metadataText } from '../arrow/metadata.ts'
-import { LargeListView, ListView, mapType, RunEndEncoded } from '../arrow/types.ts'
+import { isInt128, LargeListView, ListView, mapType, RunEndEncoded, tooDeep } from '../arrow/types.ts'
 import * as fb from './fb.ts'
 import { damaged } from './flatbuffer.ts'
 
@@ -25,7 +25,7 @@ function decodeMetadata(owner: fb.Schema | fb.Field): Map<string, string> {
 }
 
 function decodeField(field: fb.Field, ids: DictionaryIds, depth: number): arrow.Field {
-  if (depth > LIMITS.nesting) throw new UserError(`The schema's nesting is above the limit of ${LIMITS.nesting} levels`)
+  if (depth > LIMITS.nesting) throw tooDeep()
   const name = text(field.name(Encoding.UTF8_BYTES))
   const children = Array.from({ length: field.childrenLength() }, (_, index) =>
     decodeField(field.children(index)!, ids, depth + 1),
@@ -35,6 +35,7 @@ function decodeField(field: fb.Field, ids: DictionaryIds, depth: number): arrow.
   if (encoding) {
     const indexType = encoding.indexType()
     const indices = (indexType ? decodeInt(indexType) : new arrow.Int32()) as arrow.Int32
+    if (isInt128(indices)) throw damaged(`the indices of field "${name}" are too wide`)
     const dictionary = new arrow.Dictionary(type, indices, null, encoding.isOrdered())
     ids.set(dictionary, encoding.id())
     type = dictionary
@@ -53,7 +54,8 @@ function size(value: number): number {
 }
 
 function decodeInt(int: fb.Int): arrow.Int {
-  return new arrow.Int(int.isSigned(), oneOf(int.bitWidth(), [8, 16, 32, 64], "an integer's width"))
+  const width = oneOf(int.bitWidth(), [8, 16, 32, 64, 128], "an integer's width")
+  return new arrow.Int(int.isSigned(), width as arrow.Int['bitWidth'])
 }
 
 function timeUnit(table: { unit(): number }): arrow.TimeUnit {
@@ -134,7 +136,7 @@ function decodeType(field: fb.Field, name: string, children: arrow.Field[]): arr
       return new arrow.Union(oneOf(union.mode(), [0, 1], "a union's mode"), typeIds, children)
     }
     case fb.Type.RunEndEncoded:
-      require(children.length === 2 && arrow.DataType.isInt(children[0].type))
+      require(children.length === 2 && arrow.DataType.isInt(children[0].type) && !isInt128(children[0].type))
       return new RunEndEncoded(children[0], children[1])
     default:
       throw new UserError(`Field "${name}" has the unknown Arrow type ${id}: the file is damaged, or of a newer format`)

@@ -4,6 +4,7 @@ import { checkSize, LIMITS } from '../../core/limits.ts'
 import { formatBytes } from '../../core/text/format.ts'
 import { metadataText } from '../arrow/metadata.ts'
 import { checkpoint, type Context } from '../context.ts'
+import { cutShort } from '../damage.ts'
 import type { ByteSource } from '../sources/source.ts'
 import type { Codec } from '../table.ts'
 import { decodeSchema, type DictionaryIds } from './decode-schema.ts'
@@ -69,7 +70,7 @@ function describe(source: ByteSource, offset: number, header: Uint8Array): Block
 
 function checkEnd(source: ByteSource, end: number): void {
   if (end <= source.length) return
-  throw new UserError(
+  throw cutShort(
     `The Arrow data is truncated or damaged: a message ends ${formatBytes(end - source.length)} past the end of the file`,
   )
 }
@@ -87,7 +88,7 @@ export async function readFileDirectory(source: ByteSource, context: Context): P
   const footerEnd = Math.max(0, source.length - tailLength)
   const tail = await source.read(footerEnd, source.length - footerEnd, context)
   if (metadataText(tail.subarray(4)) !== FILE_MAGIC)
-    throw new UserError('The Arrow file is truncated: its footer is missing. It may not be fully written or downloaded')
+    throw cutShort('The Arrow file is truncated: its footer is missing')
   const footerLength = int32At(tail, 0)
   if (footerLength <= 0 || footerLength > footerEnd) throw damaged("the footer's length does not fit the file")
   checkSize('The Arrow footer', footerLength, LIMITS.metadataBytes)
@@ -162,7 +163,7 @@ export async function readStreamDirectory(source: ByteSource, context: Context):
   }
 
   const first = await headerAt(0, HEAD_BYTES)
-  if (!first) throw new UserError('The Arrow stream is empty: it has no schema')
+  if (!first) throw cutShort('The Arrow stream is empty: it has no schema')
   const described = readSchema(headerOf(decodeMessage(first), fb.MessageHeader.Schema, new fb.Schema()))
   const blocks: Block[] = []
   let [offset, stride, guessedTo] = [first.length, Infinity, 0]

@@ -1,6 +1,7 @@
 import type { Builder } from 'flatbuffers'
 import { bytesOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
+import { cutShort } from '../damage.ts'
 import * as fb from './fb.ts'
 import { CheckedBuffer, damaged } from './flatbuffer.ts'
 
@@ -20,7 +21,7 @@ export function padded(length: number): number {
 }
 
 export function int32At(bytes: Uint8Array, offset: number): number {
-  if (offset + 4 > bytes.length) throw new UserError('The Arrow data is truncated: it ends inside a message')
+  if (offset + 4 > bytes.length) throw cutShort('The Arrow data is truncated: it ends inside a message')
   return new DataView(bytes.buffer, bytes.byteOffset + offset, 4).getInt32(0, true)
 }
 

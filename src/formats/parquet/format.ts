@@ -35,6 +35,7 @@ export const Converted = {
   uint8: 11,
   int8: 15,
   json: 19,
+  interval: 21,
 } as const
 
 /** Members of the LogicalType union. */

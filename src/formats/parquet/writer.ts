@@ -6,6 +6,7 @@ import { CODECS, MAGIC } from './format.ts'
 import { type ChunkNote, encodeChunk } from './write/chunk.ts'
 import { encodeTail, type PlacedGroup } from './write/footer.ts'
 import { planSchema } from './write/schema.ts'
+import { storedSchema } from './write/stored-schema.ts'
 
 /** Each batch becomes one row group. */
 export const createParquetWriter: CreateWriter = async (schema, codec) => {
@@ -14,6 +15,7 @@ export const createParquetWriter: CreateWriter = async (schema, codec) => {
   const worthwhile = codec === 'snappy' || codec === 'lz4' ? 0.94 : 0.98
   const compression = codec === 'none' ? null : { compress: await loadCompressor(codec), worthwhile }
   const groups: PlacedGroup[] = []
+  const categories = plan.columns.map(() => new Set<string>())
   let offset = MAGIC.length
 
   const writer: Writer<ChunkNote[]> = {
@@ -33,11 +35,15 @@ export const createParquetWriter: CreateWriter = async (schema, codec) => {
     },
     begin: () => [metadataBytes(MAGIC)],
     append({ rows, chunks, note }) {
-      if (rows > 0) groups.push({ offset, rows, chunks: note })
+      note.forEach((chunk, column) => chunk.categories?.forEach((key) => categories[column].add(key)))
+      if (rows > 0) groups.push({ offset, rows, chunks: note.map((chunk) => ({ ...chunk, categories: undefined })) })
       offset += note.reduce((sum, chunk) => sum + chunk.storedBytes, 0)
       return chunks
     },
-    finish: async () => encodeTail(plan, groups, offset),
+    async finish() {
+      const counts = categories.map(({ size }) => size)
+      return encodeTail({ ...plan, schema: storedSchema(schema, counts) }, groups, offset)
+    },
   }
   return writer
 }

@@ -1,7 +1,7 @@
-import { UserError } from '../../core/errors.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
 import { formatCount } from '../../core/text/format.ts'
 import type { Context } from '../context.ts'
+import { cutShort } from '../damage.ts'
 
 /** A dropped file, a URL and a path are the same to every reader. */
 export interface ByteSource {
@@ -26,7 +26,7 @@ export type OpenSource = (location: Location, context: Context) => Promise<ByteS
 
 export function checkRange(fileLength: number, offset: number, length: number): void {
   if (Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= fileLength) return
-  throw new UserError(
+  throw cutShort(
     `The file is truncated or damaged: it refers to ${formatCount(length)} bytes at ${formatCount(offset)}, but has ${formatCount(fileLength)}`,
   )
 }

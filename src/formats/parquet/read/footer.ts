@@ -1,6 +1,7 @@
 import { UserError } from '../../../core/errors.ts'
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import type { Context } from '../../context.ts'
+import { cutShort } from '../../damage.ts'
 import type { ByteSource } from '../../sources/source.ts'
 import { CODECS, MAGIC, type SchemaElement, type Thrift } from '../format.ts'
 import { asCount, asNumber, asStruct, asStructs, asText, damaged, parseThrift, viewOf } from './thrift.ts'
@@ -61,8 +62,7 @@ async function readFooterBytes(source: ByteSource, context: Context): Promise<Ui
   const tail = await source.read(source.length - tailLength, tailLength, context)
   const magic = asText(tail.subarray(-4))
   if (magic === 'PARE') throw new UserError('The Parquet file is encrypted; decrypt it with its key first')
-  if (magic !== MAGIC || tailLength < 12)
-    throw new UserError('The Parquet file is truncated or still being written: it does not end with a footer')
+  if (magic !== MAGIC || tailLength < 12) throw cutShort('The Parquet file is truncated: it does not end with a footer')
   const length = viewOf(tail).getUint32(tailLength - 8, true)
   if (length > source.length - 12) throw damaged('its footer is longer than the file')
   checkSize('The Parquet footer', length, LIMITS.metadataBytes)

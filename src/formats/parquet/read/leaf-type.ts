@@ -1,9 +1,11 @@
 import * as arrow from 'apache-arrow'
 import { Converted, Logical, Physical, type Storage, type Thrift } from '../format.ts'
+import { INTERVAL_BYTES } from '../interval.ts'
 import { asNumber, asStruct } from './thrift.ts'
 
-/** The type that pyarrow gives a column. An annotation that is unknown, or does not suit the storage, is passed over. */
+/** The type that pyarrow gives a column, but for intervals. An annotation that is unknown, or does not suit the storage, is passed over. */
 export function leafType(storage: Storage): arrow.DataType {
+  if (isInterval(storage)) return new arrow.Interval(arrow.IntervalUnit.MONTH_DAY_NANO)
   return annotatedType(storage, logicalOf(storage)) ?? physicalType(storage)
 }
 
@@ -12,6 +14,10 @@ export function extensionOf(storage: Storage): string | null {
   const logical = logicalOf(storage)
   if (logical[Logical.json] && storage.physical === Physical.bytes) return 'arrow.json'
   return logical[Logical.uuid] && storage.physical === Physical.fixed && storage.length === 16 ? 'arrow.uuid' : null
+}
+
+function isInterval({ converted, physical, length }: Storage): boolean {
+  return converted === Converted.interval && physical === Physical.fixed && length === INTERVAL_BYTES
 }
 
 function physicalType({ physical, length }: Storage): arrow.DataType {

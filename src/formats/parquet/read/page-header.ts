@@ -10,6 +10,8 @@ export interface PageHeader {
   end: number
   /** Once decompressed. */
   size: number
+  /** Of the stored bytes, where the writer gave one. */
+  crc?: number
   entries: number
   encoding: number
   repetitionEncoding: number
@@ -48,6 +50,7 @@ export function parsePageHeader(bytes: Uint8Array, offset: number): PageHeader |
     start,
     end: start + asCount(page.field_3, "a page's size"),
     size,
+    crc: asNumber(page.field_4),
     entries: 0,
     encoding: Encoding.plain,
     repetitionEncoding: Encoding.rle,

@@ -1,4 +1,6 @@
+import crc32 from 'crc-32'
 import type { Allocate } from '../../../core/buffers/allocate.ts'
+import { ChecksumError } from '../../damage.ts'
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
@@ -85,8 +87,10 @@ export async function readDataPage(
   return { header, rows: countLevel(repetition, 0), lead, levels, values, memory }
 }
 
-function readBody(window: ByteWindow, { start, end }: PageHeader): Promise<Uint8Array> {
-  return window.read(start, end - start, HEADER_BYTES)
+async function readBody(window: ByteWindow, { start, end, crc }: PageHeader): Promise<Uint8Array> {
+  const body = await window.read(start, end - start, HEADER_BYTES)
+  if (crc !== undefined && crc32.buf(body) !== (crc | 0)) throw new ChecksumError('a Parquet page')
+  return body
 }
 
 /** In a version 1 page, run-length levels follow their size, and levels that can only be 0 are left out. */

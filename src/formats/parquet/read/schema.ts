@@ -1,8 +1,7 @@
 import { type DataType, Field, List, Null, Struct } from 'apache-arrow'
-import { UserError } from '../../../core/errors.ts'
 import { LIMITS } from '../../../core/limits.ts'
 import { EXTENSION_METADATA, EXTENSION_NAME } from '../../arrow/metadata.ts'
-import { mapType } from '../../arrow/types.ts'
+import { childFields, mapType, tooDeep } from '../../arrow/types.ts'
 import { Converted, FIELD_ID, Logical, Physical, Repetition, type SchemaElement } from '../format.ts'
 import { origins } from '../origin.ts'
 import { extensionOf, leafType } from './leaf-type.ts'
@@ -26,8 +25,13 @@ export function topFields(elements: SchemaElement[]): TopField[] {
     const ends = endsOf(tree)
     const fault = ends.map(faultOf).find(Boolean) ?? null
     const field = fault ? new Field(tree.name, new Null(), true) : fieldOf(tree)
+    if (depthOf(field) > LIMITS.nesting) throw tooDeep()
     return { field, leaves: ends.filter((end) => end.physical !== undefined), fault }
   })
+}
+
+function depthOf({ type }: Field): number {
+  return 1 + childFields(type).reduce((most, child) => Math.max(most, depthOf(child)), 0)
 }
 
 function treeOf(elements: SchemaElement[]): Tree {
@@ -36,8 +40,7 @@ function treeOf(elements: SchemaElement[]): Tree {
     const element = elements[next++]
     if (!element) throw damaged('its schema ends too soon')
     // A list takes two elements.
-    if (depth > 2 * LIMITS.nesting)
-      throw new UserError(`The schema's nesting is above the limit of ${LIMITS.nesting} levels`)
+    if (depth > 2 * LIMITS.nesting) throw tooDeep()
     const children: Tree[] = []
     while (children.length < (element.childCount ?? 0)) children.push(take(depth + 1))
     return { ...element, children }

@@ -1,5 +1,5 @@
 import { DataType, Dictionary, Field, Schema, Timestamp, TimeUnit, Type } from 'apache-arrow'
-import { childFields, isText, layoutOf, withChildren } from '../../arrow/types.ts'
+import { childFields, isInt128, isText, layoutOf, withChildren } from '../../arrow/types.ts'
 import { decodeSchemaMessage } from '../../ipc/schema-message.ts'
 import { Physical, STORED_SCHEMA } from '../format.ts'
 import { isList } from '../node.ts'
@@ -91,6 +91,8 @@ function standsFor(type: DataType, stored: DataType): boolean {
   if (layoutOf(type).kind === 'bytes') return layoutOf(stored).kind === 'bytes' && (isText(stored) || !isText(type))
   if (DataType.isDecimal(type) && DataType.isDecimal(stored))
     return type.scale === stored.scale && type.precision === stored.precision
+  // polars stores these as they are in memory, little-endian.
+  if (isInt128(stored)) return DataType.isFixedSizeBinary(type) && type.byteWidth === 16
   // Before FLOAT16, polars and arrow-rs stored two plain bytes.
   if (DataType.isFixedSizeBinary(type)) return type.byteWidth === 2 && DataType.isFloat(stored) && !stored.precision
   return DataType.isInt(type) && type.bitWidth === 64 && DataType.isDuration(stored)

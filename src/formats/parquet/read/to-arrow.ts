@@ -4,6 +4,7 @@ import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { layoutOf } from '../../arrow/types.ts'
 import { Physical, physicalWidth, type Storage } from '../format.ts'
 import { fromInt96 } from '../int96.ts'
+import { fromInterval } from '../interval.ts'
 import { damaged } from './thrift.ts'
 import type { Values } from './page-values.ts'
 
@@ -11,6 +12,7 @@ import type { Values } from './page-values.ts'
 export function toArrow(values: Values, storage: Storage, type: DataType): Values {
   const layout = layoutOf(type)
   if (layout.kind !== 'fixed') return values
+  if (DataType.isInterval(type)) return { bytes: fromInterval(values.bytes) }
   if (DataType.isDecimal(type)) return { bytes: widenDecimals(values, storage, layout.width) }
   if (storage.physical === Physical.int96) return { bytes: fromInt96(values.bytes, (type as Timestamp).unit) }
   if (storage.physical !== Physical.int32 || layout.width === 4) return values

@@ -12,12 +12,13 @@ import { checkpoint, type Context } from '../../context.ts'
 import { Encoding, physicalWidth, type Thrift } from '../format.ts'
 import { lastWhere } from '../search.ts'
 import { encodeCodes } from './codes.ts'
-import { type Dictionary, dictionaryOf, suitsPage } from './dictionary.ts'
+import { type Dictionary, dictionaryOf, withDistinctEntries } from './dictionary.ts'
 import { type Compression, type Page, PageEncoder } from './page.ts'
 import { plainBytes } from './plain.ts'
 import type { ColumnPlan } from './schema.ts'
 import { leafSlot, presentValues, shred, type Step } from './shred.ts'
 import { statisticsOf } from './statistics.ts'
+import { categoriesOf } from './stored-schema.ts'
 
 /** What the footer needs to know of a chunk. Offsets count from its start. */
 export interface ChunkNote {
@@ -28,6 +29,8 @@ export interface ChunkNote {
   plainBytes: number
   byteArrayBytes?: number
   statistics?: Thrift
+  /** See `categoriesOf`. */
+  categories?: string[]
 }
 
 const PAGE_BYTES = 2 ** 20
@@ -79,6 +82,7 @@ export async function encodeChunk(
     note.entries += levels.entries
     add(page)
   }
+  note.categories = categoriesOf(leaf.node.field.type, values)
   if (values.offsets) note.byteArrayBytes = values.offsets[values.length]
   if (leaf.node.repetition === 0) note.statistics = statisticsOf(values, note.entries - values.length, storage)
   return { parts, note }
@@ -88,7 +92,9 @@ function stepsOf({ nodes, route }: ColumnPlan, field: ArrayData): Step[] {
   const steps: Step[] = []
   for (const [depth, node] of nodes.entries()) {
     let array = depth === 0 ? field : steps[depth - 1].array.children[route[depth]]
-    if (array.dictionary && !suitsPage(array.dictionary)) array = decodeDictionary(array)
+    // Readers restore only dictionaries of strings and binaries.
+    if (array.dictionary)
+      array = layoutOf(array.dictionary.type).kind === 'bytes' ? withDistinctEntries(array) : decodeDictionary(array)
     if (layoutOf(array.type).kind === 'null') array = { ...array, validity: new Uint8Array(bitmapBytes(array.length)) }
     steps.push({ node, array })
   }

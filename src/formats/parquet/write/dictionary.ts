@@ -1,7 +1,8 @@
-import { DataType } from 'apache-arrow'
+import { DataType, type Dictionary as DictionaryType } from 'apache-arrow'
 import { bytesOf, elementsOf } from '../../../core/tensor/dtype.ts'
-import type { ArrayData } from '../../arrow/array.ts'
-import { dictionaryIndices } from '../../arrow/dictionary.ts'
+import { type ArrayData, isValid } from '../../arrow/array.ts'
+import { packBits } from '../../arrow/bitmap.ts'
+import { dictionaryIndices, DictionaryMerger, packIndices } from '../../arrow/dictionary.ts'
 import { takeRows } from '../../arrow/take.ts'
 import { layoutOf } from '../../arrow/types.ts'
 import { bitWidthOf } from '../format.ts'
@@ -34,10 +35,28 @@ export function dictionaryOf(array: ArrayData, plainWidth: number): Dictionary |
   return dictionary && size(dictionary.entries) + (length * dictionary.bitWidth) / 8 < size(array) ? dictionary : null
 }
 
-/** Readers restore only dictionaries of strings and binaries, and pyarrow misreads one that holds a value twice. */
-export function suitsPage({ length, validity, offsets, values }: ArrayData): boolean {
-  if (length === 0 || validity || !offsets || !values) return false
-  return distinctBytes(values, offsets, length, Infinity)?.firsts.length === length
+/** The same rows, with no null entry and no entry twice. polars reads categories only from a dictionary page. */
+export function withDistinctEntries(array: ArrayData): ArrayData {
+  const dictionary = array.dictionary!
+  if (suitsPage(dictionary)) return array
+  const present = Array.from({ length: dictionary.length }, (_, entry) => entry).filter((entry) =>
+    isValid(dictionary, entry),
+  )
+  const merger = new DictionaryMerger()
+  const places = new Int32Array(dictionary.length).fill(-1)
+  merger.add(takeRows(dictionary, present)).forEach((place, index) => (places[present[index]] = place))
+  const indices = dictionaryIndices(array, places)
+  return {
+    ...array,
+    validity: indices.includes(-1) ? packBits(Uint8Array.from(indices, (index) => Number(index >= 0))) : null,
+    values: packIndices(indices, (array.type as DictionaryType).indices),
+    dictionary: { ...merger.parts[0], validity: null },
+  }
+}
+
+/** pyarrow misreads a dictionary that holds a value twice. */
+function suitsPage({ length, validity, offsets, values }: ArrayData): boolean {
+  return !validity && (length === 0 || distinctBytes(values!, offsets!, length, Infinity)?.firsts.length === length)
 }
 
 function withWidth(entries: ArrayData, items: Codes['items'], table?: Uint16Array): Dictionary {

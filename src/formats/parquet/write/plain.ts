@@ -7,6 +7,7 @@ import { dtypeOf, layoutOf } from '../../arrow/types.ts'
 import { copyBytes } from '../bytes.ts'
 import { Physical, type Storage } from '../format.ts'
 import { toInt96 } from '../int96.ts'
+import { toInterval } from '../interval.ts'
 
 /** The PLAIN encoding of an array with no nulls. For most types it is the array's own bytes. */
 export function plainBytes(array: ArrayData, storage: Storage): Uint8Array {
@@ -16,6 +17,7 @@ export function plainBytes(array: ArrayData, storage: Storage): Uint8Array {
   if (layout.kind !== 'fixed') return values.subarray(0, bitmapBytes(length))
   if (DataType.isInt(type) && type.bitWidth < 32)
     return bytesOf(new Int32Array(elementsOf(dtypeOf(type) as 'int8', values)))
+  if (DataType.isInterval(type)) return toInterval(values)
   if (DataType.isDecimal(type)) return narrowDecimals(values, layout.width, storage.length!)
   if (DataType.isDate(type) && type.unit === DateUnit.MILLISECOND) return wholeDays(values)
   if (DataType.isTimestamp(type) && storage.physical === Physical.int96) return toInt96(values, type.unit)

@@ -1,6 +1,6 @@
 import { DataType, type Field, Precision, TimeUnit, Type } from 'apache-arrow'
 import { extensionName } from '../../arrow/metadata.ts'
-import { isText, layoutOf } from '../../arrow/types.ts'
+import { isInt128, isText, layoutOf } from '../../arrow/types.ts'
 import { Converted, Logical, Physical, type Storage, type Thrift } from '../format.ts'
 import { origins } from '../origin.ts'
 
@@ -9,9 +9,11 @@ export function storageOf(field: Field): Storage | null {
   const type = valueTypeOf(field.type)
   const origin = origins.get(field.type)
   const storage = storageOfType(type)
+  // Other intervals may be negative or finer than Parquet's, and pyarrow would read them back as bytes.
+  if (DataType.isInterval(type)) return origin ?? null
   if (!storage) return null
   if (origin?.physical === Physical.int96) return { physical: Physical.int96 }
-  // Arrow has no word for what is left: ENUM, BSON, INTERVAL, geometry, a time in UTC, and annotations yet to come.
+  // Arrow has no word for what is left: ENUM, BSON, geometry, a time in UTC, and annotations yet to come.
   const saysLess = (!storage.logical && !isText(type)) || DataType.isTime(type)
   if (origin && origin.physical === storage.physical && saysLess) return origin
   const extension = extensionName(field)
@@ -32,6 +34,7 @@ function annotated(physical: number, member: keyof Thrift, details: Thrift, conv
 function storageOfType(type: DataType): Storage | null {
   if (layoutOf(type).kind === 'bytes')
     return isText(type) ? annotated(Physical.bytes, Logical.string, {}, Converted.utf8) : { physical: Physical.bytes }
+  if (isInt128(type)) return { physical: Physical.fixed, length: 16 }
   if (DataType.isInt(type)) {
     const physical = type.bitWidth === 64 ? Physical.int64 : Physical.int32
     if (type.isSigned && type.bitWidth >= 32) return { physical }
