@@ -17,11 +17,11 @@ os.environ["HF_DATASETS_OFFLINE"] = "1"
 
 @pytest.fixture(scope="session")
 def stridescope():
-    """Runs the command, and fails the test unless it exits with `status`."""
+    """Runs the command, and fails the test unless it exits with `status`, if that is not None."""
 
     def run(*args, status=0):
         result = subprocess.run(["node", CLI, *map(str, args)], capture_output=True, text=True, check=False)
-        assert result.returncode == status, result.stderr
+        assert status is None or result.returncode == status, result.stderr
         return result
 
     return run

@@ -151,17 +151,6 @@ def test_an_interval_is_no_tensor(stridescope, tmp_path):
     assert [column["name"] for column in columns] == ["x"]
 
 
-def test_a_hive_column_is_never_lost_in_silence(stridescope, tmp_path):
-    pd.DataFrame({"x": list(PIXELS.reshape(6, -1)), "label": list("aabbcc")}).to_parquet(
-        tmp_path / "in", partition_cols=["label"]
-    )
-    assert '"label"' in stridescope("convert", tmp_path / "in", tmp_path / "out.parquet", status=2).stderr
-    stridescope("convert", tmp_path / "in", tmp_path / "out.parquet", "--drop", "label")
-    assert read(tmp_path / "out.parquet").column_names == ["x"]
-    stridescope("convert", tmp_path / "in", tmp_path / "out", "--flip", "0")
-    assert list(pd.read_parquet(tmp_path / "out")["label"]) == list("aabbcc")
-
-
 def test_saved_folder_as_parquet(stridescope, tmp_path):
     arrays().save_to_disk(tmp_path / "in", num_shards=2)
     assert "state.json" in stridescope("convert", tmp_path / "in", tmp_path / "out", "--format", "parquet").stderr

@@ -1,8 +1,8 @@
-import { readSync } from 'node:fs'
+import { fstatSync, readSync, type Stats } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
 import { UserError } from '../core/errors.ts'
 import type { Allocate } from '../core/buffers/allocate.ts'
-import { type ByteSource, checkRange } from '../formats/sources/source.ts'
+import { type ByteSource, checkRange, hasChanged } from '../formats/sources/source.ts'
 import { cannotRead } from './file-error.ts'
 
 /** One system call reads less than 2 GiB. */
@@ -10,6 +10,11 @@ const LARGEST_READ = 2 ** 30
 
 /** Not zero-filled and not pooled; and not a Buffer, whose `slice` does not copy. */
 const allocateUnfilled: Allocate = (length) => new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+
+/** Not the time of the last change of status, which a new link or mode also sets. */
+function versionOf({ ino, size, mtimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs}`
+}
 
 export async function fileSource(path: string): Promise<ByteSource> {
   // Asked before opening, which would wait for ever on a pipe.
@@ -20,6 +25,8 @@ export async function fileSource(path: string): Promise<ByteSource> {
   }
   const file = await open(path).catch(cannotRead(path))
 
+  const version = versionOf(stats)
+
   // On this thread: a trip to Node's thread pool takes longer than a small read, and a large one is made by a worker.
   async function readSome(into: Uint8Array, position: number): Promise<number> {
     return readSync(file.fd, into, 0, Math.min(into.length, LARGEST_READ), position)
@@ -27,6 +34,7 @@ export async function fileSource(path: string): Promise<ByteSource> {
 
   return {
     length: stats.size,
+    version,
     async read(offset, length, context, allocate = allocateUnfilled) {
       checkRange(stats.size, offset, length)
       context?.signal?.throwIfAborted()
@@ -36,6 +44,8 @@ export async function fileSource(path: string): Promise<ByteSource> {
         if (count === 0) throw new UserError(`${path} changed while it was being read: it is shorter now`)
         done += count
       }
+      // Asked afterwards, since a write sets the time before it changes the bytes.
+      if (versionOf(fstatSync(file.fd)) !== version) throw hasChanged(path)
       return bytes
     },
     close: () => file.close(),

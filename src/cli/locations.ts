@@ -15,7 +15,7 @@ export async function listLocations(target: string): Promise<Location[]> {
   if (!(await isFolder(target))) return [{ kind: 'path', path: target, name: basename(target) }]
   const files = await listFolder(target)
   if (files.length === 0) throw new UserError(`The folder ${target} holds no files`)
-  return files
+  return files.map((file) => ({ ...file, inFolder: true }))
 }
 
 export async function isFolder(path: string): Promise<boolean> {

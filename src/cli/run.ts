@@ -1,12 +1,15 @@
 import type { Context } from '../formats/context.ts'
-import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
-import { openDataset } from '../dataset/open.ts'
+import type { Member } from '../dataset/collection.ts'
+import type { Dataset, DatasetInfo, OpenOptions } from '../dataset/dataset.ts'
+import { openDataset, openMember } from '../dataset/open.ts'
 import { listLocations } from './locations.ts'
 import { openSource } from './open-source.ts'
 import { openOptionsOf } from './options.ts'
-import { clearProgress, showProgress } from './terminal.ts'
+import { clearProgress, printNote, showProgress } from './terminal.ts'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+/** The splits of a folder may share a warning. */
+const warned = new Set<string>()
 
 /** Runs a job with progress on the terminal. Ctrl-C cancels it, so that it can clean up; a second one ends it. */
 export async function withContext<T>(work: (context: Context) => Promise<T>): Promise<T> {
@@ -21,6 +24,20 @@ export async function withContext<T>(work: (context: Context) => Promise<T>): Pr
   }
 }
 
+export function printWarnings({ warnings }: Pick<DatasetInfo, 'warnings'>): void {
+  for (const warning of warnings.filter((text) => !warned.has(text))) {
+    warned.add(warning)
+    printNote(`Warning: ${warning}`)
+  }
+}
+
+/** Opens one data set of a collection, and says what is amiss with it. */
+export async function openListed(member: Member, options: OpenOptions, context: Context): Promise<Dataset> {
+  const dataset = await openMember(member, openOptionsOf(options), { openSource }, context)
+  printWarnings(dataset.info)
+  return dataset
+}
+
 export function withDataset<T>(
   target: string,
   options: OpenOptions,
@@ -29,6 +46,7 @@ export function withDataset<T>(
   return withContext(async (context) => {
     const dataset = await openDataset(await listLocations(target), openOptionsOf(options), { openSource }, context)
     try {
+      printWarnings(dataset.info)
       return await work(dataset, context)
     } finally {
       await dataset.close()

@@ -50,9 +50,9 @@ test('the splits of a DatasetDict stay apart, without caches or shards of an ear
 })
 
 test('a shard that state.json lists must be there', () =>
-  expect(groupsOf({ 'state.json': state('a.arrow', 'b.arrow'), 'a.arrow': stream })).rejects.toThrow(
-    /b\.arrow.*missing/,
-  ))
+  expect(
+    using(located({ 'state.json': state('a.arrow', 'b.arrow'), 'a.arrow': stream }), {}, () => {}),
+  ).rejects.toThrow(/b\.arrow.*missing/))
 
 test('splits and unrelated files are listed to choose from', async () => {
   const files = {

@@ -1,24 +1,15 @@
 import { UserError } from '../core/errors.ts'
-import { formatCount } from '../core/text/format.ts'
-import { containerOfName } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
-import { NoContainerError, UnknownFormatError } from '../formats/unknown-format.ts'
+import { UnknownFormatError } from '../formats/unknown-format.ts'
 import type { OpenOptions, Reader } from './dataset.ts'
-import {
-  familyOf,
-  folderOf,
-  inNaturalOrder,
-  isClutter,
-  isPlainlyNotData,
-  numberedSet,
-  patternOf,
-  splitsOf,
-} from './shards/names.ts'
-import { withoutLeftovers } from './shards/saved-dataset.ts'
-import { fieldSignatures, mismatchAmong } from './shards/signature.ts'
+import { textReader } from './shards/declaration.ts'
+import { gapsAmong } from './shards/gaps.ts'
+import { errorAmong, groupFiles, nameOf } from './shards/grouping.ts'
+import { commonFolder, folderOf, inNaturalOrder, isClutter, isPlainlyNotData } from './shards/names.ts'
+import { placesOf } from './shards/places.ts'
 import { SourcePool } from './shards/source-pool.ts'
-import { type Failure, type Survey, surveyFiles } from './shards/survey.ts'
+import { isSurvey, type Survey, surveyFiles } from './shards/survey.ts'
 
 /** What the user opened, in a form that can be posted to a worker. */
 export interface Collection {
@@ -26,12 +17,15 @@ export interface Collection {
   name: string
   /** At least one. */
   members: Member[]
+  /** Every file that is no member's shard, but for caches, logs and leftovers. */
+  sideFiles: Location[]
 }
 
 /** The files of one data set of a collection. `openMember` opens it. */
 export interface Member {
   /** Unique in its collection. Links hold it. */
   name: string
+  /** As the README or `save_to_disk` declares them, else from the names. Several members may have the same. */
   config: string | null
   split: string | null
   /** In natural order. */
@@ -41,124 +35,75 @@ export interface Member {
   size: { rows: number; bytes: number } | null
   /** Why the data set will not open, where a shard is damaged or unlike the others. */
   error: string | null
+  /** They become `DatasetInfo.warnings`. */
+  warnings?: string[]
 }
 
-export interface SurveyedMember extends Member {
-  surveys: Survey[]
+/** Among several data sets, each has the side files of its own folder and of those above it, with LeRobot's `meta`. */
+function describes(side: Location, shard: Location): boolean {
+  return shard.name.startsWith(folderOf(side.name).replace(/(?<=^|\/)meta\/$/, ''))
 }
 
-/** Files in different places are never one data set, whatever their schemas. */
-function placeOf(name: string): string {
-  // images/1.npy and masks/1.npy are alike, but the folders of a partitioned table are one data set.
-  return numberedSet(name) ?? `${splitsOf(name)} ${containerOfName(name)?.arrays ? folderOf(name) : ''}`
-}
-
-function keyOf(survey: Survey): string {
-  const { name } = survey.location
-  // Numbered shards say that they belong together, so a difference between them is an error to explain.
-  return JSON.stringify([placeOf(name), survey.format, numberedSet(name) ? null : fieldSignatures(survey)])
-}
-
-function isSurvey(file: Survey | Failure): file is Survey {
-  return !('error' in file)
-}
-
-/** A damaged shard stays with the files that are named like it: leaving it out would lose rows in silence. */
-function partition(files: (Survey | Failure)[]): (Survey | Failure)[][] {
-  const kinOf = ({ location: { name } }: Survey | Failure): string => `${placeOf(name)} ${familyOf(name)}`
-  const keys = new Map(files.filter(isSurvey).map((survey) => [survey, keyOf(survey)]))
-  const keyOfKin = new Map(Array.from(keys, ([survey, key]) => [kinOf(survey), key]))
-  const groups = new Map<string, (Survey | Failure)[]>()
-  for (const file of files) {
-    const sibling = keyOfKin.get(kinOf(file))
-    if (!isSurvey(file) && !sibling && isSideFile(file)) continue
-    const key = isSurvey(file) ? keys.get(file)! : (sibling ?? kinOf(file))
-    if (groups.has(key)) groups.get(key)!.push(file)
-    else groups.set(key, [file])
-  }
-  return [...groups.values()]
-}
-
-/** An empty marker such as _SUCCESS, or a file of another kind. */
-function isSideFile({ location, error }: Failure): boolean {
-  return error instanceof NoContainerError && !containerOfName(location.name)
-}
-
-function nameOf(names: string[], sideFiles: Location[], everyShard: string[]): string {
-  const folder = folderOf(names[0])
-  if (folder && sideFiles.some(({ name }) => name === `${folder}state.json`)) return folder.slice(0, -1)
-  if (names.length === 1) return names[0]
-  const pattern = numberedSet(names[0]) ?? patternOf(names)
-  const [prefix, suffix] = pattern.split('*')
-  const matches = everyShard.filter((name) => name.startsWith(prefix) && name.endsWith(suffix))
-  return matches.length > names.length ? `${names[0]} and ${formatCount(names.length - 1)} more` : pattern
-}
-
-function groupOf(files: (Survey | Failure)[], sideFiles: Location[], everyShard: string[]): SurveyedMember {
-  const [surveys, failure] = [files.filter(isSurvey), files.find((file) => 'error' in file)]
-  return {
-    name: nameOf(
-      files.map(({ location }) => location.name),
-      sideFiles,
-      everyShard,
-    ),
-    shards: files.map(({ location }) => location),
-    sideFiles,
-    config: null,
-    split: splitsOf(files[0].location.name) || null,
-    size: {
-      rows: surveys.reduce((rows, survey) => rows + survey.rows, 0),
-      bytes: surveys.reduce((bytes, survey) => bytes + survey.bytes, 0),
-    },
-    error: failure ? `${failure.location.name}: ${failure.error.message}` : mismatchAmong(surveys),
-    surveys,
-  }
-}
-
-export async function surveyMembers(
+/** The collection, with what was learnt of each member's shards on the way. */
+export async function surveyCollection(
   locations: Location[],
   options: OpenOptions,
   pool: SourcePool,
   context: Context,
-): Promise<SurveyedMember[]> {
-  // One file is what the user meant, whatever its name, and its own error says best what it is.
-  if (locations.length === 1) return [groupOf(await surveyFiles(locations, options, pool, context), [], [])]
-  const kept = await withoutLeftovers(inNaturalOrder(locations.filter(({ name }) => !isClutter(name))), pool, context)
-  const candidates = options.raw ? kept : kept.filter(({ name }) => !isPlainlyNotData(name))
-  const parts = partition(await surveyFiles(candidates, options, pool, context))
-  if (parts.length === 0) {
+): Promise<{ collection: Collection; surveys: Survey[][] }> {
+  const listed = inNaturalOrder(locations.filter(({ name }) => !isClutter(name)))
+  const places = await placesOf(listed, textReader(pool, context))
+  const candidates = [...places.keys()].filter(({ name }) => options.raw || !isPlainlyNotData(name))
+  const groups = groupFiles(await surveyFiles(candidates, options, pool, context), places)
+  if (groups.length === 0) {
     throw new UnknownFormatError('None of the files is Parquet, Arrow IPC, .npy, .npz or .safetensors')
   }
-  const shards = new Set(parts.flat().map(({ location }) => location))
-  const others = kept.filter((location) => !shards.has(location))
-  // Among several data sets, each has the side files of its own folder and of those above it.
-  const sideFilesOf = ([{ location }]: (Survey | Failure)[]): Location[] =>
-    parts.length === 1 ? others : others.filter(({ name }) => location.name.startsWith(folderOf(name)))
-  const everyShard = Array.from(shards, ({ name }) => name)
-  return parts.map((files) => groupOf(files, sideFilesOf(files), everyShard))
+  const everyShard = new Set(groups.flat().map(({ location }) => location))
+  const everyName = Array.from(everyShard, ({ name }) => name)
+  const sideFiles = [...places.keys()].filter((location) => !everyShard.has(location))
+  const surveys = groups.map((files) => files.filter(isSurvey))
+  const members = groups.map((files, index): Member => {
+    const shards = files.map(({ location }) => location)
+    const names = shards.map(({ name }) => name)
+    const { name, config = null, split = null, error, warnings = [] } = places.get(shards[0])!
+    const sum = (key: 'rows' | 'bytes'): number => surveys[index].reduce((total, survey) => total + survey[key], 0)
+    return {
+      name: name ?? nameOf(names, everyName),
+      config,
+      split,
+      shards,
+      sideFiles: groups.length === 1 ? sideFiles : sideFiles.filter((side) => describes(side, shards[0])),
+      size: { rows: sum('rows'), bytes: sum('bytes') },
+      error: error ?? errorAmong(files),
+      warnings: [...warnings, ...gapsAmong(names)],
+    }
+  })
+  return { collection: { name: commonFolder(locations).slice(0, -1), members, sideFiles }, surveys }
 }
 
-/** Finds the data sets among some files. */
+/** Finds the data sets among some files. One that is damaged has an `error`, and the others still open. */
 export async function openCollection(locations: Location[], host: Reader, context: Context): Promise<Collection> {
   if (locations.length === 0) throw new UserError('There are no files to open')
-  // One file is its own data set, so it is not read twice on the way to the first picture.
   if (locations.length === 1) return collectionOf(locations[0])
   const pool = new SourcePool(host.openSource)
   try {
-    const members = await surveyMembers(locations, {}, pool, context)
-    return { name: commonFolder(locations), members: members.map(({ surveys: _surveys, ...member }) => member) }
+    return (await surveyCollection(locations, {}, pool, context)).collection
   } finally {
     await pool.close()
   }
 }
 
+/** One file is what the user meant, whatever its name. It is not read, so as to be read once on the way to a picture. */
 export function collectionOf(file: Location): Collection {
-  const member = { name: file.name, config: null, split: null, shards: [file], sideFiles: [], size: null, error: null }
-  return { name: file.name, members: [member] }
+  const { name } = file
+  // A shard that was picked by itself lacks nothing, but one that is alone in its folder does.
+  const warnings = file.inFolder || name.includes('/') ? gapsAmong([name]) : []
+  const member = { name, config: null, split: null, shards: [file], sideFiles: [], size: null, error: null, warnings }
+  return { name, members: [member], sideFiles: [] }
 }
 
-function commonFolder(locations: Location[]): string {
-  let folder = folderOf(locations[0].name)
-  while (!locations.every(({ name }) => name.startsWith(folder))) folder = folderOf(folder.slice(0, -1))
-  return folder.slice(0, -1)
+/** Just one shard of a data set, which opens even if another is damaged. */
+export function shardOf(member: Member, index: number): Member {
+  const shard = member.shards[index]
+  return { ...member, name: shard.name, shards: [shard], size: null, error: null, warnings: [] }
 }

@@ -3,6 +3,7 @@ import type { Context } from '../formats/context.ts'
 import type { BadColumn, ColumnInfo, TensorColumn } from '../formats/encodings/column.ts'
 import type { Location, OpenSource } from '../formats/sources/source.ts'
 import type { Codec, Format, Table } from '../formats/table.ts'
+import type { Partition } from './shards/partitions.ts'
 
 export type { OpenOptions }
 
@@ -25,6 +26,11 @@ export interface ShardFile {
   location: Location
   options: OpenOptions
   rows: number
+  /** Of the source when the data set was opened. */
+  version: string | undefined
+  /** Where this shard's types are narrower than its fellows': theirs, as an IPC schema message. */
+  widenTo: Uint8Array | undefined
+  partitions: Partition[]
 }
 
 export interface Shard {
@@ -50,7 +56,7 @@ export interface DatasetInfo {
   columns: ColumnInfo[]
   /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */
   badColumns: BadColumn[]
-  /** The keys of Hive's `key=value` folders. Other readers make columns of them, which no file holds. */
+  /** The keys of Hive's `key=value` folders. They are the last of `fields`, and no file holds them. */
   partitions: string[]
   /** What is amiss, though every row that is there can be read: a numbered shard is missing, say. */
   warnings: string[]

@@ -1,18 +1,16 @@
 import { UserError } from '../core/errors.ts'
 import { plural } from '../core/text/format.ts'
-import { openTable } from '../formats/containers.ts'
+import { CONTAINERS, openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
-import type { Dataset, OpenFile, OpenOptions, Reader, Shard } from './dataset.ts'
-import { type Member, surveyMembers } from './collection.ts'
-import { openFile, shardOpener } from './open-file.ts'
-import { describeFile, mergeDescriptions } from './shards/describe.ts'
-import { partitionKeys } from './shards/names.ts'
+import { assemble, type Surveyed } from './assemble.ts'
+import { collectionOf, type Member, surveyCollection } from './collection.ts'
+import type { Dataset, OpenOptions, Reader } from './dataset.ts'
+import { openFile } from './open-file.ts'
+import { errorAmong } from './shards/grouping.ts'
 import { SourcePool } from './shards/source-pool.ts'
-import { type Survey, surveyOf } from './shards/survey.ts'
+import { contentsOf, isSurvey, type Survey, surveyFiles, surveyOf } from './shards/survey.ts'
 
-/** An open file keeps its footer, its indexes and its last pages. */
-const OPEN_FILES = 8
 const LISTED_GROUPS = 20
 /** Among many files, a first dimension shorter than this is more likely a clip's frames than a batch. */
 const LEAST_BATCH = 100
@@ -33,15 +31,6 @@ export class SeveralDatasetsError extends UserError {
   }
 }
 
-interface Chosen {
-  name: string
-  surveys: Survey[]
-  sideFiles: Location[]
-  options: OpenOptions
-  /** The first file, where it is open already. */
-  first?: OpenFile
-}
-
 function decided(options: OpenOptions, rowsAxisOn: boolean): OpenOptions {
   return { ...options, rowsAxis: rowsAxisOn ? 0 : undefined }
 }
@@ -54,93 +43,78 @@ function mixesOrders(surveys: Survey[]): boolean {
   )
 }
 
-async function chooseOne(
+async function surveyOne(
   location: Location,
   options: OpenOptions,
   pool: SourcePool,
   context: Context,
-): Promise<Chosen> {
+): Promise<Surveyed> {
   const source = await pool.open(location, context)
   const first = await openFile(source, options, context)
-  const survey = surveyOf(location, source.length, first.table, describeFile(first))
-  const on = survey.description.rowsAxis === 'on'
-  return { name: location.name, surveys: [survey], sideFiles: [], options: decided(options, on), first }
+  const survey = surveyOf(location, source, first.table, contentsOf(first))
+  return { surveys: [survey], options: decided(options, survey.description.rowsAxis === 'on'), first }
 }
 
-async function chooseAmong(
-  locations: Location[],
+/** Surveys the shards again for each option that they turn out to need. `known` spares the first time. */
+async function surveyShards(
+  shards: Location[],
   options: OpenOptions,
   pool: SourcePool,
   context: Context,
-): Promise<Chosen> {
+  known?: Survey[],
+): Promise<Surveyed> {
+  if (shards.length === 1) return surveyOne(shards[0], options, pool, context)
   const fixed = decided(options, options.rowsAxis === 0)
-  const groups = await surveyMembers(locations, fixed, pool, context)
-  if (groups.length > 1) throw new SeveralDatasetsError(groups)
-  const [{ name, shards, surveys, sideFiles, error }] = groups
+  const files = known ?? (await surveyFiles(shards, fixed, pool, context))
+  const surveys = files.filter(isSurvey)
+  if (!options.rowMajor && mixesOrders(surveys) && CONTAINERS[surveys[0].format].arrays)
+    return surveyShards(shards, { ...options, rowMajor: true }, pool, context)
+  const error = errorAmong(files)
   if (error) throw new UserError(error)
-  if (shards.length === 1) return { ...(await chooseOne(shards[0], options, pool, context)), name, sideFiles }
   if (options.rowsAxis === 'auto' && surveys[0].description.rowsAxis === 'available') {
     const { rows } = await openTable(await pool.open(shards[0], context), options, context)
-    if (rows >= LEAST_BATCH) return chooseAmong(locations, decided(options, true), pool, context)
+    if (rows >= LEAST_BATCH) return surveyShards(shards, decided(options, true), pool, context)
   }
-  if (!options.rowMajor && mixesOrders(surveys))
-    return chooseAmong(locations, { ...fixed, rowMajor: true }, pool, context)
-  return { name, surveys, sideFiles, options: fixed }
+  return { surveys, options: fixed }
 }
 
-function assemble({ name, surveys, sideFiles, options, first }: Chosen, pool: SourcePool): Dataset {
-  const files = surveys.map(({ location, rows }) => ({ id: Math.random(), location, options, rows }))
-  const open = shardOpener(pool, OPEN_FILES, first && [[files[0].id, first]])
-  const shards: Shard[] = []
-  let rows = 0
-  for (const file of files) {
-    shards.push({
-      location: file.location,
-      file,
-      firstRow: rows,
-      rows: file.rows,
-      open: (context) => open(file, context),
-    })
-    rows += file.rows
-  }
-  // A shard without rows has no first cell to tell what its columns hold.
-  const telling = rows > 0 ? surveys.filter((survey) => survey.rows > 0) : surveys
-  const description = mergeDescriptions(
-    telling.map(({ location, description }) => ({ name: location.name, description })),
-  )
-  const { format, codec } = telling[0]
-  const bytes = surveys.reduce((sum, survey) => sum + survey.bytes, 0)
-  const partitions = [...new Set(shards.flatMap(({ location }) => partitionKeys(location.name)))].filter(
-    (key) => !description.fields.some((field) => field.name === key),
-  )
-  const info = { name, format, codec, rows, bytes, files: shards.length, partitions, warnings: [], ...description }
-  return { info, options, shards, sideFiles, close: () => pool.close() }
-}
-
-/** Opens one file, or the one data set among several. Throws a SeveralDatasetsError where there are more. */
-export async function openDataset(
-  locations: Location[],
-  options: OpenOptions,
-  host: Reader,
-  context: Context,
-): Promise<Dataset> {
+/** The data set owns the pool once it is open. */
+async function withPool(host: Reader, open: (pool: SourcePool) => Promise<Dataset>): Promise<Dataset> {
   const pool = new SourcePool(host.openSource)
   try {
-    const chosen = await (locations.length === 1
-      ? chooseOne(locations[0], options, pool, context)
-      : chooseAmong(locations, options, pool, context))
-    return assemble(chosen, pool)
+    return await open(pool)
   } catch (error) {
     await pool.close()
     throw error
   }
 }
 
-export function openMember(
-  { shards, sideFiles }: Member,
+export async function openMember(
+  member: Member,
   options: OpenOptions,
   host: Reader,
   context: Context,
 ): Promise<Dataset> {
-  return openDataset([...shards, ...sideFiles], options, host, context)
+  if (member.error && !options.raw) throw new UserError(member.error)
+  return withPool(host, async (pool) =>
+    assemble(member, await surveyShards(member.shards, options, pool, context), pool, context),
+  )
+}
+
+/** Opens one file, or the one data set among several. Throws a SeveralDatasetsError where there are more. */
+export function openDataset(
+  locations: Location[],
+  options: OpenOptions,
+  host: Reader,
+  context: Context,
+): Promise<Dataset> {
+  if (locations.length === 1) return openMember(collectionOf(locations[0]).members[0], options, host, context)
+  return withPool(host, async (pool) => {
+    const fixed = decided(options, options.rowsAxis === 0)
+    const { collection, surveys } = await surveyCollection(locations, fixed, pool, context)
+    if (collection.members.length > 1) throw new SeveralDatasetsError(collection.members)
+    const [member] = collection.members
+    if (member.error) throw new UserError(member.error)
+    return assemble(member, await surveyShards(member.shards, options, pool, context, surveys[0]), pool, context)
+  })
 }

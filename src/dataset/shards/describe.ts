@@ -26,7 +26,10 @@ function common(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
 }
 
 /** What holds for the shards together. A column that is bad in one of them is bad. */
-export function mergeDescriptions(shards: { name: string; description: Description }[]): Description {
+export function mergeDescriptions(
+  shards: { name: string; description: Description }[],
+  namesFiles: boolean,
+): Description {
   const { fields, rowsAxis, columns: first } = shards[0].description
   const columns = new Map(first.map((column) => [column.name, column]))
   const errors = new Map<string, string>()
@@ -36,7 +39,7 @@ export function mergeDescriptions(shards: { name: string; description: Descripti
       if (known) columns.set(column.name, common(known, column))
     }
     for (const { name, error } of description.badColumns) {
-      if (!errors.has(name)) errors.set(name, shards.length > 1 ? `${file}: ${error}` : error)
+      if (!errors.has(name)) errors.set(name, namesFiles ? `${file}: ${error}` : error)
     }
   }
   return {

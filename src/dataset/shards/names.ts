@@ -8,6 +8,13 @@ export function baseOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1)
 }
 
+/** The deepest folder that holds all the files. */
+export function commonFolder(files: { name: string }[]): string {
+  let folder = folderOf(files.at(0)?.name ?? '')
+  while (!files.every(({ name }) => name.startsWith(folder))) folder = folderOf(folder.slice(0, -1))
+  return folder
+}
+
 /** part-2 comes before part-10. Unlike a collator's, this order is the same in every locale. */
 export function inNaturalOrder<T extends { name: string }>(files: readonly T[]): T[] {
   const keyed = files.map((file) => ({
@@ -26,7 +33,7 @@ export function isClutter(path: string): boolean {
 
 /** Spares opening every picture and note in a folder. Any other name is judged by its content. */
 export function isPlainlyNotData(path: string): boolean {
-  return /(^|\/)_delta_log\/|\.(jsonl?|md|txt|[ct]sv|ya?ml|py|ipynb|log|lock|html|pdf|png|jpe?g|gif|webp|tiff?|wav|flac|mp[34])$/i.test(
+  return /\.(jsonl?|md|txt|[ct]sv|ya?ml|py|ipynb|log|lock|html|pdf|png|jpe?g|gif|webp|tiff?|wav|flac|mp[34])$/i.test(
     path,
   )
 }
@@ -36,15 +43,25 @@ export function isMapCache(path: string): boolean {
   return /^cache-[0-9a-f]+(_\d+_of_\d+)?\.arrow$/.test(baseOf(path))
 }
 
-/** "data/train-*-of-00012.parquet" for any shard of such a set, else null. Early uploads had a hash after the count. */
+/** Early uploads had a hash after the count. */
+const NUMBERED = /^(.*\D|)(\d+)([-_]of[-_])(\d+)(?:-[0-9a-f]{8,})?(\.[^/]*)?$/
+
+/** "data/train-*-of-00012.parquet" for any shard of such a set, else null. */
 export function numberedSet(path: string): string | null {
-  const match = /^(.*\D|)\d+([-_]of[-_]\d+)(?:-[0-9a-f]{8,})?(\.[^/]*)?$/.exec(path)
-  return match && `${match[1]}*${match[2]}${match[3] ?? ''}`
+  const match = NUMBERED.exec(path)
+  return match && `${match[1]}*${match[3]}${match[4]}${match[5] ?? ''}`
 }
 
-/** The words of a path that name a split. */
+/** Of a shard in a numbered set. */
+export function shardNumber(path: string): { index: number; count: number } {
+  const match = NUMBERED.exec(path)!
+  return { index: Number(match[2]), count: Number(match[4]) }
+}
+
+/** The words of a path that name a split. split=test does, but not label=test. */
 export function splitsOf(path: string): string {
-  const words = path.toLowerCase().match(/(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval)(?![a-z])/g)
+  const telling = path.toLowerCase().replace(/(?<=^|\/)(?![^/=]*(split|set|fold|part|phase|stage))[^/=]+=[^/]*\//g, '')
+  const words = telling.match(/(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval)(?![a-z])/g)
   return [...new Set(words)].join()
 }
 
@@ -63,7 +80,26 @@ export function patternOf(paths: string[]): string {
   return `${prefix.replace(/\d+$/, '')}*${/\.[^./]*$/.exec(suffix)?.[0] ?? ''}`
 }
 
-/** The keys of the `key=value` folders in a path. */
-export function partitionKeys(name: string): string[] {
-  return name.match(/(?<=^|\/)[^/=]+(?==[^/]*\/)/g) ?? []
+/** Undoes percent escapes. A percent sign that begins none stays. */
+export function unescaped(text: string): string {
+  const byteOf = (hex: string): number => parseInt(hex, 16)
+  return text.replace(/(%[0-9a-f]{2})+/gi, (run) =>
+    new TextDecoder().decode(Uint8Array.from(run.split('%').slice(1), byteOf)),
+  )
+}
+
+export function isPartition(folder: string): boolean {
+  return folder.indexOf('=') > 0
+}
+
+/** The keys and values of Hive's `key=value` folders in a path. */
+export function partitionsOf(path: string): Map<string, string | null> {
+  const folders = folderOf(path).split('/').filter(isPartition)
+  return new Map(
+    folders.map((folder) => {
+      const at = folder.indexOf('=')
+      const value = unescaped(folder.slice(at + 1))
+      return [unescaped(folder.slice(0, at)), value === '__HIVE_DEFAULT_PARTITION__' ? null : value]
+    }),
+  )
 }

@@ -1,40 +1,59 @@
-import { UserError } from '../../core/errors.ts'
-import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Target } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../dataset.ts'
+import type { Declaration, Place, ReadText } from './declaration.ts'
 import { baseOf, folderOf, isMapCache } from './names.ts'
-import type { SourcePool } from './source-pool.ts'
 
-const LARGEST_STATE = 2 ** 24
-
-/** The files that a `save_to_disk` folder's state.json lists; null for any other file of that name. */
-async function listedFiles(state: Location, pool: SourcePool, context: Context): Promise<string[] | null> {
-  const source = await pool.open(state, context)
-  const text = new TextDecoder().decode(await source.read(0, Math.min(source.length, LARGEST_STATE), context))
-  try {
-    return JSON.parse(text)._data_files.map(({ filename }: { filename: string }) => folderOf(state.name) + filename)
-  } catch {
-    return null
+/** The names that each file called `base` lists, by its folder. Any other file of that name is passed over. */
+async function listings(
+  files: Location[],
+  base: string,
+  read: ReadText,
+  namesIn: (json: Record<string, never[]>) => unknown[],
+): Promise<Map<string, string[]>> {
+  const found = new Map<string, string[]>()
+  for (const file of files.filter(({ name }) => baseOf(name) === base)) {
+    const text = await read(file)
+    try {
+      found.set(folderOf(file.name), namesIn(JSON.parse(text ?? '')).map(String))
+    } catch {
+      continue
+    }
   }
+  return found
 }
 
-/** Leaves out the Arrow files that Hugging Face `datasets` would not load: caches, and shards of an earlier save. */
-export async function withoutLeftovers(locations: Location[], pool: SourcePool, context: Context): Promise<Location[]> {
-  const names = new Set(locations.map(({ name }) => name))
-  const saved = new Map<string, Set<string>>()
-  for (const state of locations.filter(({ name }) => baseOf(name) === 'state.json')) {
-    const listed = await listedFiles(state, pool, context)
-    if (!listed?.some((name) => names.has(name))) continue
-    const missing = listed.find((name) => !names.has(name))
-    if (missing) throw new UserError(`${state.name} lists the shard ${baseOf(missing)}, which is missing`)
-    saved.set(folderOf(state.name), new Set(listed))
+/** `save_to_disk` folders, without the Arrow files that `datasets` would not load: caches, and shards of an earlier save. */
+export async function savedDatasets(files: Location[], read: ReadText): Promise<Declaration> {
+  const names = new Set(files.map(({ name }) => name))
+  const states = await listings(files, 'state.json', read, (json) => json._data_files.map(({ filename }) => filename))
+  const dicts = await listings(files, 'dataset_dict.json', read, (json) => json.splits)
+  for (const [folder, listed] of states) if (!listed.some((name) => names.has(folder + name))) states.delete(folder)
+
+  const places = new Map<string, Place>()
+  for (const [folder, listed] of states) {
+    const name = folder.slice(0, -1)
+    const parent = folderOf(name)
+    const splits = dicts.get(parent) ?? []
+    const missing = listed.find((shard) => !names.has(folder + shard))
+    const place = {
+      key: folder,
+      name: name || undefined,
+      split: splits.find((split) => split === baseOf(name)),
+      isWhole: true,
+      error: missing && `${folder}state.json lists the shard ${missing}, which is missing`,
+      warnings: splits
+        .filter((split) => !states.has(`${parent}${split}/`))
+        .map((split) => `${parent}dataset_dict.json lists the split "${split}", which is missing.`),
+    }
+    for (const shard of listed) places.set(folder + shard, place)
   }
-  const withData = new Set([...names].filter((name) => name.endsWith('.arrow') && !isMapCache(name)).map(folderOf))
-  return locations.filter(({ name }) => {
-    if (!name.endsWith('.arrow')) return true
-    return saved.get(folderOf(name))?.has(name) ?? !(isMapCache(name) && withData.has(folderOf(name)))
-  })
+
+  const arrows = files.filter(({ name }) => name.endsWith('.arrow'))
+  const withData = new Set(arrows.filter(({ name }) => !isMapCache(name)).map(({ name }) => folderOf(name)))
+  const isDeclared = ({ name }: Location): boolean =>
+    states.has(folderOf(name)) || (isMapCache(name) && withData.has(folderOf(name)))
+  return new Map(arrows.filter(isDeclared).map((file) => [file, places.get(file.name) ?? null]))
 }
 
 /** A `save_to_disk` folder's state.json lists Arrow streams, so it is false of shards in any other container. */

@@ -1,6 +1,5 @@
-import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
-import type { ByteSource, Location, OpenSource } from '../../formats/sources/source.ts'
+import { type ByteSource, hasChanged, type Location, type OpenSource } from '../../formats/sources/source.ts'
 
 /** Well under the 256 open files that macOS allows a process by default. */
 const IDLE_HANDLES = 16
@@ -22,13 +21,14 @@ export class SourcePool {
   }
 
   async open(location: Location, context: Context): Promise<ByteSource> {
-    const { length, remote } = await this.#use(location, context, async (source) => source)
+    const { length, remote, version } = await this.#use(location, context, async (source) => source)
     return {
       length,
       remote,
+      version,
       read: (offset, count, reading = {}, allocate) =>
         this.#use(location, reading, (source) => {
-          if (source.length !== length) throw new UserError(`${location.name} has changed since it was opened`)
+          if (source.length !== length || source.version !== version) throw hasChanged(location.name)
           return source.read(offset, count, reading, allocate)
         }),
     }

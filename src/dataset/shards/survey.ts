@@ -1,20 +1,29 @@
-import type { Field } from 'apache-arrow'
+import type { Field, Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import { openTable } from '../../formats/containers.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
+import { rowFeature } from '../../formats/encodings/features.ts'
 import { findColumns } from '../../formats/encodings/find-columns.ts'
-import type { Location } from '../../formats/sources/source.ts'
+import type { ByteSource, Location } from '../../formats/sources/source.ts'
 import type { Table } from '../../formats/table.ts'
 import type { OpenFile, OpenOptions } from '../dataset.ts'
 import { type Description, describeFile } from './describe.ts'
+import { type Signature, signatureOf } from './signature.ts'
 import type { SourcePool } from './source-pool.ts'
 
+/** What files with one schema share, as the same objects. */
+interface Contents {
+  schema: Schema
+  description: Description
+  signature: Signature
+}
+
 /** What is kept of a file once it has been looked at: little, as there may be very many. */
-export interface Survey extends Pick<Table, 'format' | 'codec' | 'rows'> {
+export interface Survey extends Pick<Table, 'format' | 'codec' | 'rows'>, Contents {
   location: Location
   bytes: number
-  description: Description
+  version: string | undefined
 }
 
 export interface Failure {
@@ -24,16 +33,26 @@ export interface Failure {
 
 const FILES_AT_ONCE = 8
 
-export function surveyOf(location: Location, bytes: number, table: Table, description: Description): Survey {
-  return { location, bytes, format: table.format, codec: table.codec, rows: table.rows, description }
+export function isSurvey(file: Survey | Failure): file is Survey {
+  return !('error' in file)
+}
+
+export function contentsOf(file: OpenFile): Contents {
+  const description = describeFile(file)
+  return { schema: file.table.schema, description, signature: signatureOf(file.table, description) }
+}
+
+export function surveyOf(location: Location, source: ByteSource, table: Table, contents: Contents): Survey {
+  const { format, codec, rows } = table
+  return { location, bytes: source.length, version: source.version, format, codec, rows, ...contents }
 }
 
 function fieldKey(field: Field): unknown {
-  return [field.name, typeName(field.type), [...field.metadata], field.type.children?.map(fieldKey)]
+  return [field.name, field.nullable, typeName(field.type), [...field.metadata], field.type.children?.map(fieldKey)]
 }
 
 function schemaKey({ format, schema, rows, unreadable, arrays }: Table): string {
-  return JSON.stringify([format, schema.fields.map(fieldKey), rows > 0, [...unreadable], arrays])
+  return JSON.stringify([format, schema.fields.map(fieldKey), rowFeature(schema), rows > 0, [...unreadable], arrays])
 }
 
 /** Reads each file's schema and row count. Cells are read only for the first file with each schema. */
@@ -44,9 +63,9 @@ export async function surveyFiles(
   context: Context,
 ): Promise<(Survey | Failure)[]> {
   const quiet = { signal: context.signal }
-  const descriptions = new Map<string, Promise<Description>>()
-  const describe = async (table: Table): Promise<Description> =>
-    describeFile({ table, ...(await findColumns(table, quiet)) } satisfies OpenFile)
+  const descriptions = new Map<string, Promise<Contents>>()
+  const describe = async (table: Table): Promise<Contents> =>
+    contentsOf({ table, ...(await findColumns(table, quiet)) })
 
   const survey = async (location: Location): Promise<Survey | Failure> => {
     try {
@@ -54,7 +73,7 @@ export async function surveyFiles(
       const table = await openTable(source, options, quiet)
       const key = schemaKey(table)
       if (!descriptions.has(key)) descriptions.set(key, describe(table))
-      return surveyOf(location, source.length, table, await descriptions.get(key)!)
+      return surveyOf(location, source, table, await descriptions.get(key)!)
     } catch (error) {
       if (error instanceof UserError) return { location, error }
       throw error

@@ -13,16 +13,25 @@ export interface ByteSource {
   read(offset: number, length: number, context?: Context, allocate?: Allocate): Promise<Uint8Array>
   /** Set where each read costs a network round trip, so readers should prefer few large reads. */
   readonly remote?: boolean
+  /** Differs between two openings of a file that was written in between. */
+  readonly version?: string
   close?(): Promise<void>
 }
 
-/** Where a file is, in a form that can be posted to a worker. `name` is its path within what the user opened. */
-export type Location = { name: string } & (
+/**
+ * Where a file is, in a form that can be posted to a worker. `name` is its path within what the user opened,
+ * and `inFolder` says that this was a folder where the name does not show it.
+ */
+export type Location = { name: string; inFolder?: true } & (
   { kind: 'blob'; blob: Blob } | { kind: 'url'; url: string } | { kind: 'path'; path: string }
 )
 
 /** The host's way to read a location: only the command line can open paths. */
 export type OpenSource = (location: Location, context: Context) => Promise<ByteSource>
+
+export function hasChanged(name: string): UserError {
+  return new UserError(`${name} has changed since it was opened. Start again once it is no longer being written`)
+}
 
 export function checkRange(fileLength: number, offset: number, length: number): void {
   if (Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= fileLength) return

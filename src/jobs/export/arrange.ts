@@ -42,6 +42,7 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
 
   const originsOf = (field: Field, path: FieldPath): Origin[] => {
     if (dropped.some((other) => sameItems(other, path))) return []
+    if (path.length === 1 && spec.partitions.includes(field.name)) return []
     const converted = conversions.find(({ column }) => sameItems(column.path, path))
     // A null struct makes its children null when they are read alone.
     if (converted)

@@ -36,19 +36,12 @@ export async function planExport(dataset: Dataset, request: ExportRequest, conte
     })
     if (!changesNothing(column)) columns.push(column)
   }
-  const unknown = drop.find(
-    (name) => !info.partitions.includes(name) && !info.fields.some((field) => field.name === name),
-  )
+  const unknown = drop.find((name) => !info.fields.some((field) => field.name === name))
   if (unknown !== undefined) throw new UserError(`There is no column "${unknown}" to leave out`)
-  const lost = !request.folder && target !== 'npy' && info.partitions.find((key) => !drop.includes(key))
-  if (lost) {
-    throw new UserError(
-      `Column "${lost}" is only in the folders' names, so one file would lose it. Export a folder, or leave it out (--drop)`,
-    )
-  }
+  const partitions = request.folder ? info.partitions : []
 
   const identity = JSON.stringify([columns, drop, rows.count, rows.count && rows.at(0)])
-  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, identity }
+  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, partitions, identity }
   await createWriter(target, arrange(file, spec).schema, spec.codec, [])
   return { spec, rows, warnings: warningsFor(dataset, file, spec, request) }
 }

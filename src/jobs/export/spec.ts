@@ -8,6 +8,8 @@ export interface ExportSpec {
   codec: Codec
   columns: ColumnPlan[]
   drop: string[]
+  /** The columns that stay in the names of a folder's `key=value` folders, and so are in no file. */
+  partitions: string[]
   /** Differs whenever the exported values do. */
   identity: string
 }

@@ -1,5 +1,6 @@
 import type { Context } from '../../formats/context.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import type { ExportPlan } from '../export/plan.ts'
 import { conversionCode, conversionFields, Recipes } from './conversion.ts'
@@ -45,6 +46,10 @@ export async function fileScript(
   const recipes = new Recipes()
   const locations = dataset.shards.map(({ location }) => location)
   if (paths.fromFolder && locations[0].kind === 'url') throw cannotScript('read several files from web addresses')
+  const key = dataset.info.partitions.find((name) => !plan.spec.drop.includes(name))
+  if (key && !TARGETS[plan.spec.target].bareArray)
+    throw cannotScript(`make the column "${key}" from the folders' names`)
+  if (dataset.shards.some(({ file }) => file.widenTo)) throw cannotScript('join shards that differ in their nulls')
   const fields = await conversionFields(dataset, plan, { recipes, toFolder: false }, context)
   const conversion = conversionCode({
     shards: paths.fromFolder ? locations.map(({ name }) => name) : undefined,

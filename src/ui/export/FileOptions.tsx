@@ -13,7 +13,9 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const set = dataset.exportOptions.setState
   const { target, rows, typedRows, folder, drop } = useExportOptions((state) => state)
   const [isFiltered, { count }] = [useIsFiltered(), useListedRows()]
-  const names = [...info.fields.map(({ name }) => name), ...(folder && rows === 'all' ? [] : info.partitions)]
+  const names = info.fields
+    .map(({ name }) => name)
+    .filter((name) => !(folder && rows === 'all' && info.partitions.includes(name)))
   const chosenRows = rows === 'filtered' && !isFiltered ? 'all' : rows
 
   return (
