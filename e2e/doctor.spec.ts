@@ -25,7 +25,7 @@ test('a reshape is named, previewed without a change, and repaired in one click'
 
   await page.getByRole('button', { name: 'Repair', exact: true }).click()
   await expect(findings(page)).toContainText('Applied')
-  await expect.poll(() => decodeURIComponent(page.url())).toContain('as=H=96,W=128,C=3')
+  await expect.poll(() => decodeURIComponent(page.url())).toContain('as=HWC')
   await expect.poll(() => drawn(page)).not.toBe(scrambled)
 })
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import others
 import pyarrow as pa
+import sounds
 from pictures import Pictures
 
 ROWS = 12
@@ -44,6 +45,12 @@ class Cases:
         "raw_bytes",
         "variable_shapes",
         "not_a_picture",
+        "other_length",
+        "split_right",
+        "split_wrongly",
+        "wrapped_bytes",
+        "sound",
+        "signal",
     ]
 
     def __init__(self, pictures):
@@ -120,6 +127,52 @@ class Cases:
             return fixed(values, values.shape[1:]), {"finding": None, "rows": None}
         return case(fixed(values, values.shape[1:] if values.ndim > 2 and self.rng.random() < 0.6 else None))
 
+    def other_length(self):
+        """One list that is cut short or runs on, among pictures or embeddings."""
+        values, names = self.draw(lambda values, names: self.sort == "photo")
+        if self.rng.random() < 0.3:
+            self.sort, values, names = "embeddings", self.rng.normal(size=(ROWS, 384)).astype("f4"), None
+        rows, row = list(values.reshape(ROWS, -1)), int(self.rng.integers(ROWS))
+        rows[row] = np.resize(rows[row], rows[row].size + self.pictures.pick([-1, 1, -100, -rows[row].size // 2]))
+        return case(pa.array(rows), values.shape[1:], names, "odd-rows", [row])
+
+    def split_right(self):
+        self.sort, values, names = self.pictures.clips()
+        return case(fixed(values, values.shape[1:], names), values.shape[1:], names)
+
+    def split_wrongly(self):
+        """Time and channel, declared in each other's place."""
+        self.sort, values, names = self.pictures.clips()
+        declared = names.translate(str.maketrans("TC", "CT"))
+        shape = [values.shape[1 + names.index(name)] for name in declared]
+        return case(fixed(values, shape, declared), values.shape[1:], names, "layout-mismatch")
+
+    def wrapped_bytes(self):
+        """Values in either byte order, after a header of any length, before a short trailer, or both."""
+        values, names = self.draw(lambda v, names: self.sort in ("photo", "jpeg") and v.shape[-1] != 4)
+        fine = values + self.rng.random(values.shape)
+        values = self.pictures.pick([
+            values, (values / 255).astype("f4"), values.astype("f4"), (fine / 64 - 2).astype("f4"), values / 255,
+            (values / 255).astype("f2"), (fine * 16).astype("u2"), values.astype("u2") * 40, (fine * 8 - 1000).astype("i2"),
+        ])  # fmt: skip
+        stored = values.astype(values.dtype.newbyteorder(self.pictures.pick("<>")))
+        header, trailer = self.pictures.pick([(0, 0), (17, 0), (37, 0), (15, 0), (6, 0), (0, 1), (0, 4), (0, 7), (13, 2), (16, 4)])  # fmt: skip
+        self.sort = f"{stored.dtype.str} {header}+{trailer}"
+        cells = [self.rng.bytes(header) + row.tobytes() + self.rng.bytes(trailer) for row in stored]
+        column, answer = case(pa.array(cells), values.shape[1:], names, dtype=values.dtype.name)
+        return column, {**answer, "header": header, "bigEndian": stored.dtype.byteorder == ">"}
+
+    def sound(self):
+        self.sort, values = sounds.make(self.rng, self.pictures.pick([1, ROWS]))
+        if values.dtype == "i2" and self.rng.random() < 0.2:
+            return case(pa.array([row.tobytes() for row in values]))
+        return case(fixed(values, values.shape[1:] if values.ndim > 2 and self.rng.random() < 0.7 else None))
+
+    def signal(self):
+        maker = self.pictures.pick(others.MORE_MAKERS)
+        self.sort, values = maker.__name__, maker(self.rng, ROWS)[: self.pictures.pick([1, ROWS])]
+        return case(fixed(values, values.shape[1:] if values.ndim > 2 and self.rng.random() < 0.7 else None))
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -128,10 +181,11 @@ def main():
     parser.add_argument("--idx", type=Path, help="gzipped 28 x 28 pictures in MNIST's file format, as one more sort")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--per-kind", type=int, default=60)
+    parser.add_argument("--kinds", nargs="+", choices=Cases.KINDS, default=Cases.KINDS)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     cases, truth = Cases(Pictures(args.photos, args.idx, np.random.default_rng(args.seed), ROWS)), []
-    for index, kind in enumerate(Cases.KINDS * args.per_kind):
+    for index, kind in enumerate(args.kinds * args.per_kind):
         (column, answer), name = getattr(cases, kind)(), f"{index:04}.arrow"
         table = pa.table({"x": column})
         with pa.ipc.new_file(args.out / name, table.schema) as writer:

@@ -61,6 +61,38 @@ def sensor_series(rng, rows):
     return pick(rng, [walks, walks.transpose(0, 2, 1)]).astype("f4")
 
 
+def periodic_sensors(rng, rows):
+    """A walker's accelerometer, a heartbeat or a machine's cycle, on several channels with a wandering baseline."""
+    length, sensors = pick(rng, [(1024, 1), (2500, 1), (4096, 3), (1000, 12), (5000, 12), (3600, 2), (576, 1)])
+    period = pick(rng, [rng.uniform(20, 120, (rows, 1, 1)), pick(rng, [24, 50, 60, 64, 100])])
+    phase = np.arange(length)[:, None] / period + rng.uniform(0, 1, pick(rng, [(rows, 1, 1), (1, 1, 1)]))
+    beat = pick(rng, [np.sin(2 * np.pi * phase), np.exp(-(((phase % 1 - 0.5) * 20) ** 2))])
+    baseline = np.cumsum(rng.normal(0, 0.005, (rows, length, sensors)), 1) + rng.normal(0, 2, sensors)
+    series = beat * rng.normal(1, 0.5, sensors) + baseline + rng.normal(0, 0.03, baseline.shape)
+    return pick(rng, [series, series.transpose(0, 2, 1)]).squeeze().astype("f4")
+
+
+def weights(rng, rows):
+    """Layers whose inputs and outputs each have a scale of their own, with smooth kernels or a low rank."""
+    shape = pick(rng, [(256, 256), (384, 96), (64, 64, 3, 3), (64, 3, 7, 7), (128, 32, 5), (96, 1, 7, 7)])
+    values = rng.normal(size=(rows, *shape))
+    if len(shape) == 2:
+        values += rng.normal(size=(rows, shape[0], 2)) @ rng.normal(size=(rows, 2, shape[1]))
+    else:
+        values = ndimage.gaussian_filter(values, (0, 0, 0, *[1] * (len(shape) - 2)))
+    scales = rng.lognormal(0, 0.5, (rows, *shape[:2]))[:, :, :1] * rng.lognormal(0, 0.5, (rows, 1, shape[1]))
+    return (0.02 * values * scales.reshape(scales.shape + (1,) * (len(shape) - 2))).astype("f4")
+
+
+def packed_tokens(rng, rows):
+    """Texts of one template, laid end to end, or the positions in them."""
+    length, text = pick(rng, [1024, 2048, 4096]), pick(rng, [32, 50, 64, 128])
+    place = np.arange(length) % text
+    words = np.minimum(rng.zipf(1.2, (rows, length)), 50000)
+    ids = np.where(place < text // 2, rng.integers(50000, size=text)[place], words)
+    return pick(rng, [ids, np.tile(place, (rows, 1)), np.tile(np.arange(length), (rows, 1))]).astype("i8")
+
+
 def point_clouds(rng, rows):
     points = rng.normal(size=(rows, pick(rng, [1024, 2048]), 3))
     return (points / np.linalg.norm(points, axis=-1, keepdims=True)).astype("f4")
@@ -80,3 +112,4 @@ MAKERS = [
     embeddings, token_ids, attention_masks, one_hot, tones, speech, seasonal_series, sensor_series, point_clouds,
     random_bytes,
 ]  # fmt: skip
+MORE_MAKERS = [periodic_sensors, weights, packed_tokens, embeddings, seasonal_series, sensor_series]

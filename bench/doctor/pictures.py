@@ -148,6 +148,34 @@ class Pictures:
         clips = np.stack([self.pan(48, 64, count) for _ in range(self.rows)])
         return self.pick([(clips, "THWC"), (clips.transpose(0, 1, 4, 2, 3), "TCHW")])
 
+    def clips(self):
+        """Frames and channels side by side, in either order. Gives the sort too."""
+        frames, channels = self.pick([(4, 3), (4, 3), (2, 3), (8, 3), (6, 3), (3, 6), (3, 6), (5, 4), (4, 2), (12, 10)])
+        height, width = self.pick([(32, 32), (32, 32), (24, 40), (48, 64)])
+        sort = self.pick(["pan", "still", "unrelated", "seasons", *["stereo"] * (channels == 6)])
+        mix = (
+            np.eye(3)
+            if channels == 3
+            else self.rng.dirichlet([0.5] * 3, channels).T * self.rng.uniform(0.5, 2, channels)
+        )
+
+        mix, shift = np.eye(6) if sort == "stereo" else mix, self.rng.integers(1, 8)
+
+        def clip():
+            if sort == "pan":
+                return self.pan(height, width, frames)
+            if sort == "stereo":
+                wide = self.pan(height, width + 8, frames)
+                return np.concatenate([wide[:, :, :width], wide[:, :, shift : shift + width]], -1)
+            if sort == "unrelated":
+                return np.stack([self.crop(height, width) for _ in range(frames)])
+            light = self.rng.uniform(0.7, 1.3, (frames, 1, 1, 3)) if sort == "seasons" else 1
+            return self.crop(height, width) * light + self.rng.normal(0, 2, (frames, height, width, 3))
+
+        values = (np.stack([clip() for _ in range(self.rows)]) @ mix).astype("f4")
+        names = self.pick(["TCHW", "TCHW", "CTHW", "CTHW", "HWTC"])
+        return sort, np.ascontiguousarray(values.transpose(0, *(1 + "THWC".index(name) for name in names))), names
+
     def volume(self):
         """Slices of a body in air, with a scanner's noise."""
         depth, side = self.pick([10, 24, 32]), self.pick([32, 48, 64])

@@ -1,25 +1,18 @@
-import { dimKind, shortLabel } from '../tensor/dim-names.ts'
+import { dimKind } from '../tensor/dim-names.ts'
 import { identity, inverse, permuted } from '../tensor/permutation.ts'
 import type { Recipe } from '../recipe/recipe.ts'
-import { elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
+import { itemSize } from '../tensor/dtype.ts'
+import { byteLengthOf, elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
 import { formatShape, plural } from '../text/format.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 import type { Finding } from './finding.ts'
+import { headerBytes, sizesByName } from './fix.ts'
 import { describeMismatch, intendedPermutation } from './mismatch.ts'
 import { COLOUR_CHANNELS, type SeenPicture, sizeOf } from './picture.ts'
 import { type Reading, recipeFor } from './reading.ts'
 import type { Survey } from './survey.ts'
 
 const NO_ONE_RECIPE = ' The rows differ in size, and no one recipe fits them all.'
-
-/** Where shapes vary, a fix can only say which of each row's declared sizes goes where. */
-function sizesByName({ dimNames }: Layout, picture: SeenPicture, order: number[] | null): Recipe | null {
-  if (!order || (dimNames && new Set(dimNames).size < dimNames.length)) return null
-  const from = order.map((dim) => shortLabel(dimNames, dim))
-  const staysTrue = (name: string, dim: number): boolean =>
-    [null, picture.dimNames[dim]].includes(dimKind(name)) || !/[HWC]/.test(dimKind(name)! + picture.dimNames[dim])
-  return { as: dimNames && from.every(staysTrue) ? { names: from } : { names: picture.dimNames, from } }
-}
 
 function mismatch(survey: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { reading, row } = survey
@@ -43,7 +36,7 @@ function isMisnamed({ dimNames }: Layout, picture: SeenPicture): boolean {
 function misnamed({ reading, row }: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { shape, dimNames } = reading.declared
   const recipe = recipeFor(reading, picture)
-  const fix = shapesVary ? sizesByName(reading.declared, picture, identity(shape.length)) : recipe
+  const fix = sizesByName(reading.declared, picture, identity(shape.length)) ?? (shapesVary ? null : recipe)
   const message = `Declared ${formatShape(shape, dimNames)}, but the values are ${formatShape(shape, picture.dimNames)}: the sizes are right, and the names are in the wrong order.`
   return {
     kind: 'layout-mismatch',
@@ -55,30 +48,38 @@ function misnamed({ reading, row }: Survey, picture: SeenPicture, shapesVary: bo
   }
 }
 
-function describeContents({ element }: Reading, picture: SeenPicture): string {
-  const { shape, dimNames, strides, offset, fit } = picture
+function describeContents({ declared, element }: Reading, picture: SeenPicture): string {
+  const { shape, dimNames, strides, fit } = picture
   const unit = element ? 'value' : 'element'
+  const header = headerBytes(declared, element, picture)
+  const trailer = byteLengthOf(declared) - header - shape[0] * strides[0] * itemSize((element ?? declared).dtype)
+  const amount = (bytes: number): string =>
+    plural(bytes / itemSize(declared.dtype), itemSize(declared.dtype) === 1 ? 'byte' : 'element')
   const isPadded = !sameItems(strides, rowMajorStrides(shape))
   const parts = [
     element && `as ${element.bigEndian ? 'big-endian ' : ''}${element.dtype}`,
-    offset > 0 && `after a header of ${plural(offset, unit)}`,
+    header > 0 && `after a header of ${amount(header)}`,
+    trailer > 0 && `before a trailer of ${amount(trailer)}`,
     isPadded && `with each line padded to ${plural(fit.line, unit)}`,
   ]
   return [formatShape(shape, dimNames), ...parts.filter(Boolean)].join(', ')
 }
 
-function missingShape({ reading, row }: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
+function missingShape({ reading, row, hasOneLength }: Survey, picture: SeenPicture, shapesVary: boolean): Finding {
   const { shape, dtype } = reading.declared
   const declared =
     shape.length === 1 ? `a flat run of ${plural(elementCount(shape), `${dtype} value`)}` : formatShape(shape)
   const recipe = recipeFor(reading, picture)
   const seen = `is ${declared}, which ${shape.length === 1 ? 'line' : 'lines'} up as a picture of ${describeContents(reading, picture)}.`
+  // Lists of another length are reported as odd, and do not cost the rest their fix.
+  const hasFix = !shapesVary || hasOneLength
+  const each = shapesVary ? 'Each row of the usual length' : 'Each row'
   return {
     kind: 'shape-missing',
     title: 'This column holds pictures',
-    message: shapesVary ? `Row ${row} ${seen}${NO_ONE_RECIPE}` : `Each row ${seen}`,
+    message: hasFix ? `${each} ${seen}` : `Row ${row} ${seen}${NO_ONE_RECIPE}`,
     rows: null,
-    fix: shapesVary ? null : recipe,
+    fix: hasFix ? recipe : null,
     example: { row, recipe },
   }
 }
@@ -88,7 +89,8 @@ function inversePermutation({ reading, row }: Survey, picture: SeenPicture): Fin
   const channels = sizeOf(picture, 'C')
   if (!permutation || channels === 1 || channels > COLOUR_CHANNELS) return []
   const meant = inverse(permutation)
-  const [given, wanted] = [permutation, meant].map((order) => permuted(picture.dimNames, order))
+  const given = permuted(picture.dimNames, permutation)
+  const wanted = permuted(picture.dimNames, meant)
   const endsInPicture = (names: string[]): boolean => /(HW|WH)C?$/.test(names.join(''))
   if (endsInPicture(given) || !endsInPicture(wanted)) return []
   const fix = { permutation: meant }

@@ -1,8 +1,27 @@
 import { sameItems } from '../tensor/tensor.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
-import { borderAt, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
-import { COLOUR_CHANNELS, nameDimensions, type SeenPicture } from './picture.ts'
+import {
+  borderAt,
+  exceeds,
+  fitLines,
+  isEvident,
+  isPictureSized,
+  isPossible,
+  type LineFit,
+  MOST_OBLONG,
+  rivalsBorder,
+} from './lines.ts'
+import { COLOUR_CHANNELS, nameDimensions, type SeenPicture, sizeOf } from './picture.ts'
 import type { Probe } from './probe.ts'
+
+/** A declared shape stands if its lines match at least this share as well as those found. */
+const RIVAL_MATCH = 0.5
+/** Enough of a border to bear out a declared shape, and enough to cut a declared line into shorter ones. */
+const FAINT_BORDER = 0.15
+const INNER_BORDER = 0.25
+/** For channels between the sides: the fit, and the gap between neighbours as a share of that a third of a line apart. */
+const LINE_BY_LINE = { match: 0.3, drift: 0.1 }
+const SMOOTH_SHARE = 0.7
 
 /**
  * How a declared shape stands to the picture in the values. A `flattened` shape is true as far as it goes, but has the
@@ -12,7 +31,7 @@ export type Relation = 'agrees' | 'flattened' | 'differs'
 
 export type Lines = Pick<LineFit, 'step' | 'line'>
 
-/** The strides above 1 that something steps by. They say all that a row-major shape does. */
+/** The strides of a row-major shape, less 1 and those of dimensions of size 1. Equal lists mean equal layouts. */
 function boundaries(shape: readonly number[]): number[] {
   return rowMajorStrides(shape).filter((stride, dim) => stride > 1 && shape[dim] > 1)
 }
@@ -25,12 +44,13 @@ export function hasSameSizes(a: readonly number[], b: readonly number[]): boolea
 /** Whether other lines than those found explain the values about as well. */
 export function holdsItsOwn(probe: Probe, rival: Lines, found: LineFit): boolean {
   const fit = fitLines(probe, rival.step, rival.line)
-  if (!isPossible(fit) || fit.match < 0.5 * found.match) return false
+  if (!isPossible(fit) || fit.match < RIVAL_MATCH * found.match) return false
   if (probe.gap(rival.line) <= probe.gap(found.line)) return true
   // Where one line is a multiple of the other, only the borders that they do not share tell them apart.
-  if (rival.line % found.line === 0) return borderAt(probe, found.step, found.line, found.line, rival.line) < 0.25
+  if (rival.line % found.line === 0)
+    return borderAt(probe, found.step, found.line, found.line, rival.line) < INNER_BORDER
   const period = found.line % rival.line === 0 ? found.line : rival.line
-  return borderAt(probe, found.step, rival.line, rival.line, period) > 0.6 * Math.min(found.border, 1.5)
+  return rivalsBorder(borderAt(probe, found.step, rival.line, rival.line, period), found)
 }
 
 /** Each way in which two neighbouring dimensions of a shape could be a picture's height and width. */
@@ -43,7 +63,9 @@ function declaredLines(shape: readonly number[], length: number): Lines[] {
 }
 
 export function relate(probe: Probe, shape: readonly number[], found: SeenPicture): Relation {
-  const [declared, seen, { step, line }] = [boundaries(shape), boundaries(found.shape), found.fit]
+  const declared = boundaries(shape)
+  const seen = boundaries(found.shape)
+  const { step, line } = found.fit
   if (seen.every((stride) => declared.includes(stride))) return 'agrees'
   if (declared.includes(line)) {
     // Planes and channels are less sure than lines: mosaics, dithering and wide pixels all resemble them.
@@ -64,11 +86,11 @@ export function relate(probe: Probe, shape: readonly number[], found: SeenPictur
 function lineByLineFit(probe: Probe, shape: number[]): LineFit | undefined {
   if (shape.length !== 3 || !isPictureSized(probe.length / shape[1], 1, shape[2])) return undefined
   const fit = fitLines(probe, 1, shape[1] * shape[2])
-  const isSmooth = probe.gap(1) < 0.7 * probe.gap(Math.floor(shape[2] / 3))
-  return shape[1] <= COLOUR_CHANNELS && isSmooth && fit.match > 0.3 && fit.drift > 0.1 ? fit : undefined
+  const isSmooth = probe.gap(1) < SMOOTH_SHARE * probe.gap(Math.floor(shape[2] / 3))
+  return shape[1] <= COLOUR_CHANNELS && isSmooth && exceeds(fit, LINE_BY_LINE) ? fit : undefined
 }
 
-/** The declared shape as a picture, if the values bear it out. They need only weakly: it was not picked from many. */
+/** The declared shape as a picture, if the values bear it out. Weak evidence will do, as it was not picked from many. */
 export function declaredPicture(probe: Probe, shape: number[], found: SeenPicture | undefined): SeenPicture | null {
   const strides = rowMajorStrides(shape)
   const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
@@ -80,9 +102,11 @@ export function declaredPicture(probe: Probe, shape: number[], found: SeenPictur
       .sort((a, b) => b.score - a.score)
       .at(0) ??
     lineByLineFit(probe, shape)
+  if (!fit) return null
   // A tone cut at its period is a picture in all but its borders.
-  const isShown = fit && (fit.border > 0.15 || (isFound(fit) && (found?.evident || shape.length > 2)))
-  return isShown
-    ? { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset: 0, fit, evident: true }
-    : null
+  const needsNoBorder = isFound(fit) && (found?.evident || (shape.length > 2 && isPossible(fit)))
+  if (!(fit.border > FAINT_BORDER || needsNoBorder)) return null
+  const picture = { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset: 0, fit, evident: true }
+  // A long series from a few sensors is not a tall picture.
+  return sizeOf(picture, 'H') > MOST_OBLONG * sizeOf(picture, 'W') && !isEvident(fit) ? null : picture
 }

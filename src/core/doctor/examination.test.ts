@@ -46,10 +46,10 @@ describe('shapes', () => {
   })
 
   test.each([
-    ['Reshaped, not transposed', 'HWC', [30, 40, 3], [3, 30, 40], null, '--as H=30,W=40,C=3'],
-    ['Reshaped, not transposed', 'CHW', [3, 30, 40], [30, 40, 3], null, '--as C=3,H=30,W=40'],
-    ['Height and width swapped', 'HW', [40, 41], [41, 40], null, '--as H=40,W=41'],
-    ['Height and width swapped', 'CHW', [3, 24, 72], [3, 72, 24], null, '--as C=3,H=24,W=72'],
+    ['Reshaped, not transposed', 'HWC', [30, 40, 3], [3, 30, 40], null, '--as H=d1,W=d2,C=d0'],
+    ['Reshaped, not transposed', 'CHW', [3, 30, 40], [30, 40, 3], null, '--as C=d2,H=d0,W=d1'],
+    ['Height and width swapped', 'HW', [40, 41], [41, 40], null, '--as H=d1,W=d0'],
+    ['Height and width swapped', 'CHW', [3, 24, 72], [3, 72, 24], null, '--as C=d0,H=d2,W=d1'],
     ['Wrong shape', 'HWC', [30, 40, 3], [30, 120], null, '--as H=30,W=40,C=3'],
     [
       'Logical shape stored as physical',
@@ -57,7 +57,7 @@ describe('shapes', () => {
       [30, 40, 3],
       [3, 30, 40],
       [2, 0, 1],
-      '--as H=30,W=40,C=3 --permutation 2,0,1',
+      '--as H=d1,W=d2,C=d0 --permutation 2,0,1',
     ],
     ['Inverted permutation', 'HWC', [30, 40, 3], [30, 40, 3], [1, 2, 0], '--permutation 2,0,1'],
     ['Inverted permutation', 'CHW', [3, 30, 40], [3, 30, 40], [2, 0, 1], '--permutation 1,2,0'],
@@ -69,7 +69,7 @@ describe('shapes', () => {
 
   test('names that put the channels in the wrong place are a mismatch', () => {
     const rows = rowsOf((row) => bytes(photo(row, 'HWC', [30, 40, 3]), [30, 40, 3], { dimNames: ['C', 'H', 'W'] }))
-    expect(diagnose(rows)).toMatchObject({ kinds: ['layout-mismatch'], flags: '--as H=30,W=40,C=3' })
+    expect(diagnose(rows)).toMatchObject({ kinds: ['layout-mismatch'], flags: '--as H=C,W=H,C=W' })
   })
 
   test('dimensions of size 1 are kept', () => {

@@ -1,8 +1,7 @@
-import { itemSize } from '../tensor/dtype.ts'
 import { permuted } from '../tensor/permutation.ts'
-import { byteLengthOf, type Layout, type Run, sameItems, type TensorRun } from '../tensor/tensor.ts'
+import { elementCount, type Layout, type Run, sameItems, type TensorRun } from '../tensor/tensor.ts'
 import { formatShape } from '../text/format.ts'
-import type { ElementType } from './bytes.ts'
+import { asElements, type ElementType } from './bytes.ts'
 import { columnFindings } from './column-findings.ts'
 import { type Diagnosis, isProblem } from './finding.ts'
 import { describeMisfit } from './mismatch.ts'
@@ -35,13 +34,13 @@ export class Examination {
     const isUsual = sameItems(run.shape, this.survey?.reading.declared.shape ?? run.shape)
     this.shapesVary ||= !isUsual
     const element = isUsual ? (this.survey?.reading.element ?? null) : null
-    const length = byteLengthOf(run) / itemSize((element ?? run).dtype)
-    const values = element && !element.bigEndian ? { ...run, dtype: element.dtype, shape: [length], valid: null } : run
+    const values = asElements(run, element)
+    const length = elementCount(values.shape)
     for (const index of nonFiniteRows(values)) this.tally.nonFinite.push(firstRow + index)
 
     const misfit = this.survey && !isUsual ? describeMisfit(this.survey, run.shape) : null
     const test = misfit ? null : this.testFor(run, length, isUsual)
-    const read = test && signalOf(run, element).read
+    const read = test && signalOf(values, null).read
     for (let index = 0; index < run.count; index++) {
       const row = firstRow + index
       if (misfit) this.addOdd(row, () => ({ seen: misfit, example: { row, recipe: {} } }))

@@ -1,6 +1,7 @@
 import { movesDims, permuted } from '../tensor/permutation.ts'
 import { elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
-import { formatShape } from '../text/format.ts'
+import { formatCount, formatShape, plural } from '../text/format.ts'
+import { hasSameSizes } from './declared.ts'
 import type { Finding } from './finding.ts'
 import { COLOUR_CHANNELS, type SeenPicture, sizeOf, withChannelsMoved, withSidesSwapped } from './picture.ts'
 import type { Survey } from './survey.ts'
@@ -24,6 +25,11 @@ export function describeMismatch(declared: Layout, picture: SeenPicture): Pick<F
   if (intendedPermutation(declared, picture)) {
     const message = `${but}: the shape after the permutation was written where the stored shape belongs, so the picture is scrambled.`
     return { title: 'Logical shape stored as physical', message }
+  }
+  const hasSide = (side: string): boolean => declared.shape[dimNames.indexOf(side)] === sizeOf(picture, side)
+  if (shape.length > 3 && hasSameSizes(shape, declared.shape) && hasSide('H') && hasSide('W')) {
+    const message = `${but}: one axis was split in the wrong order. Each plane looks right, but as declared a frame takes its channels from the wrong planes.`
+    return { title: 'Time and channel swapped', message }
   }
   const isInterleaved = dimNames.at(-1) === 'C'
   if (dimNames.includes('C') && isDeclaredAs(withChannelsMoved(dimNames))) {
@@ -52,6 +58,11 @@ export function describeMisfit(survey: Survey, shape: number[]): string | null {
   const grey = `${is}: a grey picture among colour ones`
   if (shape.length !== declared.shape.length) {
     return channels === 3 && shape.length === declared.shape.length - 1 ? grey : `${is}: it has another rank`
+  }
+  if (survey.hasOneLength) {
+    const isGrey = picture && sizeOf(picture, 'C') === 3 && 3 * shape[0] === declared.shape[0]
+    const has = `has ${plural(shape[0], 'value')} where the rest have ${formatCount(declared.shape[0])}`
+    return isGrey ? `${has}: a grey picture among colour ones` : has
   }
   if (shape.includes(0)) return null
   if (survey.hasUsualChannels && channels <= COLOUR_CHANNELS && shape[channelDim] !== channels) {

@@ -1,6 +1,6 @@
 import { rowMajorStrides } from '../tensor/view.ts'
 import { holdsItsOwn, type Lines } from './declared.ts'
-import { fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
+import { EVIDENT, exceeds, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
 import {
   findPictures,
   type Geometry,
@@ -16,7 +16,19 @@ import { SEARCH_SAMPLES } from './reading.ts'
 const GLANCE_SAMPLES = { least: 64, most: 512 }
 /** A glance takes in about this share of a row. */
 const GLANCE_SHARE = 1 / 128
+/** A row passes a glance if every other line length has this many times the gap of the expected one. */
+const GLANCE_MARGIN = 1.2
+/** A second look takes this many times the samples of a glance. */
 const LOOK_FACTOR = 6
+/** Smoothness or drift below this: near pixels differ more than far ones, as in no picture. */
+const BROKEN = -0.15
+/** Other lines are far better if their gap is under this share of the expected ones', or their quality leads by this. */
+const FAR_SMALLER_GAP = 0.7
+const CLEAR_LEAD = 0.6
+/** What a layout that is no usual mistake must show. */
+const PLAIN_PICTURE = { border: 1, match: 0.7 }
+const MOST_OBLONG_PLAIN = 3
+const PLANAR_RECURRENCE = 0.3
 
 /** Gives the picture that a row shows instead of the expected one, if it does. */
 export type OddRowTest = (row: Signal) => Geometry | null
@@ -32,7 +44,8 @@ function linesOf({ strides, dimNames }: Geometry): Lines {
 /** What the usual mistakes would leave: the channels on the other side, or the height and width swapped. */
 function mistakesOf(expected: Geometry): Geometry[] {
   const { dimNames } = expected
-  const [moved, swapped] = [withChannelsMoved(dimNames), withSidesSwapped(dimNames)]
+  const moved = withChannelsMoved(dimNames)
+  const swapped = withSidesSwapped(dimNames)
   const sizes = (names: string[]): number[] => names.map((name) => sizeOf(expected, name))
   return [packed(sizes(moved), moved), packed(sizes(swapped), dimNames)]
 }
@@ -43,23 +56,22 @@ const quality = ({ match, drift, smooth }: LineFit): number => match + drift + s
 function isMistaken(probe: Probe, own: LineFit, { step, line }: Lines): boolean {
   if (isEvident(own) && probe.gap(own.line) < probe.gap(line)) return false
   const fit = fitLines(probe, step, line)
-  const isBroken = own.smooth < -0.15 || own.drift < -0.15
-  if (isBroken && isPossible(fit) && probe.gap(line) < 0.7 * probe.gap(own.line)) return true
+  const isBroken = own.smooth < BROKEN || own.drift < BROKEN
+  if (isBroken && isPossible(fit) && probe.gap(line) < FAR_SMALLER_GAP * probe.gap(own.line)) return true
   const lead = quality(fit) - quality(own)
-  return isEvident(fit) && lead > 0 && (lead > 0.6 || !holdsItsOwn(probe, own, fit))
+  return isEvident(fit) && lead > 0 && (lead > CLEAR_LEAD || !holdsItsOwn(probe, own, fit))
 }
 
 /** Any other layout at all. One picture's stripes can pass for lines, so it must be plain beyond doubt. */
 function otherPicture(probe: Probe, expected: Geometry): SeenPicture | null {
-  const [own, found] = [linesOf(expected), findPictures(probe).at(0)]
+  const own = linesOf(expected)
+  const found = findPictures(probe).at(0)
   if (!found?.evident || expected.strides.includes(found.fit.line)) return null
   const aspect = sizeOf(found, 'W') / sizeOf(found, 'H')
   const isPlain =
-    aspect > 1 / 3 &&
-    aspect < 3 &&
-    found.fit.border > 1 &&
-    found.fit.match > 0.7 &&
-    probe.gap(found.fit.line) < 0.7 * probe.gap(own.line)
+    Math.max(aspect, 1 / aspect) < MOST_OBLONG_PLAIN &&
+    exceeds(found.fit, PLAIN_PICTURE) &&
+    probe.gap(found.fit.line) < FAR_SMALLER_GAP * probe.gap(own.line)
   return isPlain && !holdsItsOwn(probe, own, found.fit) ? found : null
 }
 
@@ -88,13 +100,14 @@ export function oddRowTest(expected: Geometry, length: number): OddRowTest | nul
   const passesAGlance = (row: Signal): boolean => {
     const down = glance(row, line)
     const isWorse = (rival: Lines): boolean =>
-      glance(row, rival.line) > 1.2 * down && (rival.step <= step || glance(row, rival.step) > glance(row, step))
+      glance(row, rival.line) > GLANCE_MARGIN * down &&
+      (rival.step <= step || glance(row, rival.step) > glance(row, step))
     return rivals.every(isWorse)
   }
   const mistakeIn = (probe: Probe): Geometry | undefined => {
     const own = fitLines(probe, step, line)
     // Stripes can imitate interleaved channels, but a row whose planes share their detail is planar.
-    const isPlanar = (): boolean => step === 1 && recurrence(probe, own, sizeOf(expected, 'H')) > 0.3
+    const isPlanar = (): boolean => step === 1 && recurrence(probe, own, sizeOf(expected, 'H')) > PLANAR_RECURRENCE
     return mistakes.find((mistake) => {
       const lines = linesOf(mistake)
       return isMistaken(probe, own, lines) && !(lines.step > 1 && isPlanar())
@@ -102,7 +115,7 @@ export function oddRowTest(expected: Geometry, length: number): OddRowTest | nul
   }
   const passesALook = (probe: Probe): boolean => {
     const own = fitLines(probe, step, line)
-    return !probe.varies || ((isPossible(own) || own.border > 0.35) && !mistakeIn(probe))
+    return !probe.varies || ((isPossible(own) || own.border > EVIDENT.border) && !mistakeIn(probe))
   }
 
   return (row) => {

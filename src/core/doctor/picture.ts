@@ -2,9 +2,10 @@ import { divisorsOf } from '../tensor/divisors.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 import { alikeChannels, repeatingSteps } from './channels.ts'
 import { type Framed, looseLines, skipHeader, unpaddedWidth } from './framing.ts'
-import { excess, isEvident, type LineFit, rankLines, SMALLEST_SIDE } from './lines.ts'
+import { exceeds, excess, isEvident, type LineFit, rankLines, SMALLEST_SIDE } from './lines.ts'
 import { findHeight, groupPlanes } from './planes.ts'
 import type { Probe } from './probe.ts'
+import { isWave } from './waves.ts'
 
 /** One way to read a row as a picture, or as a stack of them. */
 export interface SeenPicture {
@@ -22,6 +23,22 @@ export const COLOUR_CHANNELS = 4
 /** A smaller or more oblong find is too easily made by chance, and is only ever a candidate. */
 const SMALLEST_EVIDENT_SIDE = 14
 const MOST_OBLONG_EVIDENT = 12
+/** What a square picture needs in place of a border, and what a picture of many bands needs besides one. */
+const BORDERLESS = { match: 0.4, drift: 0.15, smooth: 0.4 }
+const MANY_BANDS = { match: 0.4, drift: 0.1, smooth: 0.25 }
+/** Among thousands of line lengths one may fit by chance, so lines that leave elements over must fit better. */
+const LOOSE = { border: 0.8, match: 0.3 }
+/** Lines that use every element and fit this well end the search. Weaker ones lose to a lead of `LOOSE_LEAD`. */
+const BEYOND_DOUBT = { border: 0.8, match: 1.2 }
+const LOOSE_LEAD = 0.3
+/** Lines this many times as long as those found are more likely several of them. */
+const SEVERAL_LINES = 1.5
+/** Fits with this share of the best one's score are kept as candidates. */
+const CLOSE_SCORE = 0.7
+/** The tallest picture, for its width, that grouping equal values into channels may leave; three times that for RGB. */
+const TALLEST_GROUPED = 2.5
+/** Between equal readings of a stack, more interleaved channels than colours have count this much against one. */
+const BANDS_HANDICAP = 0.2
 const OTHER_NAMES = ['T', 'N', 'D']
 
 /** Names the dimensions that step by a line and by a pixel H and W, the likeliest other one C, and the rest T, N… */
@@ -52,21 +69,23 @@ export function withSidesSwapped(dimNames: string[]): string[] {
 
 function toPicture({ probe, offset, fit }: Framed, padded: boolean): SeenPicture {
   const { step, line } = fit
-  const [height, width] = [findHeight(probe, fit), padded ? unpaddedWidth(probe, fit) : line / step]
+  const height = findHeight(probe, fit)
+  const width = padded ? unpaddedWidth(probe, fit) : line / step
   const planes = groupPlanes(probe, height * line, probe.length / line / height)
   const channels = step > 1 ? [step] : []
   const shape = [...planes, height, width, ...channels]
   const strides = [...rowMajorStrides([...planes, height, line]).slice(0, -1), step, ...channels.map(() => 1)]
-  const [short, long] = [Math.min(height, width), Math.max(height, width)]
+  const short = Math.min(height, width)
+  const long = Math.max(height, width)
   // Pictures that fade out or wrap round show no border; being square as well is no accident.
-  const isSquare = height === width && offset === 0 && fit.match > 0.4 && fit.drift > 0.15 && fit.smooth > 0.4
-  const isPlain = step < SMALLEST_SIDE || (fit.match > 0.4 && fit.smooth > 0.25 && fit.drift > 0.1)
+  const isSquare = height === width && offset === 0 && exceeds(fit, BORDERLESS)
+  const isPlain = step < SMALLEST_SIDE || exceeds(fit, MANY_BANDS)
   const evident =
     isPlain && (isEvident(fit) || isSquare) && short >= SMALLEST_EVIDENT_SIDE && long <= short * MOST_OBLONG_EVIDENT
   return { shape, dimNames: nameDimensions(shape, strides, fit), strides, offset, fit, evident }
 }
 
-/** Without the evidence for it. */
+/** Where a picture lies in a row, without the evidence for it. */
 export type Geometry = Pick<SeenPicture, 'shape' | 'dimNames' | 'strides' | 'offset'>
 
 export function sizeOf({ shape, dimNames }: Pick<SeenPicture, 'shape' | 'dimNames'>, name: string): number {
@@ -83,14 +102,14 @@ function withAlikeChannels(framed: Framed, padded: boolean): SeenPicture {
   const picture = grouped && toPicture({ ...framed, fit: grouped }, padded)
   if (!picture || (plain.evident && !picture.evident)) return plain
   // Pixels that are merely wide, as on old consoles, would leave a sliver.
-  return sizeOf(picture, 'H') <= 2.5 * sizeOf(picture, 'W') * (channels === 3 ? 3 : 1) ? picture : plain
+  return sizeOf(picture, 'H') <= TALLEST_GROUPED * sizeOf(picture, 'W') * (channels === 3 ? 3 : 1) ? picture : plain
 }
 
 /** Between readings of one stack, the picture's two dimensions are those that look most alike. */
 function lopsidedness(probe: Probe, picture: SeenPicture): number {
   const { step, line } = picture.fit
   const oblong = Math.abs(Math.log(sizeOf(picture, 'H') / sizeOf(picture, 'W')))
-  return Math.abs(excess(probe.gap(step), probe.gap(line))) + oblong + (step > COLOUR_CHANNELS ? 0.2 : 0)
+  return Math.abs(excess(probe.gap(step), probe.gap(line))) + oblong + (step > COLOUR_CHANNELS ? BANDS_HANDICAP : 0)
 }
 
 /** Below 0 if `a` is the better: it finds all that `b` does and more, or else it fits better. */
@@ -108,10 +127,11 @@ function search(probe: Probe, counts: number[], padded: boolean, frame: (step: n
   const rest: SeenPicture[] = []
   for (const step of [...repeatingSteps(probe, counts), 1]) {
     const frames = frame(step)
-    const isClose = ({ fit }: Framed): boolean => fit.score > 0.7 * frames[0].fit.score
+    const isClose = ({ fit }: Framed): boolean => fit.score > CLOSE_SCORE * frames[0].fit.score
     const [first, ...others] = frames
       .filter(isClose)
       .slice(0, CANDIDATES)
+      .filter((framed) => !isWave(framed.probe, framed.fit))
       .map((framed) => withAlikeChannels(padded ? skipHeader(framed) : framed, padded))
     if (!first) continue
     best.push(first)
@@ -141,16 +161,15 @@ export function findFramedPictures(probe: Probe): SeenPicture[] {
   if (
     !probe.varies ||
     probe.length < SMALLEST_EVIDENT_SIDE ** 2 ||
-    (exact?.evident && exact.fit.border > 0.8 && exact.fit.match > 1.2)
+    (exact?.evident && exceeds(exact.fit, BEYOND_DOUBT))
   )
     return whole
-  // Among thousands of line lengths one may fit by chance, so these must fit better.
   const loose = search(probe, [2, 3, 4], true, (step) => looseLines(probe, step)).filter(
-    ({ evident, fit }) => evident && fit.border > 0.8 && fit.match > 0.3,
+    ({ evident, fit }) => evident && exceeds(fit, LOOSE),
   )
   const framed = loose.at(0)
   if (!framed || !exact?.evident) return framed ? [framed, ...whole] : whole
-  const isStack = exact.strides.includes(framed.fit.line) || framed.fit.line > 1.5 * exact.fit.line
-  const isBetter = framed.fit.score > exact.fit.score + 0.3 && !isStack && exact.fit.step <= COLOUR_CHANNELS
+  const isStack = exact.strides.includes(framed.fit.line) || framed.fit.line > SEVERAL_LINES * exact.fit.line
+  const isBetter = framed.fit.score > exact.fit.score + LOOSE_LEAD && !isStack && exact.fit.step <= COLOUR_CHANNELS
   return isBetter ? [framed, ...whole] : whole
 }

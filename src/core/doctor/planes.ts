@@ -2,7 +2,26 @@ import { divisorsOf } from '../tensor/divisors.ts'
 import { excess, type LineFit, SMALLEST_SIDE } from './lines.ts'
 import type { Probe } from './probe.ts'
 
+/** A plane is at most this many times as wide as it is high, unless it has `TALL_ENOUGH` lines. */
 const FLATTEST_PLANE = 8
+const TALL_ENOUGH = 64
+/** The lines from one line of print, or course of bricks, to the next. */
+const PATTERN_PERIODS = { least: 6, most: 64 }
+/** A height gets a full measure if a quick one shows a seam of this many usual gaps, or this much recurrence. */
+const HINT = { seam: 1.5, recurrence: 0.1 }
+/** The evidence that is enough alone: for three planes or square ones, which are usual, and for any others. */
+const USUAL = { recurrence: 0.12, seam: 0.5 }
+const UNUSUAL = { recurrence: 0.4, seam: 1 }
+/** With this seam, unusual planes need only the recurrence of usual ones. */
+const SUPPORTING_SEAM = 0.3
+/** Enough for usual planes, if both are there. */
+const TOGETHER = { recurrence: 0.04, seam: 0.2 }
+/** How much weaker than the rest the first seam may measure, having fewer places. */
+const FIRST_SEAM_SLACK = 0.1
+/** A multiple of a height beats it only with this many times its score. */
+const MULTIPLE_LEAD = 8
+/** Colours recur if a plane's gap to the next frame is under this share of that to its neighbours. Two frames show less. */
+const FRAME_GAP = { many: 0.9, two: 0.7 }
 
 /** How much better a picture's detail recurs `height` lines on than at each of `shifts` lines from there. */
 export function recurrence(probe: Probe, { step, line }: LineFit, height: number, shifts: number[] = []): number {
@@ -28,39 +47,49 @@ function isWorthMeasuring(coarse: Probe, fit: LineFit, height: number, lines: nu
   const { step, line } = fit
   if (lines === 3 * height || height * step === line) return true
   const across = coarse.gapWithin(line, (height - 1) * line, line, height * line)
-  return across > 1.5 * coarse.gap(line) || recurrence(coarse, fit, height) > 0.1
+  return across > HINT.seam * coarse.gap(line) || recurrence(coarse, fit, height) > HINT.recurrence
 }
 
 /** The lines in one plane, where the row holds several colour planes, frames or slices; else all its lines. */
 export function findHeight(probe: Probe, fit: LineFit): number {
   const { step, line } = fit
-  const [width, lines] = [Math.floor(line / step), Math.floor(probe.length / line)]
+  const width = Math.floor(line / step)
+  const lines = Math.floor(probe.length / line)
   const heights = divisorsOf(lines)
-    .filter((height) => height < lines && height >= Math.max(SMALLEST_SIDE, Math.min(width / FLATTEST_PLANE, 64)))
+    .filter(
+      (height) => height < lines && height >= Math.max(SMALLEST_SIDE, Math.min(width / FLATTEST_PLANE, TALL_ENOUGH)),
+    )
     .filter((height) => isWorthMeasuring(probe.coarse, fit, height, lines))
     .map((height) => {
-      const [plane, count] = [height * line, lines / height]
+      const plane = height * line
+      const count = lines / height
       // Lines of print and courses of bricks recur too, but just as well one of their own periods sooner.
-      const periods = divisorsOf(height).filter((period) => period >= 6 && period <= Math.min(height / 2, 64))
+      const periods = divisorsOf(height).filter(
+        (period) => period >= PATTERN_PERIODS.least && period <= Math.min(height / 2, PATTERN_PERIODS.most),
+      )
       const recurs = recurrence(
         probe,
         fit,
         height,
         periods.map((period) => -period),
       )
-      // The first boundary is also measured alone, lest a third of the true height pass on the strength of the true ones.
-      const jump = Math.min(seam(probe, line, height, plane), seam(probe, line, height, probe.length) + 0.1)
+      // At a third of the true height, every third boundary is a true seam. So the first one is also measured alone.
+      const jump = Math.min(
+        seam(probe, line, height, plane),
+        seam(probe, line, height, probe.length) + FIRST_SEAM_SLACK,
+      )
       const usual = count === 3 || height === width
       const found =
-        recurs > (usual || jump > 0.3 ? 0.12 : 0.4) ||
-        (jump > (usual ? 0.5 : 1) && (usual || count > 2)) ||
-        (usual && recurs > 0.04 && jump > 0.2)
+        recurs > (usual || jump > SUPPORTING_SEAM ? USUAL : UNUSUAL).recurrence ||
+        (jump > (usual ? USUAL : UNUSUAL).seam && (usual || count > 2)) ||
+        (usual && recurs > TOGETHER.recurrence && jump > TOGETHER.seam)
       return { height, found, score: recurs + Math.max(jump, 0) }
     })
     .filter(({ found }) => found)
   const isBeaten = ({ height, score }: (typeof heights)[number]): boolean =>
     heights.some(
-      (other) => other.score > (other.height % height === 0 ? 8 * score : score) && height % other.height !== 0,
+      (other) =>
+        other.score > (other.height % height === 0 ? MULTIPLE_LEAD * score : score) && height % other.height !== 0,
     )
   return heights.find((candidate) => !isBeaten(candidate))?.height ?? lines
 }
@@ -70,11 +99,12 @@ export function groupPlanes(probe: Probe, plane: number, count: number): number[
   for (const size of [3, 4]) {
     if (count <= size || count % size !== 0) continue
     const others = Math.min(probe.gap(plane), probe.gap((size - 1) * plane))
-    if (probe.gap(size * plane) < (count > 2 * size ? 0.9 : 0.7) * others) return [count / size, size]
+    if (probe.gap(size * plane) < (count > 2 * size ? FRAME_GAP.many : FRAME_GAP.two) * others)
+      return [count / size, size]
   }
   for (const groups of [3, 4, 2]) {
     if (count < 4 * groups || count % groups !== 0) continue
-    if (seam(probe, plane, count / groups, (count / groups) * plane) > 1) return [groups, count / groups]
+    if (seam(probe, plane, count / groups, (count / groups) * plane) > UNUSUAL.seam) return [groups, count / groups]
   }
   return count > 1 ? [count] : []
 }

@@ -10,6 +10,8 @@ const GOLDEN = 0x9e3779b9
 const LARGEST_DIFFERENCE = 6
 const COARSE_SAMPLES = 256
 const CONTRAST_SAMPLES = 128
+const LEVEL_ROWS = 7
+const LEVEL_PLACES = 21
 /** Rows are averaged by logarithm, so that one scrambled row cannot outvote the rest. Gaps below this count as none. */
 const NEGLIGIBLE_GAP = 0.02
 
@@ -80,6 +82,21 @@ export class Probe {
   /** `gap` of the slopes along `slope`, which match between colour planes even where their brightness does not. */
   slopeGap(lag: number, slope: number): number {
     return this.measure(lag, slope, 0, 1, 1, 1)
+  }
+
+  /**
+   * The mean of the values about each of a few places in each of a few rows, in units of the row's contrast. It is
+   * weighted as a triangle that reaches `span` to either side, which cancels any wave of that length or shorter.
+   */
+  levels(span: number): number[][] {
+    return this.rows.slice(0, LEVEL_ROWS).map(({ read, start, weight }) =>
+      Array.from({ length: LEVEL_PLACES }, (_, place) => {
+        const centre = start + span + scatter(place, this.length - 2 * span)
+        let sum = 0
+        for (let away = 1 - span; away < span; away++) sum += (span - Math.abs(away)) * read(centre + away)
+        return (sum * weight) / span ** 2
+      }),
+    )
   }
 
   /** NaN where there is nothing to measure, which fails every comparison. */

@@ -1,5 +1,5 @@
-import type { Tensor } from '../tensor/tensor.ts'
-import { hasSameSizes } from './declared.ts'
+import { elementCount, type Tensor } from '../tensor/tensor.ts'
+import { orderOf } from './fix.ts'
 import { describeScaling, type Scaled } from './normalised.ts'
 import { COLOUR_CHANNELS } from './picture.ts'
 import { isFlat, type Reading, readRows, signalOf } from './reading.ts'
@@ -7,6 +7,12 @@ import { isConstant } from './values.ts'
 
 const MOST_SHAPES = 12
 const MOST_FLAT_LENGTHS = 4
+/** "Nearly all" of a sample. */
+const UNIFORM_SHARE = 0.75
+/** Fewer rows, or shorter lists such as labels, share a length by chance. */
+const ONE_LENGTH = { leastRows: 8, leastElements: 16 }
+/** It takes this many shapes that are not square to leave the square ones out of a vote. */
+const ENOUGH_OBLONG = 3
 
 export interface SampledRow {
   row: number
@@ -21,6 +27,8 @@ export interface Survey {
   row: number
   /** Whether nearly all of the sample has that very shape. */
   isUniform: boolean
+  /** Whether the rows are flat lists that are evidently meant to have one length, so that any other is odd. */
+  hasOneLength: boolean
   /** Whether most rows have its channels. Where grey, RGB and RGBA are mixed freely, none is the odd one. */
   hasUsualChannels: boolean
   /** The picture's dimension `i` has the size of declared dimension `order[i]`; null if the sizes are other ones. */
@@ -41,14 +49,6 @@ function channelsKey(shape: number[]): string {
   return shape.map((size) => (size <= COLOUR_CHANNELS ? size : '')).join()
 }
 
-function orderOf({ declared, picture }: Reading): number[] | null {
-  if (picture?.shape.length !== declared.shape.length || !hasSameSizes(declared.shape, picture.shape)) return null
-  const order: number[] = []
-  for (const size of picture.shape)
-    order.push(declared.shape.findIndex((own, dim) => own === size && !order.includes(dim)))
-  return order
-}
-
 interface Vote {
   rows: SampledRow[]
   reading: Reading
@@ -62,7 +62,7 @@ function elect(votes: Vote[]): Vote {
   // A square picture cannot show its sides swapped, so it stands aside if enough others can.
   const oblong = shown.filter(({ reading: { declared } }) => new Set(declared.shape).size === declared.shape.length)
   const winner = groupsBy(
-    oblong.length >= 3 ? oblong : shown,
+    oblong.length >= ENOUGH_OBLONG ? oblong : shown,
     (vote) => `${verdictOf(vote)} ${vote.order?.join()}`,
     ({ rows }) => rows.length,
   ).at(0)?.[0]
@@ -72,18 +72,24 @@ function elect(votes: Vote[]): Vote {
   return { ...shown.find((vote) => verdictOf(vote) === verdictOf(winner))!, order: winner.order }
 }
 
+/** Texts and sounds that were cut at a limit also share a length, but those below the limit each have their own. */
+function sharesOneLength(sample: readonly SampledRow[], shape: number[]): boolean {
+  const lengths = new Set(sample.map(({ tensor }) => elementCount(tensor.shape)))
+  return lengths.size <= 2 && sample.length >= ONE_LENGTH.leastRows && elementCount(shape) >= ONE_LENGTH.leastElements
+}
+
 /** Null for an empty sample. */
 export function surveyRows(sample: readonly SampledRow[]): Survey | null {
   const [sameRank] = groupsBy(sample, ({ tensor }) => String(tensor.shape.length))
   if (!sameRank) return null
   const [usual] = groupsBy(sameRank, ({ tensor }) => channelsKey(tensor.shape))
   const shapes = groupsBy(usual, ({ tensor }) => `${tensor.dtype} ${tensor.shape.join()}`)
-  const isUniform = shapes[0].length >= 0.75 * sameRank.length
+  const isUniform = shapes[0].length >= UNIFORM_SHARE * sameRank.length
   const hasUsualChannels = 2 * usual.length > sameRank.length
   const limit = isUniform ? 1 : isFlat(shapes[0][0].tensor.shape) ? MOST_FLAT_LENGTHS : MOST_SHAPES
   const read = shapes.slice(0, limit).map((rows) => {
     const reading = readRows(rows.map(({ tensor }) => tensor))
-    return { rows, reading, order: orderOf(reading) }
+    return { rows, reading, order: reading.picture && orderOf(reading.declared, reading.picture) }
   })
 
   const { rows, reading, order } = elect(read)
@@ -91,5 +97,7 @@ export function surveyRows(sample: readonly SampledRow[]): Survey | null {
   const signals = rows.map(({ tensor }) => signalOf(tensor, element))
   const scaling = picture && describeScaling(signals, picture, (element ?? declared).dtype)
   const example = rows.find(({ tensor }) => !isConstant({ ...tensor, kind: 'tensors', count: 1 }, 0)) ?? rows[0]
-  return { reading, row: example.row, isUniform, hasUsualChannels, order, scaling }
+  const hasOneLength =
+    isUniform && declared.shape.length === 1 && (picture !== null || sharesOneLength(sameRank, declared.shape))
+  return { reading, row: example.row, isUniform, hasOneLength, hasUsualChannels, order, scaling }
 }
