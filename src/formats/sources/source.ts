@@ -1,4 +1,5 @@
 import type { Allocate } from '../../core/buffers/allocate.ts'
+import { UserError } from '../../core/errors.ts'
 import { formatCount } from '../../core/text/format.ts'
 import type { Context } from '../context.ts'
 import { cutShort } from '../damage.ts'
