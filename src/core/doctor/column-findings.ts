@@ -1,6 +1,5 @@
 import { dimKind } from '../tensor/dim-names.ts'
 import { identity, inverse, permuted } from '../tensor/permutation.ts'
-import type { Recipe } from '../recipe/recipe.ts'
 import { itemSize } from '../tensor/dtype.ts'
 import { byteLengthOf, elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
 import { formatShape, plural } from '../text/format.ts'
