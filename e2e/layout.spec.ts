@@ -119,6 +119,8 @@ test('the calculator reads what numpy printed, with no file', async ({ page, con
   await page.evaluate(() => navigator.clipboard.writeText('(4, 3, 1, 1) (12, 4, 12, 12)'))
   await field(page, 'Shape').press('Control+v')
   await expect(field(page, 'Strides')).toHaveValue('12, 4, 12, 12')
+  await expect(page.locator('[data-holds]')).toHaveCount(0)
+  await button(page, 'bytes, 4 an element (numpy)').click()
   await expect(page.locator('[data-holds]')).toHaveText(['Yes', 'Yes', 'Yes', 'Yes'])
   await field(page, 'Strides').fill('4')
   await expect(page.getByRole('alert')).toContainText('4 dimensions, but 1 stride')

@@ -46,7 +46,9 @@ def test_hive_partitions_are_columns(stridescope, tmp_path, writer):
     assert joined.schema.field("day").type == pa.int32()
 
     stridescope("convert", source, tmp_path / "out", "--flip", "0", "--type", "list")
-    assert rows_of(duckdb.read_parquet(f"{tmp_path}/out/**/*.parquet").to_arrow_table()) == flipped
+    assert (
+        rows_of(duckdb.read_parquet(f"{tmp_path}/out/**/*.parquet", hive_partitioning=True).to_arrow_table()) == flipped
+    )
 
 
 def test_pandas_loads_an_exported_hive_folder(stridescope, tmp_path):

@@ -3,10 +3,14 @@ import { UserError } from '../core/errors.ts'
 
 type Handler = (error: NodeJS.ErrnoException) => never
 
+export function reasonOf({ errno }: NodeJS.ErrnoException): string | undefined {
+  return errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]
+}
+
 /** A handler for `catch` that words a failed system call, such as "Cannot read x.npy: permission denied". */
 function cannot(action: string): Handler {
   return (error) => {
-    const reason = error.errno === undefined ? undefined : getSystemErrorMap().get(error.errno)?.[1]
+    const reason = reasonOf(error)
     throw reason ? new UserError(`Cannot ${action}: ${reason}`) : error
   }
 }

@@ -9,10 +9,6 @@ import { printable } from './terminal.ts'
 
 const WIDEST_CELL = 40
 
-function oneLine(text: string): string {
-  return printable(text).replaceAll('\n', '\\n')
-}
-
 /** In terminal cells, where East Asian characters and emoji take two and combining marks none. */
 function widthOf(text: string): number {
   return text.replace(/\p{M}/gu, '').replace(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{EPres}]/gu, '  ').length
@@ -20,7 +16,7 @@ function widthOf(text: string): number {
 
 function section(title: string, rows: string[][]): string[] {
   if (rows.length === 0) return []
-  const cells = rows.map((row) => row.map(oneLine))
+  const cells = rows.map((row) => row.map(printable))
   const widths = cells[0].map((_, index) => cells.reduce((width, row) => Math.max(width, widthOf(row[index])), 0))
   const pad = (text: string, index: number): string => text + ' '.repeat(widths[index] - widthOf(text))
   return ['', title, ...cells.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd())]
@@ -49,7 +45,7 @@ function headLines({ fields, head = [] }: Inspection): string[] {
 function digestLines({ columns }: Inspection): string[] {
   return columns.flatMap(({ name, rows = [] }) =>
     section(
-      `SHA-256 of each row of ${oneLine(name)}, in stored order`,
+      `SHA-256 of each row of ${name}, in stored order`,
       rows.map((digest, row) => [String(row), digest ? formatShape(digest.shape) : 'null', digest?.sha256 ?? '']),
     ),
   )
@@ -72,7 +68,7 @@ export function inspectionLines(info: DatasetInfo, inspection: Inspection): stri
     formatBytes(info.bytes),
   ]
   return [
-    `${oneLine(info.name)}: ${facts.filter(Boolean).join(', ')}`,
+    `${info.name}: ${facts.filter(Boolean).join(', ')}`,
     ...(tensors.length > 0
       ? section('Tensor columns', [['name', 'dtype', 'stored shape', 'encoding'], ...tensors])
       : ['', 'No tensor column was found.']),

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
+import { setMaxListeners } from 'node:events'
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
-import { isAbort, messageOf } from '../core/errors.ts'
+import { isAbort, ListError, messageOf } from '../core/errors.ts'
 import { UnknownFormatError } from '../formats/unknown-format.ts'
 import { addCheck } from './commands/check.ts'
 import { addConvert } from './commands/convert.ts'
@@ -11,10 +12,21 @@ import { addLayout } from './commands/layout.ts'
 import { addServe } from './commands/serve.ts'
 import { printError, printNote } from './terminal.ts'
 
+// Every read that waits for the network listens to one signal, and Node takes more than ten for a leak.
+setMaxListeners(0)
+
 const program = new Command('stridescope')
   .description('See, diagnose and repair the layout of tensors in Arrow and Parquet files.')
   .version(version)
-  .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, '').trimEnd()) })
+  .configureOutput({
+    outputError: (text) =>
+      printError(
+        text
+          .replace(/^error: /, '')
+          .trimEnd()
+          .split(/\n(?=\(Did you mean)/),
+      ),
+  })
   .exitOverride()
 
 for (const add of [addInspect, addExtract, addConvert, addCheck, addLayout, addServe]) add(program)
@@ -24,7 +36,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
   else {
-    printError(isAbort(error) ? 'Interrupted' : messageOf(error))
+    printError(isAbort(error) ? 'Interrupted' : error instanceof ListError ? error.lines : messageOf(error))
     if (error instanceof UnknownFormatError) printNote('To open it as plain bytes, add --raw.')
     if (process.env.STRIDESCOPE_DEBUG) console.error(error)
     process.exitCode = 2

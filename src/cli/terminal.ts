@@ -1,37 +1,52 @@
 import { formatProgress } from '../core/text/progress.ts'
 import type { Progress } from '../formats/context.ts'
+import { reasonOf } from './file-error.ts'
 
 const REDRAW_MS = 100
 let lastDrawn = performance.now()
 let shown: { label: string; since: number } | null = null
 
-/** Names and cells come from files, so control characters are shown as escapes and never reach the terminal. */
+/** One line, or several. A line end within a string is never one of ours. */
+type Lines = string | string[]
+
+/** Names and cells come from files, so line ends and other control characters are shown as escapes. */
 export function printable(text: string): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Cs}]/gu, escape)
+  const escape = (character: string): string =>
+    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Cs}\p{Zl}\p{Zp}]/gu, escape)
 }
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+function write(stream: NodeJS.WriteStream, lines: Lines): void {
   clearProgress()
-  stream.write(`${printable(text)}\n`)
+  stream.write(
+    [lines]
+      .flat()
+      .map((line) => `${printable(line)}\n`)
+      .join(''),
+  )
 }
 
-export function print(text: string): void {
-  write(process.stdout, text)
+export function print(lines: Lines): void {
+  write(process.stdout, lines)
 }
 
-/** The escapes of `printable` are JSON's own, so the values are unchanged. */
+/** For generated code and JSON, which quote the names in them. The escapes of `printable` mean the same there. */
+export function printCode(code: string): void {
+  print(code.trimEnd().split('\n'))
+}
+
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2))
+  printCode(JSON.stringify(value, null, 2))
 }
 
 /** For what is not the command's result: summaries and warnings. */
-export function printNote(text: string): void {
-  write(process.stderr, text)
+export function printNote(lines: Lines): void {
+  write(process.stderr, lines)
 }
 
-export function printError(text: string): void {
-  printNote(`stridescope: ${text}`)
+export function printError(lines: Lines): void {
+  const [first, ...rest] = [lines].flat()
+  printNote([`stridescope: ${first}`, ...rest])
 }
 
 export function showProgress(progress: Progress): void {
@@ -39,7 +54,7 @@ export function showProgress(progress: Progress): void {
   if (!process.stderr.isTTY || now - lastDrawn < REDRAW_MS) return
   if (shown?.label !== progress.label) shown = { label: progress.label, since: now }
   lastDrawn = now
-  const line = printable(`${progress.label}: ${formatProgress(progress, now - shown.since)}`).replaceAll('\n', ' ')
+  const line = printable(`${progress.label}: ${formatProgress(progress, now - shown.since)}`)
   process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`)
 }
 
@@ -48,7 +63,11 @@ export function clearProgress(): void {
   shown = null
 }
 
-// A reader such as `head` may close the pipe once it has seen enough.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error
+process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe once it has seen enough.
+  if (error.code === 'EPIPE') return
+  printError(`Cannot write the output: ${reasonOf(error) ?? error.message}`)
+  process.once('exit', () => (process.exitCode = 2))
 })
+// Only the first failure is told, and one of standard error cannot be.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})

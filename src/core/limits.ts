@@ -11,6 +11,8 @@ export const LIMITS = {
   pageBytes: 2 ** 31 - 1,
   metadataBytes: 256 * MiB,
   nesting: 64,
+  /** Empty rows take no room, so a tiny file can declare more than could ever be gone through. */
+  emptyRowsPerByte: 2 ** 16,
 } as const
 
 /** Call before allocating any size that a file declares. */

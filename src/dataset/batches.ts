@@ -1,4 +1,7 @@
+import { UserError } from '../core/errors.ts'
+import { LIMITS } from '../core/limits.ts'
 import { type Run, tensorAt } from '../core/tensor/tensor.ts'
+import { formatBytes, plural } from '../core/text/format.ts'
 import { checkpoint, type Context } from '../formats/context.ts'
 import type { Dataset, OpenFile, Shard, ShardFile } from './dataset.ts'
 import { countBefore, type RowSelection, within } from './selection.ts'
@@ -67,6 +70,7 @@ export async function* piecesOf(
       end = Math.min(end, weight.end)
       bytesPerRow += weight.bytesPerRow
     }
+    if (bytesPerRow < ROW_BYTES + 1) checkEmptyRows(dataset, rows.count)
     const room = Math.max(1, Math.min(end - start, Math.ceil((batchBytes - used) / bytesPerRow)))
     const near = beforeGap(within(rows, firstRow, firstRow + room), 1 + GAP_BYTES / bytesPerRow)
     const span = near.at(near.count - 1) + 1 - firstRow
@@ -96,6 +100,13 @@ export async function* batchesOf(
     batch = { pieces: [], rows: 0, bytes: 0 }
   }
   if (batch.rows > 0) yield batch
+}
+
+function checkEmptyRows({ info }: Dataset, rows: number): void {
+  if (rows <= info.bytes * LIMITS.emptyRowsPerByte) return
+  throw new UserError(
+    `${info.name} declares ${plural(info.rows, 'row')} in ${formatBytes(info.bytes)}. They hold no values, and are too many to go through`,
+  )
 }
 
 function beforeGap(rows: RowSelection, widestGap: number): RowSelection {

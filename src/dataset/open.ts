@@ -1,4 +1,4 @@
-import { UserError } from '../core/errors.ts'
+import { ListError, UserError } from '../core/errors.ts'
 import { plural } from '../core/text/format.ts'
 import { CONTAINERS, openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
@@ -16,7 +16,7 @@ const LISTED_GROUPS = 20
 const LEAST_BATCH = 100
 
 /** The files hold more than one data set, so the user has to choose; see `openCollection`. */
-export class SeveralDatasetsError extends UserError {
+export class SeveralDatasetsError extends ListError {
   override name = 'SeveralDatasetsError'
 
   constructor(groups: Member[]) {
@@ -27,7 +27,7 @@ export class SeveralDatasetsError extends UserError {
           `  ${name} (${plural(shards.length, 'file')}, ${error ? 'cannot be read' : plural(size!.rows, 'row')})`,
       )
     if (groups.length > LISTED_GROUPS) lines.push(`  and ${groups.length - LISTED_GROUPS} more`)
-    super([`The files hold ${plural(groups.length, 'separate data set')}; open one of them:`, ...lines].join('\n'))
+    super([`The files hold ${plural(groups.length, 'separate data set')}; open one of them:`, ...lines])
   }
 }
 

@@ -33,7 +33,7 @@ export async function check(targets: string[], options: CheckOptions): Promise<v
   const results: Checked[] = []
   for (const target of targets) results.push(...(await withContext((context) => checkTarget(target, options, context))))
   if (options.json) printJson(toJson(results))
-  else print(results.map(describe).join('\n\n'))
+  else print(results.flatMap(describe))
   const problems = results.flatMap(({ columns, badColumns }) => [
     ...columns.flatMap(({ findings }) => findings.filter(isProblem)),
     ...badColumns,
@@ -43,7 +43,7 @@ export async function check(targets: string[], options: CheckOptions): Promise<v
   const verdict = problems.length > 0 ? plural(problems.length, 'problem') : 'no problem'
   const summary = `Read ${formatCount(read)} of ${plural(rows, 'row')} and found ${verdict}.`
   if (options.json) printNote(summary)
-  else print(`\n${summary}`)
+  else print(summary)
   if (problems.length > 0) process.exitCode = 1
 }
 
@@ -112,10 +112,10 @@ function describeColumn(report: ColumnReport): string[] {
   ]
 }
 
-function describe({ dataset, columns, badColumns }: Checked): string {
+function describe({ dataset, columns, badColumns }: Checked): string[] {
   const lines = [
     ...columns.flatMap(describeColumn),
     ...badColumns.flatMap(({ name, error }) => [`  ${name}: cannot be read`, `    problem: ${error}`]),
   ]
-  return [dataset, ...(lines.length > 0 ? lines : ['  no tensor column'])].join('\n')
+  return [dataset, ...(lines.length > 0 ? lines : ['  no tensor column']), '']
 }

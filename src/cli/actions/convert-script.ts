@@ -9,7 +9,7 @@ import { openOptionsOf } from '../options.ts'
 import { isPattern, patternFolder } from '../pattern.ts'
 import { withHost } from '../pool.ts'
 import { withContext, withDataset } from '../run.ts'
-import { print, printNote } from '../terminal.ts'
+import { printCode, printNote } from '../terminal.ts'
 import { inputFiles } from './convert-folder.ts'
 import type { ConvertOptions } from './convert.ts'
 
@@ -28,7 +28,7 @@ export async function printScript(
   if (options.saveRecipe !== undefined) throw new UserError('--emit writes nothing, so it cannot go with --save-recipe')
   const { script, warnings } = await (options.toFolder ? forFolder : forFile)(input, output, conversion, options)
   for (const warning of new Set(warnings)) printNote(`Warning: ${warning}`)
-  print(script.trimEnd())
+  printCode(script)
 }
 
 /** Absolute, so that the script runs from any directory. A URI is left to pyarrow. */

@@ -4,7 +4,7 @@ import { planRecipe } from '../../core/recipe/plan.ts'
 import { readTensor, resolveRow } from '../../dataset/rows.ts'
 import type { TypedEdit } from '../../jobs/export/edit-flags.ts'
 import { withDataset } from '../run.ts'
-import { print } from '../terminal.ts'
+import { printCode } from '../terminal.ts'
 import { oneEdit, type RowOptions } from './extract.ts'
 
 interface ExpressionOptions extends RowOptions {
@@ -17,6 +17,6 @@ export async function printExpression(file: string, typed: TypedEdit[], options:
     const row = resolveRow(dataset.info, options.row)
     const tensor = await readTensor(dataset, name, row, context)
     if (!tensor) throw new UserError(`Row ${row} of "${name}" is null; choose another with --row`)
-    print(EXPRESSIONS[options.emit](planRecipe(tensor, recipe), tensor))
+    printCode(EXPRESSIONS[options.emit](planRecipe(tensor, recipe), tensor))
   })
 }

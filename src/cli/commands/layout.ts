@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
-import { parseIntegers } from '../../core/recipe/parse.ts'
-import { addExamples, integerFrom, parsedBy } from '../options.ts'
+import { addExamples, integerFrom } from '../options.ts'
 
 export function addLayout(program: Command): void {
   const command = program
@@ -8,10 +7,9 @@ export function addLayout(program: Command): void {
     .summary("give PyTorch's verdicts on a shape and strides")
     .requiredOption(
       '--shape <sizes>',
-      'batch dimension first: 2,3,5,7 or "torch.Size([2, 3, 5, 7])"',
-      parsedBy(parseIntegers),
+      'batch dimension first: 2,3,5,7 or "torch.Size([2, 3, 5, 7])"; printed strides may follow',
     )
-    .option('--strides <list>', 'in elements, as PyTorch prints them; row-major if left out', parsedBy(parseIntegers))
+    .option('--strides <list>', 'in elements, as PyTorch prints them; row-major if left out')
     .option('--itemsize <bytes>', 'read the strides as bytes, as numpy prints them', integerFrom(1))
     .option('--json', 'print JSON')
   addExamples(command, [

@@ -1,39 +1,80 @@
 import { UserError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { Strided } from './format.ts'
-import { parseIntegers } from '../recipe/parse.ts'
-import { plural } from '../text/format.ts'
+import { type PrintedList, readConsoleText, type Role } from './console-text.ts'
+import { formatTuple, plural } from '../text/format.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 
 /** PyTorch counts strides in elements, and numpy in bytes. */
 export type StrideUnit = 'elements' | 'bytes'
 
-export interface PrintedLayout {
-  shape: number[]
+export interface Printed {
+  shape: number[] | null
   strides: number[] | null
   /** Null where the text does not show which library printed it. */
   unit: StrideUnit | null
+  /** In bytes, where the text shows the element's type or size. */
+  itemSize: number | null
 }
 
-const LIST = String.raw`[([][-−\d\s,_]*[)\]]`
+/** From uint8 to complex128. */
+export const ITEM_SIZES = [1, 2, 4, 8, 16]
 
-function labelled(text: string, label: string): string | undefined {
-  return new RegExp(String.raw`\b(?:${label})(?:\(\))?['"]?\s*[=:]?\s*(?:torch\.Size\()?(${LIST})`, 'i').exec(text)?.[1]
+const other = (role: Role): Role => (role === 'shape' ? 'strides' : 'shape')
+
+/** What the first of two lists is, by PyTorch's type, by labels, or by the order in which the code asked for them. */
+function firstRole(first: PrintedList, second: PrintedList): Role {
+  if (first.isSize !== second.isSize) return first.isSize ? 'shape' : 'strides'
+  const asked = [...first.mentions, ...second.mentions.slice(-1)].slice(-2)
+  if (first.isSize || (asked.length === 2 && asked[0] === asked[1])) {
+    const kind = first.isSize || asked[0] === 'shape' ? 'shapes' : 'lists of strides'
+    throw new UserError(`The text holds two ${kind}. Give one tensor's shape and strides`)
+  }
+  return second.mentions.length > 0 ? other(asked.at(-1)!) : (asked[0] ?? 'shape')
+}
+
+function unitIn(text: string): StrideUnit | null {
+  if (/\.strides\b|typestr|itemsize:/.test(text)) return 'bytes'
+  return /torch\.Size|\bstride\(\)|\bsize=.*\bstride=/s.test(text) ? 'elements' : null
+}
+
+/** Only what was printed tells: code may make an array of one type, and then cast it. */
+function itemSizeIn(text: string): number | null {
+  const bytes = /(?:itemsize\s*[=:]\s*|typestr['"]:\s*['"].[a-z])(\d+)/.exec(text)?.[1]
+  const bits = /(?:^|[)\]],?\s+|dtype\(')(?:u?int|float|complex)(\d+)\b/m.exec(text)?.[1]
+  return Number(bytes) || Number(bits) / 8 || null
 }
 
 /**
- * Finds a shape and strides in what PyTorch or numpy printed: `torch.Size([3, 4]) (1, 3)`, `((3, 4), (16, 4))`,
- * `x.shape=(3, 4) x.strides=(16, 4)`, `np.info(x)`, `x.__array_interface__`. Null where it holds only a shape.
+ * Finds a shape, strides or both in what PyTorch or numpy printed, with or without the code and prompts around it. A
+ * lone list that nothing names is `bare`. Null where the text is just a typed list, or holds none.
  */
-export function parsePrintedLayout(text: string): PrintedLayout | null {
-  const lists: string[] = text.match(new RegExp(LIST, 'g')) ?? []
-  if (lists.length < 2 && !/shape['"]\s*:/.test(text)) return null
-  const shape = labelled(text, 'shape|sizes?') ?? lists.find((list) => list !== labelled(text, 'strides?')) ?? lists[0]
-  const strides = labelled(text, 'strides?') ?? (lists.length === 2 ? lists[1 - lists.indexOf(shape)] : undefined)
-  let unit: StrideUnit | null = null
-  if (/torch|\bstride\b/i.test(text)) unit = 'elements'
-  else if (/\.strides|itemsize|typestr/.test(text)) unit = 'bytes'
-  return { shape: parseIntegers(shape), strides: strides === undefined ? null : parseIntegers(strides), unit }
+export function readPrinted(pasted: string, bare: Role = 'shape'): Printed | null {
+  const { lists, strays, text, hadPrompts } = readConsoleText(pasted)
+  const [first, second] = lists
+  if (!first || (!second && !hadPrompts && first.mentions.length === 0)) return null
+  if (lists.length > 2) {
+    const shown = lists.slice(0, 4).map(({ values }) => formatTuple(values))
+    throw new UserError(
+      `The text holds ${lists.length} lists: ${shown.join(', ')}${lists.length > 4 ? ', …' : ''}. Give one tensor's shape and strides`,
+    )
+  }
+  const itemSize = itemSizeIn(text) ?? (/\.itemsize\b/.test(text) && strays.length === 1 ? strays[0] : null)
+  if (strays.length > 0 && !/itemsize|element_size|storage_offset|ndim|numel|nbytes/.test(text))
+    throw new UserError(`The text also holds ${strays[0]}, which is in neither the shape nor the strides`)
+  const asksBoth = new Set(first.mentions.slice(-2)).size > 1
+  if (!second && asksBoth && !text.includes('typestr'))
+    throw new UserError('The text asks for a shape and strides, but holds only one of them whole')
+  const role = second ? firstRole(first, second) : first.isSize ? 'shape' : (first.mentions.at(-1) ?? bare)
+  const [shape, strides] = role === 'shape' ? [first, second] : [second, first]
+  return { shape: shape?.values ?? null, strides: strides?.values ?? null, unit: unitIn(text), itemSize }
+}
+
+/** As `readPrinted`, where a shape is needed. */
+export function parsePrintedLayout(text: string): (Printed & { shape: number[] }) | null {
+  const printed = readPrinted(text)
+  if (printed && !printed.shape) throw new UserError('The text holds strides, but no shape')
+  return printed && { ...printed, shape: printed.shape! }
 }
 
 export function stridesFromBytes(strides: number[], itemSize: number): number[] {
@@ -56,9 +97,12 @@ export function typedLayout(shape: number[], strides: number[] | null, itemSize:
   return { shape, strides: stridesFromBytes(strides, itemSize) }
 }
 
-/** With no dtype to go by: byte strides are all multiples of the smallest, which is then one element. */
-export function guessItemSize({ strides, unit }: PrintedLayout): number {
-  if (unit === 'elements' || !strides) return 1
-  const steps = strides.map(Math.abs)
-  return [8, 4, 2].find((size) => steps.includes(size) && steps.every((step) => step % size === 0)) ?? 1
+/**
+ * The bytes to an element that the strides may be counted in, where 1 also stands for elements. With several, only the
+ * user knows: every second float16 and every uint8 of four have the strides of a whole float32 array.
+ */
+export function possibleItemSizes({ strides, unit, itemSize }: Printed): number[] {
+  if (unit === 'elements' || !strides?.some(Boolean)) return [1]
+  if (itemSize) return [itemSize]
+  return ITEM_SIZES.filter((size) => strides.every((stride) => stride % size === 0))
 }

@@ -1,5 +1,5 @@
 import type { DType } from '../../core/tensor/dtype.ts'
-import { UserError } from '../../core/errors.ts'
+import { isOutOfMemory, messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import { byteLengthOf, type Colours, type Tensor } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
@@ -49,6 +49,7 @@ export function checkGeometry(format: string, geometry: Geometry, frames = 1): v
 }
 
 export function damagedPicture(format: string, cause?: unknown): UserError {
+  if (isOutOfMemory(cause)) return new UserError(messageOf(cause), { cause })
   return new UserError(`The ${format} picture is truncated or damaged`, { cause })
 }
 

@@ -1,3 +1,4 @@
+import { UserError } from '../../core/errors.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
 import { UserError } from '../../core/errors.ts'
 import { formatCount } from '../../core/text/format.ts'

@@ -1,7 +1,8 @@
 import { type ClipboardEvent, type ReactNode, useState } from 'react'
 import { messageOf } from '../../core/errors.ts'
 import type { Strided } from '../../core/memory/format.ts'
-import { guessItemSize, parsePrintedLayout, typedLayout } from '../../core/memory/printed-layout.ts'
+import type { Role } from '../../core/memory/console-text.ts'
+import { ITEM_SIZES, possibleItemSizes, readPrinted, typedLayout } from '../../core/memory/printed-layout.ts'
 import { parseIntegers } from '../../core/recipe/parse.ts'
 import { formatTuple } from '../../core/text/format.ts'
 import { extent, makeView } from '../../core/tensor/view.ts'
@@ -16,7 +17,12 @@ interface Typed {
   strides: string
   /** 1 where the strides count elements. */
   itemSize: number
+  /** The item sizes to choose from, where a paste did not say. No verdict is given until then. */
+  undecided?: number[]
 }
+
+const unitLabel = (size: number): string =>
+  size === 1 ? 'elements (PyTorch), or single bytes' : `bytes, ${size} an element (numpy)`
 
 const EXAMPLES: Record<string, [shape: string, strides: string]> = {
   Contiguous: ['2, 3, 5, 7', '105, 35, 7, 1'],
@@ -27,7 +33,12 @@ const EXAMPLES: Record<string, [shape: string, strides: string]> = {
   '3-D': ['2, 3, 2, 4, 4', '96, 1, 48, 12, 3'],
 }
 
-const example = (name: string): Typed => ({ shape: EXAMPLES[name][0], strides: EXAMPLES[name][1], itemSize: 1 })
+const example = (name: string): Typed => ({
+  shape: EXAMPLES[name][0],
+  strides: EXAMPLES[name][1],
+  itemSize: 1,
+  undecided: undefined,
+})
 
 function read({ shape, strides, itemSize }: Typed): Strided {
   return typedLayout(parseIntegers(shape), strides.trim() ? parseIntegers(strides) : null, itemSize)
@@ -50,20 +61,27 @@ export default function LayoutCalculator(): ReactNode {
     }
   }
 
-  const paste = (event: ClipboardEvent): void => {
+  const paste = (event: ClipboardEvent, field: Role): void => {
     try {
-      const printed = parsePrintedLayout(event.clipboardData.getData('text'))
+      const printed = readPrinted(event.clipboardData.getData('text'), field)
       if (!printed) return
       event.preventDefault()
+      // numpy's interface says `None` for row-major strides; any other shape leaves those that are there.
+      if (!printed.strides && printed.unit !== 'bytes') return change({ shape: printed.shape!.join(', ') })
+      const sizes = possibleItemSizes(printed)
       change({
-        shape: printed.shape.join(', '),
+        shape: printed.shape?.join(', ') ?? typed.shape,
         strides: printed.strides?.join(', ') ?? '',
-        itemSize: guessItemSize(printed),
+        itemSize: sizes[0],
+        undecided: sizes.length > 1 ? sizes : undefined,
       })
     } catch (problem) {
+      event.preventDefault()
       setState({ ...state, error: messageOf(problem) })
     }
   }
+
+  const countIn = (itemSize: number): void => change({ itemSize, undecided: undefined })
 
   const view = makeView('uint8', tensor.shape, tensor.strides)
   const { first, last } = extent(view) ?? { first: 0, last: -1 }
@@ -75,10 +93,15 @@ export default function LayoutCalculator(): ReactNode {
         Type a shape and strides, batch dimension first, or paste the output of <code>print(x.shape, x.stride())</code>{' '}
         or <code>print(x.shape, x.strides)</code>.
       </p>
-      <div className={styles.fields} onPaste={paste}>
+      <div className={styles.fields}>
         <label>
           Shape
-          <input spellCheck={false} value={typed.shape} onChange={(event) => change({ shape: event.target.value })} />
+          <input
+            spellCheck={false}
+            value={typed.shape}
+            onPaste={(event) => paste(event, 'shape')}
+            onChange={(event) => change({ shape: event.target.value })}
+          />
         </label>
         <label>
           Strides
@@ -86,16 +109,24 @@ export default function LayoutCalculator(): ReactNode {
             spellCheck={false}
             placeholder="row-major"
             value={typed.strides}
+            onPaste={(event) => paste(event, 'strides')}
             onChange={(event) => change({ strides: event.target.value })}
           />
         </label>
         <label>
           Counted in
-          <select value={typed.itemSize} onChange={(event) => change({ itemSize: Number(event.target.value) })}>
-            <option value={1}>elements (PyTorch)</option>
-            {[2, 4, 8].map((size) => (
+          <select
+            value={typed.undecided ? '' : typed.itemSize}
+            onChange={(event) => countIn(Number(event.target.value))}
+          >
+            {typed.undecided && (
+              <option value="" disabled>
+                choose…
+              </option>
+            )}
+            {[...new Set([...ITEM_SIZES, typed.itemSize])].map((size) => (
               <option key={size} value={size}>
-                bytes, {size} an element (numpy)
+                {unitLabel(size)}
               </option>
             ))}
           </select>
@@ -113,8 +144,24 @@ export default function LayoutCalculator(): ReactNode {
           </button>
         ))}
       </div>
-      {error && <Notice tone="error">{error}. Below is the last layout that could be read.</Notice>}
-      {last >= first && tensor.shape.length > 0 && (
+      {error && (
+        <Notice tone="error">
+          {error}.{!typed.undecided && ' Below is the last layout that could be read.'}
+        </Notice>
+      )}
+      {typed.undecided && (
+        <Notice tone="info">
+          The verdicts depend on what these strides count, and the text does not say.
+          <div className={styles.examples} role="group" aria-label="What the strides count">
+            {typed.undecided.map((size) => (
+              <button key={size} onClick={() => countIn(size)}>
+                {unitLabel(size)}
+              </button>
+            ))}
+          </div>
+        </Notice>
+      )}
+      {!typed.undecided && last >= first && tensor.shape.length > 0 && (
         <figure className={styles.strip}>
           <figcaption className="muted">
             Memory with strides <code>{formatTuple(tensor.strides)}</code> in elements, coloured by dimension {dim}
@@ -128,7 +175,7 @@ export default function LayoutCalculator(): ReactNode {
           />
         </figure>
       )}
-      <MemoryFormat tensor={tensor} />
+      {!typed.undecided && <MemoryFormat tensor={tensor} />}
     </>
   )
 }
