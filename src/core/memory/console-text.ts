@@ -33,8 +33,8 @@ const TOKENS = new RegExp(
   'gi',
 )
 const WORDS = /\b(?:shape|sizes?|strides?)\b(?!\[|\(-?\d)/gi
-/** A name's own brackets. Those of `torch.Size([3])`, and of a label as in `shape(3, 4)`, hold data. */
-const CALL = /(?<=\w)(?<!\bSize)(?!(?<=\b(?:shape|size|strides?))\(-?\d+,)[([]/g
+/** A name's own brackets, as also in pdb's `<module>()`. Those of `torch.Size([3])`, and of a label as in `shape(3, 4)`, hold data. */
+const CALL = /(?<=\w>?)(?<!\bSize)(?!(?<=\b(?:shape|size|strides?))\(-?\d+,)[([]/g
 
 function closingOf(text: string, opening: number): number {
   for (let at = opening, depth = 0; at < text.length; at++) {

@@ -41,7 +41,7 @@ function unitIn(text: string): StrideUnit | null {
 /** Only what was printed tells: code may make an array of one type, and then cast it. */
 function itemSizeIn(text: string): number | null {
   const bytes = /(?:itemsize\s*[=:]\s*|typestr['"]:\s*['"].[a-z])(\d+)/.exec(text)?.[1]
-  const bits = /(?:^|[)\]],?\s+|dtype\(')(?:u?int|float|complex)(\d+)\b/m.exec(text)?.[1]
+  const bits = /(?:^|[)\]],?\s+|dtype\('|type(?:: |=))(?:u?int|float|complex)(\d+)\b/m.exec(text)?.[1]
   return Number(bytes) || Number(bits) / 8 || null
 }
 

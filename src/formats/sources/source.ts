@@ -1,4 +1,3 @@
-import { UserError } from '../../core/errors.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
 import { UserError } from '../../core/errors.ts'
 import { formatCount } from '../../core/text/format.ts'
