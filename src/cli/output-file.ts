@@ -1,10 +1,18 @@
-import { type FileHandle, lstat, open, rename, rm } from 'node:fs/promises'
+import { type FileHandle, lstat, open, readdir, rename, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import type { Sink } from '../jobs/export/write.ts'
 import { cannotWrite } from './file-error.ts'
 
-export const PARTIAL_SUFFIX = '.stridescope-partial'
+const PARTIAL = /^\.(.*)\.(\d+)-\d+\.stridescope-partial$/s
+/** Leaves room for the rest within a name's 255 bytes. */
+const STEM_LENGTH = 48
+/** A process of another machine or container may be writing to the same folder, and its id means nothing here. */
+const ABANDONED_MS = 60 * 60 * 1000
+
+let written = 0
+/** The temporary files that each folder held when this process first wrote to it. */
+const partialsByFolder = new Map<string, Promise<string[]>>()
 
 export function exists(path: string): Promise<boolean> {
   return lstat(path).then(Boolean, () => false)
@@ -21,10 +29,17 @@ export async function writeOutput<T>(path: string, force: boolean, write: (sink:
     if (!force && (await exists(path))) throw alreadyExists(path)
   }
   await refuseExisting()
-  const partial = join(dirname(path), `.${basename(path).slice(0, 48)}.${process.pid}-${++written}${PARTIAL_SUFFIX}`)
-  const file = await open(partial, 'wx').catch(failed)
+  const stem = basename(path).slice(0, STEM_LENGTH)
+  await removeAbandoned(dirname(path), stem)
+  const partial = join(dirname(path), `.${stem}.${process.pid}-${++written}.stridescope-partial`)
+  const replaced = await stat(path).catch(() => null)
+  // A private file's rows are never readable by others, not even while they are written.
+  const file = await open(partial, 'wx', replaced ? 0o600 : undefined).catch(failed)
   try {
     const result = await write((chunks) => writeAll(file, chunks).catch(failed))
+    // Not every user may give a file away, and not every file system has owners and modes.
+    if (replaced) await file.chown(replaced.uid, replaced.gid).catch(() => {})
+    if (replaced) await file.chmod(replaced.mode & 0o777).catch(() => {})
     await file.close().catch(failed)
     await refuseExisting()
     await rename(partial, path).catch(failed)
@@ -36,7 +51,27 @@ export async function writeOutput<T>(path: string, force: boolean, write: (sink:
   }
 }
 
-let written = 0
+/** What killed runs left: at once for the file that is about to be written, and for others once they have lain idle. */
+async function removeAbandoned(folder: string, stem: string): Promise<void> {
+  if (!partialsByFolder.has(folder))
+    partialsByFolder.set(folder, readdir(folder).then((names) => names.filter((name) => PARTIAL.test(name)), () => []))
+  for (const name of await partialsByFolder.get(folder)!) {
+    const [, own, id] = PARTIAL.exec(name)!
+    const path = join(folder, name)
+    const found = await lstat(path).catch(() => null)
+    if (!found || isRunning(Number(id))) continue
+    if (own === stem || Date.now() - found.mtimeMs > ABANDONED_MS) await rm(path).catch(() => {})
+  }
+}
+
+function isRunning(id: number): boolean {
+  try {
+    // Signal 0 only asks. In a container each run may get the same id, and ours has left nothing yet.
+    return id !== process.pid && process.kill(id, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
 
 /** A write may stop short, as on a disk that is filling up; the next one then names the cause. */
 async function writeAll(file: FileHandle, chunks: Uint8Array[]): Promise<void> {

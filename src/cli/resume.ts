@@ -1,39 +1,59 @@
-import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { createHash } from 'node:crypto'
+import { appendFile, readFile, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { Context } from '../formats/context.ts'
-import type { FolderFile } from '../jobs/export/folder.ts'
-import { cannotRead, cannotWrite } from './file-error.ts'
+import { parseObject } from '../formats/sidecars/change.ts'
+import type { FolderFile } from '../jobs/export/folder/part.ts'
+import type { Executor } from '../jobs/pool/executor.ts'
+import { cannotWrite } from './file-error.ts'
 import { fileSource } from './file-source.ts'
-import { alreadyExists, PARTIAL_SUFFIX } from './output-file.ts'
+import { alreadyExists } from './output-file.ts'
 
-// Each file of a folder appears whole or not at all, so a rerun only has to know that those present are its own.
+// Each file of a folder appears whole or not at all. Until all are there, a journal in the folder has a line for each.
 
-const MARKER = '.stridescope-unfinished'
+const JOURNAL = '.stridescope-unfinished'
 
-/** While a folder is being written, a marker in it says by which conversion and since when. */
-export async function markUnfinished(folder: string, conversion: string): Promise<void> {
-  if ((await unfinishedSince(folder, conversion)) === Infinity)
-    await writeFile(join(folder, MARKER), conversion).catch(cannotWrite(folder))
+export interface Entry {
+  name: string
+  /** A digest of the file's key and of its source's stamp before it was read. Null where that cannot vouch for it. */
+  from: string | null
+  /** The stamp of what was written. */
+  stamp: string
+}
+
+/** A file that is moved in or rewritten can keep its size and `mtime`, but no program can set its `ctime`. */
+async function stampOf(path: string): Promise<string | null> {
+  const found = await stat(path, { bigint: true }).catch(() => null)
+  return found && [found.ino, found.size, found.mtimeNs, found.ctimeNs].join(' ')
+}
+
+export async function originOf({ source, key }: FolderFile): Promise<Entry['from']> {
+  const stamp = source.kind === 'path' && key !== null ? await stampOf(source.path) : null
+  return stamp && createHash('sha256').update(`${stamp} ${key}`).digest('base64')
+}
+
+/** The files that an unfinished run of this `command` wrote, and that nothing has touched since. */
+export async function readJournal(folder: string, command: string): Promise<Map<string, Entry>> {
+  const entries = new Map<string, Entry>()
+  for (const line of (await readFile(join(folder, JOURNAL), 'utf8').catch(() => '')).split('\n')) {
+    const entry = parseObject(line) as (Entry & { command: string }) | null
+    if (entry?.command === command && entry.stamp === (await stampOf(join(folder, String(entry.name))))) entries.set(entry.name, entry)
+  }
+  return entries
+}
+
+export async function markWritten(folder: string, command: string, name: string, from: Entry['from']): Promise<void> {
+  const line = JSON.stringify({ command, name, from, stamp: await stampOf(join(folder, name)) })
+  // A killed run may have left half a line.
+  await appendFile(join(folder, JOURNAL), `\n${line}`).catch(cannotWrite(folder))
 }
 
 export async function markFinished(folder: string): Promise<void> {
-  await rm(join(folder, MARKER), { force: true })
+  await rm(join(folder, JOURNAL), { force: true })
 }
 
-/** When this same conversion began in the folder, or Infinity if it has not. */
-export async function unfinishedSince(folder: string, conversion: string): Promise<number> {
-  const path = join(folder, MARKER)
-  return (await readFile(path, 'utf8').catch(() => null)) === conversion ? (await stat(path)).mtimeMs : Infinity
-}
-
-/** Whether `path` was written since the marker, from a source that has not changed since then. */
-export async function isFromThisRun(path: string, { source }: FolderFile, since: number): Promise<boolean> {
-  const written = (await stat(path).catch(cannotRead(path))).mtimeMs
-  return written >= since && source.kind === 'path' && (await stat(source.path)).mtimeMs <= written
-}
-
-/** Without a marker to vouch for it, a file passes only if it holds exactly what would be written. */
-export async function requireSameBytes(path: string, file: FolderFile, context: Context): Promise<void> {
+/** Without the journal to vouch for it, a file passes only if it holds exactly what would be written. */
+export async function requireSameBytes(path: string, file: FolderFile, executor: Executor, context: Context): Promise<void> {
   const existing = await fileSource(path)
   try {
     let at = 0
@@ -43,17 +63,9 @@ export async function requireSameBytes(path: string, file: FolderFile, context: 
         if (!fits || Buffer.compare(chunk, await existing.read(at, chunk.length)) !== 0) throw alreadyExists(path)
         at += chunk.length
       }
-    }, context)
+    }, context, executor)
     if (at !== existing.length) throw alreadyExists(path)
   } finally {
     await existing.close?.()
-  }
-}
-
-/** What a killed run left beside these paths. */
-export async function removePartials(paths: string[]): Promise<void> {
-  for (const folder of new Set(paths.map(dirname))) {
-    for (const name of await readdir(folder).catch(() => []))
-      if (name.endsWith(PARTIAL_SUFFIX)) await rm(join(folder, name))
   }
 }

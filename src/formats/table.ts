@@ -23,6 +23,8 @@ export interface Table {
   arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: { name: string; error: string }[] }
   /** Rows `start` to `end` of one field. A row in which a struct above the field is null comes as null. */
   read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
+  /** False where the footer or the headers show that no row of the field is null. Left out where none can be. */
+  mayHaveNulls?(path: FieldPath, context: Context): Promise<boolean>
   /** For sizing reads: where the row group or batch that holds `row` ends, and the field's mean decoded size in it. */
   weigh(path: FieldPath, row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
 }

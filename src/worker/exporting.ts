@@ -4,17 +4,21 @@ import { openWebSource } from '../formats/sources/open.ts'
 import type { Codec } from '../formats/table.ts'
 import type { ColumnPlan } from '../jobs/export/column-plan.ts'
 import { estimateExport } from '../jobs/export/estimate.ts'
-import { fromOwnFolder, shardFiles, sideFilesOf } from '../jobs/export/folder.ts'
+import { openFolder } from '../jobs/export/folder/open.ts'
+import { planFolder } from '../jobs/export/folder/plan.ts'
+import { sourceOf } from '../jobs/export/source.ts'
+import { warningTexts } from '../jobs/export/warnings.ts'
 import { outputName } from '../jobs/export/output-name.ts'
 import { planExport } from '../jobs/export/plan.ts'
 import type { ExportRequest } from '../jobs/export/request.ts'
 import { writeExport, type Written } from '../jobs/export/write.ts'
-import { writeZip } from '../jobs/export/zip.ts'
+import { writeZip } from '../jobs/export/folder/zip.ts'
 import { createPool, type PoolWorker } from '../jobs/pool/pool.ts'
 import { connectWorker } from './connect.ts'
 import { type Destination, writeTo } from './destination.ts'
 
 export interface ExportPreview extends Written {
+  warnings: string[]
   columns: ColumnPlan[]
   codec: Codec
   rows: number
@@ -24,7 +28,7 @@ export async function preview(dataset: Dataset, request: ExportRequest, context:
   const plan = await planExport(dataset, request, context)
   const { columns, codec } = plan.spec
   const { bytes, warnings } = await estimateExport(dataset, plan, context)
-  return { columns, codec, rows: plan.rows.count, bytes, warnings: [...plan.warnings, ...warnings] }
+  return { columns, codec, rows: plan.rows.count, bytes, warnings: warningTexts([...plan.warnings, ...warnings]) }
 }
 
 function startWorker(): PoolWorker {
@@ -43,16 +47,16 @@ export async function run(
     return await writeTo(destination, async (sink) => {
       const plan = await planExport(dataset, request, context)
       if (!request.folder) return writeExport(dataset, plan, sink, executor, context)
-      const own = fromOwnFolder(dataset).dataset
-      const files = [
-        ...shardFiles(own, request, plan, executor),
-        ...(await sideFilesOf(own, plan, openWebSource, context)),
-      ]
+      const host = { openSource: openWebSource }
+      const { locations } = sourceOf([...dataset.shards.map(({ location }) => location), ...dataset.sideFiles])
+      const opened = await openFolder(locations, dataset.options, host, context)
+      const { files } = await planFolder(opened, { ...request, rows: undefined }, host, context)
       // Under a new name, so that unzipping it beside the source replaces nothing.
       const folder = outputName(dataset.info, request)
       return writeZip(
         files.map((file) => ({ ...file, name: `${folder}/${file.name}` })),
         sink,
+        executor,
         context,
       )
     })

@@ -1,74 +1,40 @@
+import { dirname } from 'node:path'
 import { UserError } from '../../core/errors.ts'
-import { formatBytes, plural } from '../../core/text/format.ts'
-import type { Codec } from '../../formats/table.ts'
-import { type Target, TARGET_NAMES, targetLike, targetOfName, TARGETS } from '../../formats/writers/targets.ts'
-import type { OpenOptions } from '../../dataset/dataset.ts'
-import { describeColumn } from '../../jobs/export/describe.ts'
-import { type ExportPlan, planExport } from '../../jobs/export/plan.ts'
-import type { Conversion } from '../../jobs/export/plan-folder.ts'
-import type { ColumnEdit, RowChoice } from '../../jobs/export/request.ts'
-import { writeExport } from '../../jobs/export/write.ts'
-import { describeChanges } from '../../jobs/export/proof.ts'
-import { namedColumns, resolveEdits } from '../../jobs/rules/columns.ts'
-import type { TypedEdit } from '../edit-options.ts'
-import { isWebAddress } from '../../formats/sources/address.ts'
+import { type Target, TARGET_NAMES, targetOfName, TARGETS } from '../../formats/writers/targets.ts'
+import type { Conversion } from '../../jobs/export/conversion.ts'
+import type { TypedEdit } from '../../jobs/export/edit-flags.ts'
+import type { ExportPlan } from '../../jobs/export/plan.ts'
 import { isFolder } from '../locations.ts'
 import { alreadyExists, exists, writeOutput } from '../output-file.ts'
-import { isPattern } from '../pattern.ts'
-import { withHost } from '../pool.ts'
-import { withDataset } from '../run.ts'
+import { isWithin, pathsOf, realPlace, requireApart } from '../overlap.ts'
 import { loadEdits, madeForInput, requireRuleFiles } from '../saved-recipe.ts'
-import { printNote } from '../terminal.ts'
+import { convertFile } from './convert-file.ts'
+import { type Input, listInput } from './convert-input.ts'
+import type { ConvertOptions } from './convert-options.ts'
 
-export interface ConvertOptions extends OpenOptions {
-  recipe?: string
-  saveRecipe?: string
-  rows?: RowChoice
-  drop?: string[]
-  compression?: Codec
-  format?: Target
-  emit?: 'python'
-  force?: boolean
-}
-
-export async function convert(
-  input: string,
-  output: string,
-  typed: TypedEdit[],
-  options: ConvertOptions,
-): Promise<void> {
-  const { saveRecipe, force = false } = options
+export async function convert(path: string, output: string, typed: TypedEdit[], options: ConvertOptions): Promise<void> {
+  const { saveRecipe, force = false, dataset, rows, leaveOut, leaveOutEpisodes, compression: codec } = options
   if (options.recipe !== undefined && typed.length > 0)
     throw new UserError('Give a recipe with --recipe or with flags, not both')
-  const { edits: given, drop: savedDrop } = await loadEdits(typed, options.recipe)
-  await requireRuleFiles(input, given)
-  const edits = saveRecipe === undefined ? given : await madeForInput(input, options, given)
-  const drop = [...new Set([...savedDrop, ...(options.drop ?? [])])]
-  if (saveRecipe !== undefined && !force && (await exists(saveRecipe))) throw alreadyExists(saveRecipe)
+  const saved = await loadEdits(typed, options.recipe)
+  await requireRuleFiles(path, saved.edits)
+  const edits = saveRecipe === undefined ? saved.edits : await madeForInput(path, options, saved.edits)
+  const drop = [...new Set([...saved.drop, ...(options.drop ?? [])])]
 
-  const fromFolder = !isWebAddress(input) && (isPattern(input) || (await isFolder(input)))
-  const ontoFolder = (await exists(output)) && (await isFolder(output))
-  const toFolder = fromFolder && (ontoFolder || !targetOfName(output))
+  const input = await listInput(path, options.file)
+  const ontoFolder = (await exists(output)) && (await isFolder(output).catch(() => false))
+  const toFolder = input.folder !== null && (ontoFolder || !targetOfName(output))
   if (ontoFolder && !toFolder) throw new UserError(`${output} is a folder; give the name of the file to write`)
   const target = options.format ?? (toFolder ? undefined : fileTarget(output))
-
-  let resolved: ColumnEdit[] = []
-  const conversion: Conversion = {
-    requestFor(info) {
-      resolved = resolveEdits(info, edits)
-      const { compression: codec, rows } = options
-      return { edits: resolved, target: target ?? targetLike(info.format), codec, rows, drop }
-    },
-    appliesTo: (info) => edits.length === 0 || edits.some(({ column }) => namedColumns(info, column).length > 0),
-  }
+  const conversion: Conversion = { edits, drop, target, codec, dataset, rows, leaveOut, leaveOutEpisodes }
   if (options.emit)
     return (await import('./convert-script.ts')).printScript(input, output, conversion, { ...options, toFolder })
-  if (toFolder) await (await import('./convert-folder.ts')).convertFolder(input, output, conversion, options)
-  else await convertFile(input, output, conversion, options)
 
-  if (saveRecipe === undefined) return
-  const { recipeFileText } = await import('../../jobs/export/recipe-file.ts')
-  await writeOutput(saveRecipe, force, (sink) => sink([new TextEncoder().encode(recipeFileText(resolved, drop))]))
+  if (saveRecipe !== undefined) await requireRoomForRecipe(saveRecipe, input, output, force)
+  const plans = toFolder
+    ? (await (await import('./convert-folder.ts')).convertFolder(input, output, conversion, options)).plans
+    : [await convertFile(input, output, conversion, options)]
+  if (saveRecipe !== undefined) await writeRecipe(saveRecipe, plans, drop, force)
 }
 
 function fileTarget(output: string): Target {
@@ -78,25 +44,24 @@ function fileTarget(output: string): Target {
   throw new UserError(`The suffix of ${output} names no container; use one of ${suffixes}`)
 }
 
-async function convertFile(
-  input: string,
-  output: string,
-  { requestFor }: Conversion,
-  options: ConvertOptions,
-): Promise<void> {
-  await withDataset(input, options, async (dataset, context) => {
-    const plan = await planExport(dataset, requestFor(dataset.info), context)
-    const { bytes, warnings } = await withHost(({ executor }) =>
-      writeOutput(output, options.force ?? false, (sink) => writeExport(dataset, plan, sink, executor, context)),
-    )
-    report([plan], warnings, `Wrote ${plural(plan.rows.count, 'row')} to ${output} (${formatBytes(bytes)})`)
-  })
+/** The recipe is written last, when it is too late to fail. */
+async function requireRoomForRecipe(path: string, input: Input, output: string, force: boolean): Promise<void> {
+  await requireApart([path], [output], 'the output')
+  const { isDescription } = await import('../../jobs/export/folder/side-files.ts')
+  // An earlier recipe may lie among the input's files.
+  const data = input.locations.filter(({ name }) => input.folder === null || !/\.json$/i.test(name) || isDescription(name))
+  await requireApart([path], pathsOf(data), 'one of the input files')
+  if (await exists(path)) {
+    if (await isFolder(path)) throw new UserError(`${path} is a folder; give the name of the file to write`)
+    if (!force) throw alreadyExists(path)
+  }
+  const folder = dirname(path)
+  if (!(await exists(folder)) && !isWithin(await realPlace(folder), await realPlace(output)))
+    throw new UserError(`Cannot write ${path}: there is no folder ${folder}`)
 }
 
-export function report(plans: ExportPlan[], warnings: string[], summary: string): void {
-  for (const line of new Set(plans.flatMap(({ spec }) => spec.columns.map(describeColumn)))) printNote(line)
-  for (const warning of new Set([...plans.flatMap((plan) => plan.warnings), ...warnings]))
-    printNote(`Warning: ${warning}`)
-  for (const line of describeChanges(plans)) printNote(line)
-  printNote(summary)
+async function writeRecipe(path: string, plans: ExportPlan[], drop: string[], force: boolean): Promise<void> {
+  const { recipeFileText } = await import('../../jobs/export/recipe-file.ts')
+  const edits = new Map(plans.flatMap(({ request }) => request.edits).map((edit) => [edit.column, edit]))
+  await writeOutput(path, force, (sink) => sink([new TextEncoder().encode(recipeFileText([...edits.values()], drop))]))
 }

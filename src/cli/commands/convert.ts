@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander'
-import { parseSelection } from '../../core/recipe/parse.ts'
+import { parseParts, parseSelection } from '../../core/recipe/parse.ts'
+import type { Parts } from '../../core/recipe/recipe.ts'
+import type { ForDataset } from '../../jobs/export/conversion.ts'
 import { TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
 import { addEditOptions } from '../edit-options.ts'
 import { addExamples, addOpenOptions, parsedBy } from '../options.ts'
@@ -17,6 +19,18 @@ function parseCodec(text: string): Codec {
   return codec
 }
 
+function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parsedBy(parse)(text)]
+}
+
+/** `train=0:100`. A data set's name may have `=` in it, and rows do not. */
+function forDataset<Rows>(parse: (text: string) => Rows): (text: string) => ForDataset<Rows> {
+  return (text) => {
+    const at = text.lastIndexOf('=')
+    return { dataset: at < 0 ? undefined : text.slice(0, at), rows: parse(text.slice(at + 1)) }
+  }
+}
+
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
@@ -26,15 +40,12 @@ export function addConvert(program: Command): void {
   const edits = addEditOptions(command, { writes: true })
   command
     .option('--save-recipe <file>', 'also save the columns and their recipes')
-    .option(
-      '--rows <selection>',
-      'only these rows: a slice such as 100:200, or a list such as 1,5,7',
-      parsedBy(parseSelection),
-    )
-    .option('--drop <name>', 'leave out a column (repeatable)', (name: string, names?: string[]) => [
-      ...(names ?? []),
-      name,
-    ])
+    .option('--rows <selection>', 'only these rows: a slice such as 100:200, or a list such as 1,5,7. In a folder, of each data set, or NAME=100:200', repeated(forDataset(parseSelection)))
+    .option('--leave-out <rows>', 'all but these rows: 7,33,90:151. In a folder of several data sets, NAME=7,33', repeated(forDataset(parseParts)))
+    .option('--leave-out-episodes <numbers>', 'all but the rows with these values of episode_index', (text: string, earlier: Parts = []) => [...earlier, ...parsedBy(parseParts)(text)])
+    .option('--drop <name>', 'leave out a column (repeatable)', repeated(String))
+    .option('--dataset <name>', "edit, or join into a file, only this data set, split or config of a folder")
+    .option('--file <path>', 'read only this file of the folder (repeatable)', repeated(String))
     .option(
       '--compression <codec>',
       `${TARGETS.parquet.codecs.join(', ')} (default: the input's)`,

@@ -8,6 +8,15 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
+const LISTED_NAMES = 6
+
+/** `"a", "b" and "c"`, or the first few and how many more. */
+export function formatNames(names: string[]): string {
+  const quoted = names.slice(0, LISTED_NAMES).map((name) => `"${name}"`)
+  const last = names.length > LISTED_NAMES ? `${formatCount(names.length - LISTED_NAMES)} more` : quoted.pop()
+  return quoted.length > 0 ? `${quoted.join(', ')} and ${last}` : (last ?? '')
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB']
   let unit = 0

@@ -35,3 +35,20 @@ function tokenSource(token: string): string {
 function escaped(text: string): string {
   return Array.from(text, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`).join('')
 }
+
+/** As fsspec's glob: `*` stays within a folder, and `**` stands for any number of folders. */
+export function pathTest(pattern: string): (path: string) => boolean {
+  const parts = pattern.split('/').filter((part) => part !== '' && part !== '.')
+  const tests = parts.map((part) => (part === '**' ? null : globTest(part)))
+  return (path) => {
+    const names = path.split('/')
+    let reached = [0]
+    for (const test of tests) {
+      if (reached.length === 0) return false
+      reached = test
+        ? reached.filter((at) => at < names.length && test(names[at])).map((at) => at + 1)
+        : Array.from({ length: names.length + 1 - reached[0] }, (_, step) => reached[0] + step)
+    }
+    return reached.includes(names.length)
+  }
+}

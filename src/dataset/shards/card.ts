@@ -1,4 +1,4 @@
-import { globTest } from '../../core/text/glob.ts'
+import { pathTest } from '../../core/text/glob.ts'
 import { isRecord } from '../../formats/encodings/json.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Declaration, Place, ReadText } from './declaration.ts'
@@ -31,23 +31,6 @@ function pathsBySplit(files: unknown): [split: string, paths: unknown][] {
   if (isRecord(files)) return Object.entries(files)
   if (Array.isArray(files) && files.every(isRecord)) return files.map(({ split, path }) => [String(split), path])
   return [['train', files]]
-}
-
-/** As fsspec's glob: `*` stays within a folder, and `**` stands for any number of folders. */
-function pathTest(pattern: string): (path: string) => boolean {
-  const parts = pattern.split('/').filter((part) => part !== '' && part !== '.')
-  const tests = parts.map((part) => (part === '**' ? null : globTest(part)))
-  return (path) => {
-    const names = path.split('/')
-    let reached = [0]
-    for (const test of tests) {
-      if (reached.length === 0) return false
-      reached = test
-        ? reached.filter((at) => at < names.length && test(names[at])).map((at) => at + 1)
-        : Array.from({ length: names.length + 1 - reached[0] }, (_, step) => reached[0] + step)
-    }
-    return reached.includes(names.length)
-  }
 }
 
 function splitsIn(card: Location, entry: Record<string, unknown>, files: Location[]): Split[] {

@@ -11,15 +11,17 @@ interface ImageFormat {
   name: string
   /** How its files start, where "?" is any byte. */
   magic: string[]
+  /** As photos are usually saved in it. */
+  lossy?: true
   /** Left out for a format that is only recognised, so as to refuse it by name. */
   load?: () => Promise<{ decode: DecodeFrames }>
 }
 
 const FORMATS: ImageFormat[] = [
   { name: 'PNG', magic: ['\x89PNG\r\n\x1a\n'], load: () => import('./png-decode.ts') },
-  { name: 'JPEG', magic: ['\xff\xd8\xff'], load: () => import('./jpeg.ts') },
+  { name: 'JPEG', lossy: true, magic: ['\xff\xd8\xff'], load: () => import('./jpeg.ts') },
   { name: 'TIFF', magic: ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'], load: () => import('./tiff.ts') },
-  { name: 'WebP', magic: ['RIFF????WEBP'], load: () => import('./webp.ts') },
+  { name: 'WebP', lossy: true, magic: ['RIFF????WEBP'], load: () => import('./webp.ts') },
   { name: 'GIF', magic: ['GIF87a', 'GIF89a'] },
   { name: 'BMP', magic: ['BM????\0\0\0\0??\0\0'] },
   { name: 'AVIF', magic: ['????ftypavif', '????ftypavis'] },
@@ -32,6 +34,10 @@ function formatOf(bytes: Uint8Array): ImageFormat | undefined {
   const head = textAt(bytes, 0, 16)
   const fits = (magic: string): boolean => magic.split('').every((letter, at) => letter === '?' || letter === head[at])
   return FORMATS.find(({ magic }) => magic.some(fits))
+}
+
+export function isLossyImage(bytes: Uint8Array): boolean {
+  return formatOf(bytes)?.lossy ?? false
 }
 
 export function isImage(bytes: Uint8Array): boolean {

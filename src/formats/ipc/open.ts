@@ -79,6 +79,16 @@ export async function openIpc(source: ByteSource, context: Context): Promise<Tab
       }
       return concatArrays(parts)
     },
+    async mayHaveNulls(path, context) {
+      for (const block of blocks) {
+        let arrays = (await store.batch(block, context)).columns
+        for (const index of path) {
+          if (arrays[index].validity) return true
+          arrays = arrays[index].children
+        }
+      }
+      return false
+    },
     async weigh(path, row, context) {
       if (rows === 0) return { end: 0, bytesPerRow: 0 }
       const index = batchOf(row)

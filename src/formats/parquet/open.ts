@@ -47,6 +47,10 @@ export async function openParquet(source: ByteSource, context: Context): Promise
       const { reader, node } = locate(path)
       return reader.read(node, start, end, readContext)
     },
+    async mayHaveNulls(path) {
+      const { reader, node } = locate(path)
+      return reader.mayHaveNulls(node)
+    },
     async weigh(path, row) {
       const { reader, node } = locate(path)
       const group = rowGroups[groupAt(rowGroups, row)]

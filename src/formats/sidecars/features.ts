@@ -1,16 +1,23 @@
 import { frameLayout } from '../outputs/frames.ts'
-import { type Changes, type ColumnChange, isObject, type Json } from './change.ts'
+import { type Changes, type ColumnChange, isObject, type Json, parseObject, type ShardChange } from './change.ts'
+import { modeHolds } from './image-mode.ts'
 
 // A feature is how Hugging Face `datasets` describes a column. Every version reads "Sequence"; "List" needs 4.0.
 
-/** Null for the canonical tensor types, which `datasets` has no feature for. */
-export function featureOf(written: ColumnChange['written']): Json | null {
+/**
+ * Null for the canonical tensor types, which `datasets` has no feature for.
+ * `options` are those of the Image that the column was.
+ */
+export function featureOf(written: ColumnChange['written'], options: Json = {}): Json | null {
   if (!written) return null
   const { type, frames, inSteps } = written
   const layout = frames ? frameLayout(written.layout) : written.layout
   const listOf = (feature: Json): Json => ({ feature, _type: 'Sequence' })
   let feature: Json | null = null
-  if (type === 'image') feature = { _type: 'Image' }
+  if (type === 'image') {
+    const { mode, ...others } = options
+    feature = { ...((written.inPlace ? mode !== undefined : modeHolds(mode, layout)) && { mode }), ...others, _type: 'Image' }
+  }
   if (type === 'huggingface')
     feature = { shape: layout.shape, dtype: layout.dtype, _type: `Array${layout.shape.length}D` }
   if (type === 'list' && layout.dtype !== 'bfloat16')
@@ -24,12 +31,39 @@ export function updateInfo(info: Json, { columns }: Changes): void {
   for (const { names, written } of columns) {
     const name = names.at(-1)!
     const parent = names.slice(0, -1).reduce(membersOf, info.features)
-    const [feature, old] = [featureOf(written), parent[name]]
-    // An Image's options, such as its mode, still hold.
-    if (feature?._type === 'Image' && isObject(old) && old._type === 'Image') continue
+    const feature = featureOf(written, imageIn(parent[name]))
     if (feature) define(parent, name, feature)
     else delete parent[name]
   }
+}
+
+/** Of the Image that a schema's `huggingface` entry has at these names. */
+export function imageOptionsAt(metadata: ReadonlyMap<string, string>, names: string[]): Json | undefined {
+  const info = parseObject(metadata.get('huggingface') ?? '')?.info
+  if (!isObject(info) || !isObject(info.features)) return undefined
+  return imageIn(names.slice(0, -1).reduce(membersOf, info.features)[names.at(-1)!])
+}
+
+function imageIn(feature: unknown): Json | undefined {
+  if (Array.isArray(feature)) return imageIn(feature[0])
+  if (!isObject(feature)) return undefined
+  return feature._type === 'Image' ? feature : imageIn(feature.feature)
+}
+
+/** The changes that one description of all these shards can follow; null where they end up with different features. */
+export function sharedChanges(shards: ShardChange[]): Changes | null {
+  const sets = [...new Map(shards.map((shard) => [shard.changes, shard])).values()]
+  const columns = new Map<string, ColumnChange>()
+  for (const { changes } of sets) for (const change of changes.columns) columns.set(JSON.stringify(change.names), change)
+  const describe = (change?: ColumnChange): string => JSON.stringify(change && [change.written?.type, featureOf(change.written)])
+  for (const [key, change] of columns) {
+    const differs = ({ fields, changes }: ShardChange): boolean =>
+      fields.includes(change.names[0]) &&
+      describe(changes.columns.find(({ names }) => JSON.stringify(names) === key)) !== describe(change)
+    if (sets.some(differs)) return null
+  }
+  const index = sets.map(({ changes }) => changes.index).find((change) => change && 'field' in change)
+  return { columns: [...columns.values()], identity: sets.map(({ changes }) => changes.identity).join(''), index }
 }
 
 /** The features of a struct's members, also where it is the item of a list. */
@@ -53,8 +87,13 @@ function define(object: Json, key: string, value: unknown): void {
 
 /** `datasets` caches the results of `map` by fingerprint, so an unchanged one would bring back the old values. */
 export function newFingerprint(old: string, { identity }: Changes): string {
+  return digestOf(old + identity)
+}
+
+/** FNV-1a, which gives the 16 digits of a fingerprint. */
+export function digestOf(text: string): string {
   let hash = 0xcbf29ce484222325n
-  for (const byte of new TextEncoder().encode(old + identity))
+  for (const byte of new TextEncoder().encode(text))
     hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
   return hash.toString(16).padStart(16, '0')
 }

@@ -1,4 +1,4 @@
-import { type Field, Schema } from 'apache-arrow'
+import { Field, Int64, Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
@@ -10,6 +10,7 @@ import { extensionEntries, outputField } from '../../formats/outputs/index.ts'
 import type { Changes, ColumnChange } from '../../formats/sidecars/change.ts'
 import { updatedSchemaMetadata } from '../../formats/sidecars/schema-metadata.ts'
 import type { FieldPath } from '../../formats/table.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
 import type { ColumnPlan } from './column-plan.ts'
 import type { ExportSpec } from './spec.ts'
@@ -77,9 +78,9 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     ]
   }
   const origins =
-    spec.target === 'npy'
+    TARGETS[spec.target].bareArray
       ? conversions.flatMap(({ column }) => originsOf(fieldAt(table.schema, column.path), column.path))
-      : table.schema.fields.flatMap((field, index) => originsOf(field, [index]))
+      : table.schema.fields.flatMap((field, index) => (spec.partitions.includes(field.name) ? [] : originsOf(field, [index])))
   if (origins.length === 0) throw new UserError('No column is left to export')
   for (const { path, field } of origins) {
     const reason = table.unreadable.get(path[0])
@@ -98,8 +99,9 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     ),
     ...dropped.map((path) => change(path, null)),
   ]
-  const changes = { columns: changed, identity: spec.identity }
+  const changes = { columns: changed, identity: spec.identity, index: spec.index }
   const fields = origins.map(({ field }) => field)
+  if (spec.index && 'field' in spec.index) fields.push(new Field(spec.index.field, new Int64(), true))
   return {
     schema: new Schema(fields, updatedSchemaMetadata(table.schema.metadata, changes), new Map()),
     origins,

@@ -14,6 +14,8 @@ import { arrange, type Origin } from './arrange.ts'
 import { convertColumn } from './convert-column.ts'
 import { patchPictures } from './patch-pictures.ts'
 import type { Piece } from '../../dataset/batches.ts'
+import { labelsOf } from './pandas-index.ts'
+import { mapIntegers, renumbered } from './renumber.ts'
 import type { ExportSpec } from './spec.ts'
 
 export interface BatchResult {
@@ -36,10 +38,15 @@ export async function encodeBatch(
   for (const [index, piece] of pieces.entries()) {
     if (!file || piece.shard !== pieces[index - 1].shard) origins = arrange((file = await open(piece)), spec).origins
     const arrays: ArrayData[] = []
-    for (const origin of origins) arrays.push(await readOrigin(file.table, origin, piece, spec, context))
+    for (const origin of origins) {
+      const array = await readOrigin(file.table, origin, piece, spec, context)
+      const counter = spec.counters?.find(({ name }) => name === origin.field.name)
+      arrays.push(counter ? mapIntegers(array, counter.name, (value) => renumbered(value, counter.gaps)) : array)
+    }
+    if (spec.index && 'field' in spec.index) arrays.push(labelsOf(file, piece))
     parts.push(arrays)
   }
-  const columns = origins.map((_, index) => concatArrays(parts.map((arrays) => arrays[index])))
+  const columns = parts[0].map((_, index) => concatArrays(parts.map((arrays) => arrays[index])))
   const nullFixedLists = origins
     .filter((_, index) => hasNullFixedLists(columns[index], false))
     .map(({ field }) => field.name)

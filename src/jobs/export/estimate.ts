@@ -7,7 +7,6 @@ import { arrange } from './arrange.ts'
 import { encodeBatch } from './batch.ts'
 import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
-import { nullRowsWarning } from './warnings.ts'
 import type { Written } from './write.ts'
 
 const SAMPLE_BYTES = 2 * 2 ** 20
@@ -28,7 +27,7 @@ export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPla
       context,
     )
     estimate.bytes += Math.round((size(writer.append(encoded)) * rows.count) / batch.rows)
-    if (TARGETS[spec.target].losesNullLists) estimate.warnings = nullFixedLists.map(nullRowsWarning)
+    if (TARGETS[spec.target].losesNullLists) estimate.warnings = nullFixedLists.map((column) => ({ kind: 'nullRows', column }))
   }
   estimate.bytes += size(await writer.finish())
   return estimate

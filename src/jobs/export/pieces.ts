@@ -12,8 +12,8 @@ function convertedWithin({ children = [] }: Origin): Origin[] {
 /** What an export reads of each shard, for `batchesOf`. A shard that does not fit the output's schema is refused. */
 export function exportScales(spec: ExportSpec, schema: Schema): ScalesOf {
   return (file, { location }) => {
-    const { origins } = arrange(file, spec)
-    const unlike = schema.fields.find((field, index) => !origins[index] || !canHold(field, origins[index].field))
+    const { origins, schema: own } = arrange(file, spec)
+    const unlike = schema.fields.find((field, index) => !own.fields[index] || !canHold(field, own.fields[index]))
     if (unlike) {
       throw new UserError(
         `Column "${unlike.name}" has another type in ${location.name} than in the first file, so they cannot share one file. Export them as a folder, or leave the column out`,

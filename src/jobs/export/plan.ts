@@ -1,4 +1,8 @@
+import CRC32 from 'crc-32'
 import { UserError } from '../../core/errors.ts'
+import { bytesOf } from '../../core/tensor/dtype.ts'
+import type { IndexChange } from '../../formats/sidecars/change.ts'
+import { digestOf } from '../../formats/sidecars/features.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Codec } from '../../formats/table.ts'
 import { createWriter } from '../../formats/writers/create.ts'
@@ -10,21 +14,24 @@ import { changesNothing, type ColumnPlan, planColumn } from './column-plan.ts'
 import type { ColumnEdit, ExportRequest } from './request.ts'
 import type { RowSelection } from '../../dataset/selection.ts'
 import { selectRows } from './rows.ts'
-import { warningsFor } from './warnings.ts'
+import { planIndex } from './pandas-index.ts'
+import { valueWarnings } from './value-warnings.ts'
+import { type Warning, warningsFor } from './warnings.ts'
 import type { ExportSpec } from './spec.ts'
 
 export interface ExportPlan {
   spec: ExportSpec
   rows: RowSelection
-  /** What the user should know about a result that is nonetheless correct. */
-  warnings: string[]
+  request: ExportRequest
+  /** For a folder, each shard's own `spec.index`. */
+  indexes: (IndexChange | undefined)[]
+  warnings: Warning[]
 }
 
 /** Works out the result, and refuses whatever can be known to fail before a byte is written. */
-export async function planExport(dataset: Dataset, request: ExportRequest, context: Context): Promise<ExportPlan> {
+export async function planExport(dataset: Dataset, request: ExportRequest, context: Context, rows = selectRows(dataset.info, request.rows)): Promise<ExportPlan> {
   const { info } = dataset
-  const { target, drop = [] } = request
-  const rows = selectRows(info, request.rows)
+  const { target, drop: dropped = [] } = request
   const file = await dataset.shards[0].open(context)
 
   const columns: ColumnPlan[] = []
@@ -36,14 +43,31 @@ export async function planExport(dataset: Dataset, request: ExportRequest, conte
     })
     if (!changesNothing(column)) columns.push(column)
   }
-  const unknown = drop.find((name) => !info.fields.some((field) => field.name === name))
+  const unknown = dropped.find((name) => !info.fields.some((field) => field.name === name))
   if (unknown !== undefined) throw new UserError(`There is no column "${unknown}" to leave out`)
   const partitions = request.folder ? info.partitions : []
+  const drop = dropped.filter((name) => !partitions.includes(name))
 
-  const identity = JSON.stringify([columns, drop, rows.count, rows.count && rows.at(0)])
-  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, partitions, identity }
+  const indexes = TARGETS[target].bareArray ? [] : await planIndex(dataset, rows, request.folder ?? false, context)
+  const changesValues = columns.length + drop.length > 0 || rows.count < info.rows
+  const identity = changesValues ? digestOf(JSON.stringify([columns, drop, rows.count, checksumOf(rows, info.rows)])) : ''
+  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, partitions, index: indexes[0], identity }
   await createWriter(target, arrange(file, spec).schema, spec.codec, [])
-  return { spec, rows, warnings: warningsFor(dataset, file, spec, request) }
+  const warnings = [...warningsFor(dataset, file, spec, request), ...(await valueWarnings(dataset, spec, request, rows, context))]
+  if (drop.length < dropped.length) warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
+  if (rows.count === 0 && info.rows > 0) warnings.push(`No row of ${info.name} is chosen, so its output is empty.`)
+  return { spec, rows, request, indexes, warnings }
+}
+
+function checksumOf(rows: RowSelection, total: number): number {
+  const number = new Float64Array(1)
+  const bytes = bytesOf(number)
+  let checksum = 0
+  for (let index = 0; rows.count < total && index < rows.count; index++) {
+    number[0] = rows.at(index)
+    checksum = CRC32.buf(bytes, checksum)
+  }
+  return checksum
 }
 
 function completeEdits(
@@ -54,7 +78,7 @@ function completeEdits(
   const named = edits.map(({ column }) => findColumn(info, column).name)
   const twice = named.find((name, index) => named.indexOf(name) !== index)
   if (twice !== undefined) throw new UserError(`Column "${twice}" has two recipes`)
-  if (target === 'npy') {
+  if (TARGETS[target].bareArray) {
     if (edits.length > 1) throw new UserError('A .npy file holds one column')
     const edit = edits[0] ?? { column: findColumn(info).name, recipe: {} }
     if (edit.type) throw new UserError('A .npy file holds a plain array, so --type does not apply')

@@ -34,4 +34,6 @@ export interface ExportRequest {
   rows?: RowChoice
   /** Write a file for each shard, and the side files, in place of one file. */
   folder?: boolean
+  /** A card beside the files says that Hugging Face `datasets` loads them. */
+  forDatasets?: boolean
 }

@@ -4,7 +4,7 @@ import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { readTensor, scanShapes } from '../../dataset/rows.ts'
-import type { RowSelection } from '../../dataset/selection.ts'
+import { rowRange, type RowSelection } from '../../dataset/selection.ts'
 
 /** The first row is nearly always the one that is wanted, so little is read beyond it. */
 const SEARCH_BYTES = 2 ** 16
@@ -24,6 +24,8 @@ export async function sampleLayout(
     return !shape
   }
   await scanShapes(dataset, column.name, rows, note, context, SEARCH_BYTES)
+  // The rows that are left out still tell what the column is like.
+  if (!found && rows.count < dataset.info.rows) await scanShapes(dataset, column.name, rowRange(0, dataset.info.rows), note, context, SEARCH_BYTES)
   if (!found) return assumedLayout(column, recipe)
   return layoutOf({ ...((await readTensor(dataset, column.name, found.row, context)) ?? column), shape: found.shape })
 }

@@ -1,6 +1,8 @@
+import type { IndexChange } from '../../formats/sidecars/change.ts'
 import type { Codec } from '../../formats/table.ts'
 import type { Target } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from './column-plan.ts'
+import type { Gaps } from './renumber.ts'
 
 /** Everything that decides the bytes of an export, as plain JSON. */
 export interface ExportSpec {
@@ -8,8 +10,11 @@ export interface ExportSpec {
   codec: Codec
   columns: ColumnPlan[]
   drop: string[]
-  /** The columns that stay in the names of a folder's `key=value` folders, and so are in no file. */
+  /** Columns that a folder goes on holding in its folders' names, and not in its files. */
   partitions: string[]
-  /** Differs whenever the exported values do. */
+  index?: IndexChange
+  /** Top-level counters that must stay without gaps. */
+  counters?: { name: string; gaps: Gaps }[]
+  /** Differs whenever the exported values do. Empty where they are the input's. */
   identity: string
 }

@@ -1,20 +1,56 @@
 import { inverse } from '../../core/tensor/permutation.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
+import { formatNames } from '../../core/text/format.ts'
+import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
-import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
-import { staleSideFiles } from '../../dataset/shards/saved-dataset.ts'
 import type { ExportRequest } from './request.ts'
 import type { ExportSpec } from './spec.ts'
 
-export function warningsFor(dataset: Dataset, file: OpenFile, spec: ExportSpec, request: ExportRequest): string[] {
-  const { info } = dataset
-  const warnings: string[] = []
-  if (request.folder && staleSideFiles(dataset, spec.target).length > 0)
-    warnings.push(
-      'state.json is left out, since load_from_disk reads only Arrow streams. Use load_dataset on the result.',
-    )
-  if (spec.target === 'npy') {
+/** What can be said of several columns at once. */
+export const COLUMN_WARNINGS = {
+  permutation: (names) =>
+    `The permutation of ${names} is not its own inverse. The file follows the specification, but to_numpy_ndarray() in pyarrow 25 misplaces such elements: reshape the storage and transpose it yourself.`,
+  shapeColumn: (names) => `The shapes in ${names} are now part of the tensors, so the export leaves them out.`,
+  canonical: (names) =>
+    `Hugging Face datasets cannot load ${names} as an Arrow tensor type. For that library, choose the type huggingface, image or list.`,
+  nullRows: (names) =>
+    `There are null rows in a fixed-size list in ${names}. The file is valid, but pyarrow 25 cannot read such rows from Parquet ("Expected all lists to be of size…"). For pyarrow, write Arrow IPC, or choose the type list.`,
+  jpeg: (names) =>
+    `The JPEG or WebP pictures of ${names} become PNG where they are edited. That loses nothing more, but a photo takes about eight times the room.`,
+  zeros: (names) =>
+    `The first values of ${names} lie between -1 and 1, so a cast to integers leaves little but zeros. Scale them first, such as by 255.`,
+} satisfies Record<string, (names: string) => string>
+
+export interface ColumnWarning {
+  kind: keyof typeof COLUMN_WARNINGS
+  column: string
+}
+
+/** About a result that is nonetheless correct. */
+export type Warning = string | ColumnWarning
+
+/** Each thing once, however many columns, files and splits it is true of. */
+export function warningTexts(warnings: Warning[]): string[] {
+  const ofColumns = warnings.filter((warning) => typeof warning !== 'string')
+  const textOf = ({ kind }: ColumnWarning): string => {
+    const names = new Set(ofColumns.filter((other) => other.kind === kind).map(({ column }) => column))
+    return COLUMN_WARNINGS[kind](formatNames([...names]))
+  }
+  const texts = new Map(Array.from(new Map(ofColumns.map((one) => [one.kind, one])), ([kind, one]) => [kind, textOf(one)]))
+  return [...new Set(warnings.map((warning) => (typeof warning === 'string' ? warning : texts.get(warning.kind)!)))]
+}
+
+/** What the writing found that the plan had not foreseen. */
+export function lateWarnings(planned: Warning[], found: Warning[]): string[] {
+  const said = new Set(planned.map((warning) => JSON.stringify(warning)))
+  return warningTexts(found.filter((warning) => !said.has(JSON.stringify(warning))))
+}
+
+/** Those that follow from the schema alone. */
+export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec, request: ExportRequest): Warning[] {
+  const warnings: Warning[] = [...info.warnings]
+  if (TARGETS[spec.target].bareArray) {
     if (!request.folder && info.files === 1 && info.rowsAxis === 'available')
       warnings.push(
         'The array is one row, so the result gains a first dimension of size 1. To avoid that, take the first dimension as rows (--rows-axis 0), or use extract.',
@@ -27,23 +63,17 @@ export function warningsFor(dataset: Dataset, file: OpenFile, spec: ExportSpec, 
       `The input is compressed with ${info.codec}, which cannot be written to ${TARGETS[spec.target].label}; ${spec.codec} is used.`,
     )
   }
+  if (spec.index && 'field' in spec.index)
+    warnings.push(`The pandas index is no longer a range, so it is written as the column "${spec.index.field}".`)
 
-  for (const { name, path, shapePath, permutation: kept } of file.columns) {
+  for (const { name: column, path, shapePath, permutation: kept } of file.columns) {
     if (spec.drop.includes(schema.fields[path[0]].name)) continue
-    const plan = spec.columns.find((column) => column.name === name)
+    const plan = spec.columns.find(({ name }) => name === column)
     const permutation = plan ? plan.layout.permutation : kept
-    if (permutation && !sameItems(permutation, inverse(permutation))) {
-      warnings.push(
-        `"${name}" has the permutation [${permutation.join(', ')}], which is not its own inverse. The file follows the specification, but to_numpy_ndarray() in pyarrow 25 misplaces such elements: reshape the storage and transpose it yourself.`,
-      )
-    }
-    if (plan && shapePath)
-      warnings.push(`"${fieldAt(schema, shapePath).name}" is left out, since "${name}" now holds its own shapes.`)
-    if (plan && ['fixed', 'variable'].includes(plan.type) && schema.metadata.has('huggingface')) {
-      warnings.push(
-        `Hugging Face datasets cannot load "${name}" as an Arrow tensor type. For that library, choose the type huggingface, image or list.`,
-      )
-    }
+    if (permutation && !sameItems(permutation, inverse(permutation))) warnings.push({ kind: 'permutation', column })
+    if (plan && shapePath) warnings.push({ kind: 'shapeColumn', column: fieldAt(schema, shapePath).name })
+    if (plan && ['fixed', 'variable'].includes(plan.type) && (request.forDatasets || schema.metadata.has('huggingface')))
+      warnings.push({ kind: 'canonical', column })
   }
 
   for (const { name, error } of info.badColumns) {
@@ -51,8 +81,4 @@ export function warningsFor(dataset: Dataset, file: OpenFile, spec: ExportSpec, 
     if (!inFile) warnings.push(`"${name}" is left out: ${error}`)
   }
   return warnings
-}
-
-export function nullRowsWarning(name: string): string {
-  return `"${name}" has null rows in a fixed-size list. The file is valid, but pyarrow 25 cannot read such rows from Parquet ("Expected all lists to be of size…"). For pyarrow, write Arrow IPC, or choose the type list.`
 }

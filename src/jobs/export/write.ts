@@ -8,14 +8,14 @@ import { arrange } from './arrange.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
 import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
-import { nullRowsWarning } from './warnings.ts'
+import type { Warning } from './warnings.ts'
 
 /** Takes the output's next bytes. It is not called again until it has finished, and their memory is then reused. */
 export type Sink = (chunks: Uint8Array[]) => Promise<void>
 
 export interface Written {
   bytes: number
-  warnings: string[]
+  warnings: Warning[]
 }
 
 /** Below this, starting workers takes longer than the work. */
@@ -27,9 +27,9 @@ const POOL_BYTES = 8 * 2 ** 20
  */
 export async function writeExport(
   dataset: Dataset,
-  { spec, rows }: ExportPlan,
+  { spec, rows }: Pick<ExportPlan, 'spec' | 'rows'>,
   sink: Sink,
-  executor: Executor,
+  executor: Executor | undefined,
   outer: Context,
   shard?: Shard,
 ): Promise<Written> {
@@ -44,16 +44,17 @@ export async function writeExport(
 
   const local = localEncoder(dataset, spec, writer, context)
   // Each worker would fetch a remote file's pages and index for itself.
-  const isShareable = !writer.sequential && model.location.kind !== 'url' && executor.width > 1
-  const pooled = isShareable && !isCopyBound(dataset, spec) && pooledEncoder(spec, model, executor, context)
+  const isShareable = !writer.sequential && model.location.kind !== 'url' && !isCopyBound(dataset, spec)
+  const pooled = isShareable && executor && executor.width > 1 && pooledEncoder(spec, model, executor, context)
   const encoderFor = ({ rows: count, bytes }: PieceBatch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
     return pooled && worthWorkers ? pooled : local
   }
 
   const inFlight: Promise<LentBatch>[] = []
-  const warnings = new Set<string>()
-  let [done, bytes] = [0, 0]
+  const withNulls = new Set<string>()
+  let done = 0
+  let bytes = 0
   const write = async (chunks: Uint8Array[]): Promise<void> => {
     for (const chunk of chunks) bytes += chunk.length
     await sink(chunks)
@@ -62,7 +63,7 @@ export async function writeExport(
   }
   const writeOldest = async (): Promise<void> => {
     const { encoded, nullFixedLists, release } = await inFlight.shift()!
-    if (TARGETS[spec.target].losesNullLists) for (const name of nullFixedLists) warnings.add(nullRowsWarning(name))
+    if (TARGETS[spec.target].losesNullLists) for (const name of nullFixedLists) withNulls.add(name)
     done += encoded.rows
     await write(writer.append(encoded))
     release()
@@ -79,7 +80,7 @@ export async function writeExport(
     }
     while (inFlight.length > 0) await writeOldest()
     await write(await writer.finish())
-    return { bytes, warnings: [...warnings] }
+    return { bytes, warnings: Array.from(withNulls, (column) => ({ kind: 'nullRows', column })) }
   } finally {
     failure.abort()
     await Promise.allSettled(inFlight)

@@ -2,7 +2,9 @@ import type { Context } from '../../formats/context.ts'
 import { isWebAddress } from '../../formats/sources/address.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { fromOwnFolder, sideFilesOf } from '../export/folder.ts'
+import { openFolder } from '../export/folder/open.ts'
+import { planFolder } from '../export/folder/plan.ts'
+import { sourceOf } from '../export/source.ts'
 import { planExport } from '../export/plan.ts'
 import type { ExportRequest } from '../export/request.ts'
 import { folderScript } from './folder-script.ts'
@@ -21,10 +23,10 @@ export async function datasetScript(
 ): Promise<string> {
   const plan = await planExport(dataset, request, context)
   if (request.folder) {
-    const { folder, dataset: own } = fromOwnFolder(dataset)
-    const sides = await sideFilesOf(own, plan, openSource, context)
-    const paths = { input: folder.slice(0, -1) || '.', output: output.replace(/\.zip$/, ''), force: false }
-    return folderScript({ datasets: [own], plans: [plan], sides }, paths, openSource, context)
+    const source = sourceOf([...dataset.shards.map(({ location }) => location), ...dataset.sideFiles])
+    const folder = await openFolder(source.locations, dataset.options, { openSource }, context)
+    const paths = { input: source.input, output: output.replace(/\.zip$/, ''), force: false }
+    return folderScript(await planFolder(folder, { ...request, rows: undefined }, { openSource }, context), paths, openSource, context)
   }
   const [{ location }, fromFolder] = [dataset.shards[0], dataset.shards.length > 1]
   const file = location.kind === 'url' ? location.url : isWebAddress(input) ? input : location.name

@@ -1,11 +1,11 @@
 import { containerOfName } from '../../formats/containers.ts'
 import type { Context } from '../../formats/context.ts'
-import { SIDE_FILE_UPDATES } from '../../formats/sidecars/side-files.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
-import { TARGETS } from '../../formats/writers/targets.ts'
-import { type FolderFile, sideFile } from '../export/folder.ts'
-import type { FolderPlan } from '../export/plan-folder.ts'
-import { baseOf, folderOf, isClutter, patternOf } from '../../dataset/shards/names.ts'
+import { copiedFile } from '../export/folder/files.ts'
+import type { FolderFile } from '../export/folder/part.ts'
+import type { FolderPlan } from '../export/folder/plan.ts'
+import { isDescription } from '../export/folder/side-files.ts'
+import { folderOf, isClutter, patternOf } from '../../dataset/shards/names.ts'
 import { conversionCode, type ConversionFields, conversionFields, Recipes } from './conversion.ts'
 import { call, type Code, code, dict, multiline, tuple, type Value } from './literal.ts'
 import { cannotScript } from './refusal.ts'
@@ -16,25 +16,22 @@ import { type ScriptPaths, scriptText } from './script.ts'
  * it again when it runs; otherwise it takes just the planned files.
  */
 export async function folderScript(
-  { datasets, plans, sides }: Pick<FolderPlan, 'datasets' | 'plans'> & { sides: FolderFile[] },
+  { parts, plans, files }: FolderPlan,
   paths: ScriptPaths & { listed?: string[] },
   openSource: OpenSource,
   context: Context,
 ): Promise<string> {
-  const sources = [
-    ...datasets.flatMap(({ shards }) => shards.map(({ location }) => location)),
-    ...sides.map(({ source }) => source),
-  ]
+  const sources = files.map(({ source }) => source)
+  const sides = files.filter(({ isShard }) => !isShard)
+  if (sides.some(({ name, key }) => key === null && containerOfName(name))) throw cannotScript("rewrite LeRobot's table of episodes")
   if (sources.some(({ kind }) => kind === 'url')) throw cannotScript('read a folder from a web address')
   const recipes = new Recipes()
   // Splits that are converted alike share one entry.
   const alike = new Map<string, { fields: ConversionFields; names: string[] }>()
-  for (const [index, dataset] of datasets.entries()) {
-    const { target } = plans[index].spec
-    const fields = {
-      suffix: target === dataset.info.format ? undefined : TARGETS[target].suffixes[0],
-      ...(await conversionFields(dataset, plans[index], { recipes, toFolder: true }, context)),
-    }
+  for (const { dataset, plan, suffix } of parts) {
+    if (!plan) continue
+    if (plan.rows.count < dataset.info.rows) throw cannotScript('leave rows out of a folder')
+    const fields = { suffix, ...(await conversionFields(dataset, plan, { recipes, toFolder: true }, context)) }
     const key = conversionCode(fields).source
     const names = [...(alike.get(key)?.names ?? []), ...dataset.shards.map(({ location }) => location.name)]
     alike.set(key, { fields, names })
@@ -42,7 +39,7 @@ export async function folderScript(
 
   const known = new Set(sources.map(({ name }) => name))
   const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined)
-  const changesColumns = plans.some(({ spec }) => spec.columns.length + spec.drop.length > 0)
+  const changesDescriptions = plans.some(({ spec }) => spec.identity) || sides.some(({ key }) => key === null)
   const conversions = Array.from(alike.values(), ({ fields, names }) =>
     conversionCode({ shards: patternsFor(names, [...known]), ...fields }),
   )
@@ -51,7 +48,7 @@ export async function folderScript(
     copied: unlessEmpty(sides.map(({ name }) => name).filter((name) => containerOfName(name))),
     names: paths.listed ? undefined : [...known],
     left_out: unlessEmpty((paths.listed ?? []).filter((name) => !known.has(name) && !isClutter(name))),
-    descriptions: changesColumns ? await descriptionsOf(sides, openSource, context) : undefined,
+    descriptions: changesDescriptions ? await descriptionsOf(sides, openSource, context) : undefined,
   }
   return scriptText(paths, recipes, call('folder_tasks', keywords, code('source'), code('output')))
 }
@@ -76,8 +73,8 @@ async function descriptionsOf(sides: FolderFile[], openSource: OpenSource, conte
     return new Blob(parts)
   }
   const entries: [Value, Value][] = []
-  for (const file of sides.filter(({ name }) => SIDE_FILE_UPDATES.has(baseOf(name)))) {
-    const [before, after] = [await contentOf(sideFile(file.source, null, openSource)), await contentOf(file)]
+  for (const file of sides.filter(({ name }) => isDescription(name))) {
+    const [before, after] = [await contentOf(copiedFile(file.source, file.name, openSource)), await contentOf(file)]
     const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await before.arrayBuffer()))
     const [hex, text] = [Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join(''), await after.text()]
     entries.push([file.name, tuple([hex, text === (await before.text()) ? null : multiline(text)])])

@@ -49,6 +49,12 @@ export class FieldReader {
     return (await this.readBelow(node, [], start, end, context)).array
   }
 
+  /** A null row is a null in every column below it, so one column that counts none rules it out. */
+  mayHaveNulls(node: Node): boolean {
+    const indexes = leafPaths(node).map((path) => this.columns.get(path.at(-1)!)!.index)
+    return node.defined > 0 && this.groups.some((group) => indexes.every((index) => chunkInfo(group, index).nulls !== 0))
+  }
+
   /** The mean bytes that a row of the field takes in Arrow's layout. */
   weigh(node: Node, group: RowGroup): number {
     const sizes = leafPaths(node).map((path) => {

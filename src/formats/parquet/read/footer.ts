@@ -15,6 +15,8 @@ export interface ChunkInfo {
   plainBytes: number
   /** Values, nulls and empty lists: each is one pair of levels. */
   entries: number
+  /** The entries that are no value, where the writer says. */
+  nulls: number | undefined
   offsetIndex: { offset: number; length: number } | null
 }
 
@@ -103,6 +105,7 @@ function chunkOf(chunk: Thrift): ChunkInfo | string {
     storedBytes: asCount(info.field_7, "a column's size"),
     plainBytes: asCount(asStruct(info.field_16)?.field_1 ?? info.field_6, "a column's size"),
     entries: asCount(info.field_5, "a column's number of values"),
+    nulls: asNumber(asStruct(info.field_12)?.field_3),
     offsetIndex: offset > 0 && length > 0 ? { offset, length } : null,
   }
 }

@@ -84,7 +84,8 @@ export async function encodeChunk(
   }
   note.categories = categoriesOf(leaf.node.field.type, values)
   if (values.offsets) note.byteArrayBytes = values.offsets[values.length]
-  if (leaf.node.repetition === 0) note.statistics = statisticsOf(values, note.entries - values.length, storage)
+  const nulls = note.entries - values.length
+  note.statistics = leaf.node.repetition === 0 ? statisticsOf(values, nulls, storage) : { field_3: BigInt(nulls) }
   return { parts, note }
 }
 

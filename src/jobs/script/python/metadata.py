@@ -46,7 +46,7 @@ def edit_huggingface(entry: dict, features: dict[Names, dict | None], salt: str 
             parent = child(parent, struct)
         if feature is None:
             parent.pop(name, None)
-        elif not (isinstance(parent.get(name), dict) and parent[name].get("_type") == feature["_type"] == "Image"):
+        else:
             parent[name] = feature
     if isinstance(entry.get("fingerprint"), str):
         digest = 0xCBF29CE484222325  # FNV-1a
@@ -55,7 +55,9 @@ def edit_huggingface(entry: dict, features: dict[Names, dict | None], salt: str 
         entry["fingerprint"] = f"{digest:016x}"
 
 
-def edit_pandas(entry: dict, changed: list[str], dropped: list[str]) -> None:
+def edit_pandas(entry: dict, changed: list[str], dropped: list[str], index: tuple[int, ...] = ()) -> None:
+    if index:
+        entry["index_columns"][0].update(zip(("start", "stop", "step"), index, strict=True))
     for column in list(entry.get("columns") or ()):
         name = column.get("name") if column.get("field_name") is None else column["field_name"]
         if name in dropped:

@@ -68,7 +68,8 @@ def folder_tasks(
         if name not in copied and re.search(r"(?i)\.(parquet|parq|pq|arrows?|feather|ipc|np[yz]|safetensors)$", name):
             raise ValueError(f"{path} belongs to no data set that this script knows; make the script again")
         write = partial(copy_file, source=path)
-        if descriptions is not None and base in ("dataset_info.json", "dataset_infos.json", "state.json", "README.md"):
+        describes = base in ("dataset_info.json", "dataset_infos.json", "state.json", "README.md")
+        if descriptions is not None and (describes or name in descriptions):
             digest, text = descriptions.get(name, (None, None))
             with open_input(path) as file:
                 if hashlib.sha256(file.read()).hexdigest() != digest:

@@ -1,17 +1,20 @@
 import { makeZip } from 'client-zip'
-import type { Context } from '../../formats/context.ts'
-import type { FolderFile } from './folder.ts'
-import type { Sink, Written } from './write.ts'
+import type { Context } from '../../../formats/context.ts'
+import type { FolderFile } from './part.ts'
+import type { Executor } from '../../pool/executor.ts'
+import type { Warning } from '../warnings.ts'
+import type { Sink, Written } from '../write.ts'
 
 /** A page can save only one file in every browser, so a folder is streamed into an uncompressed zip. */
-export async function writeZip(files: FolderFile[], sink: Sink, context: Context): Promise<Written> {
+export async function writeZip(files: FolderFile[], sink: Sink, executor: Executor, context: Context): Promise<Written> {
   const total = files.reduce((rows, file) => rows + file.rows, 0)
-  const warnings = new Set<string>()
+  const warnings = new Set<Warning>()
   const entries = function* (): Generator<{ name: string; input: ReadableStream<Uint8Array> }> {
     let before = 0
     for (const file of files) {
       const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>()
-      const [writer, start] = [writable.getWriter(), before]
+      const writer = writable.getWriter()
+      const start = before
       const fill = async (): Promise<void> => {
         const written = await file.write(
           async (chunks) => {
@@ -19,8 +22,9 @@ export async function writeZip(files: FolderFile[], sink: Sink, context: Context
           },
           {
             ...context,
-            onProgress: (progress) => context.onProgress?.({ ...progress, done: start + progress.done, total }),
+            onProgress: (progress) => context.onProgress?.(file.isShard ? { ...progress, done: start + progress.done, total } : progress),
           },
+          executor,
         )
         for (const warning of written.warnings) warnings.add(warning)
         await writer.close()
