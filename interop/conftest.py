@@ -1,5 +1,6 @@
 """Other libraries read what Stridescope writes. The tests drive the built command line."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -23,5 +24,32 @@ def stridescope():
         result = subprocess.run(["node", CLI, *map(str, args)], capture_output=True, text=True, check=False)
         assert status is None or result.returncode == status, result.stderr
         return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def driver():
+    """Sends a request to driver.js, which keeps the command line loaded and a page open, and gives the answer."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["node", ROOT / "interop" / "driver.js"], cwd=ROOT, text=True, **pipes) as process:
+
+        def ask(**request):
+            print(json.dumps(request, default=str), file=process.stdin, flush=True)
+            answer = json.loads(process.stdout.readline())
+            assert "error" not in answer, answer["error"]
+            return answer
+
+        yield ask
+
+
+@pytest.fixture
+def convert(driver, tmp_path):
+    """Runs `convert` in the test's folder, and gives what it printed."""
+
+    def run(*args, status=0):
+        answer = driver(cwd=tmp_path, args=["convert", *map(str, args)])
+        assert answer["status"] == status, answer["stderr"]
+        return answer["stderr"]
 
     return run

@@ -1,22 +1,12 @@
-import type { DType } from '../../core/tensor/dtype.ts'
+import { isMode, type Mode, MODES } from '../images/modes.ts'
 import type { OutputLayout } from '../outputs/output.ts'
 
-/** Pillow's modes in which we write pictures, with the array that each gives. Grey has no channel dimension. */
-const MODES = new Map<unknown, [dtype: DType, channels?: number]>([
-  ['1', ['bool']],
-  ['L', ['uint8']],
-  ['P', ['uint8']],
-  ['I;16', ['uint16']],
-  ['I', ['int32']],
-  ['F', ['float32']],
-  ['LA', ['uint8', 2]],
-  ['RGB', ['uint8', 3]],
-  ['RGBA', ['uint8', 4]],
-  ['CMYK', ['uint8', 4]],
-])
+/** We write values as a plain grey or RGB picture, which a conversion to any other mode would change again. */
+const PLAIN: Mode[] = ['1', 'L', 'I', 'F', 'I;16', 'LA', 'RGB', 'RGBA']
 
 /** `datasets` converts every picture to its feature's mode, which would undo an edit that left another. */
 export function modeHolds(mode: unknown, { dtype, shape }: OutputLayout): boolean {
-  const known = MODES.get(mode)
-  return known !== undefined && known[0] === dtype && shape.length >= 2 && known[1] === shape[2]
+  if (typeof mode !== 'string' || !isMode(mode) || !PLAIN.includes(mode)) return false
+  const [own, channels] = MODES[mode]
+  return own === dtype && channels === (shape.length === 2 ? 1 : shape[2])
 }

@@ -2,6 +2,7 @@ import { createStore } from 'zustand/vanilla'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Progress } from '../../formats/context.ts'
 import type { ExportRequest } from '../../jobs/export/request.ts'
+import { warningTexts } from '../../jobs/export/warnings.ts'
 import { newestWins, type Watched } from '../store.ts'
 import type { Scope } from './scope.ts'
 
@@ -35,7 +36,7 @@ export function createExportRun({ call, shell }: Scope): ExportRunner {
         onProgress(null)
         const { file, warnings } = await call('runExport', { request, destination }, { signal, onProgress })
         if (typeof destination === 'string') shell.saveBlob(name, file)
-        set({ stage: 'done', name, file, warnings, isZip: Boolean(request.folder) })
+        set({ stage: 'done', name, file, warnings: warningTexts(warnings), isZip: Boolean(request.folder) })
       } catch (error) {
         set(isAbort(error) ? { stage: 'idle', cancelled: true } : { stage: 'idle', error: messageOf(error) })
       }
