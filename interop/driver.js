@@ -25,7 +25,12 @@ async function command({ cwd, args }) {
 }
 
 async function startSite() {
-  const server = await preview({ root: resolve(import.meta.dirname, '..'), logLevel: 'silent', build: { outDir: dist }, preview: { host: '127.0.0.1', port: 0 } })
+  const server = await preview({
+    root: resolve(import.meta.dirname, '..'),
+    logLevel: 'silent',
+    build: { outDir: dist },
+    preview: { host: '127.0.0.1', port: 0 },
+  })
   const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
   page.setDefaultTimeout(60_000)
@@ -42,7 +47,10 @@ async function inPage({ folder, files = [], recipe, fields, saveIn }) {
   const { page, url } = (site ??= await startSite())
   await page.goto('about:blank')
   await page.goto(url)
-  await page.locator(folder ? 'input[webkitdirectory]' : 'input[type=file]').first().setInputFiles(folder ?? files)
+  await page
+    .locator(folder ? 'input[webkitdirectory]' : 'input[type=file]')
+    .first()
+    .setInputFiles(folder ?? files)
   await page.getByRole('button', { name: 'Export', exact: true }).click()
   const dialog = page.getByRole('dialog')
   await dialog.getByText('Do the same elsewhere').click()
@@ -59,7 +67,10 @@ async function inPage({ folder, files = [], recipe, fields, saveIn }) {
   const shown = await dialog.getByRole('code').last().innerText()
   const warnings = () => dialog.getByRole('list', { name: 'Warnings' }).getByRole('listitem').allInnerTexts()
   const before = await warnings()
-  const [download] = await Promise.all([page.waitForEvent('download'), dialog.getByRole('button', { name: 'Export file' }).click()])
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    dialog.getByRole('button', { name: 'Export file' }).click(),
+  ])
   const name = download.suggestedFilename()
   await download.saveAs(join(saveIn, name))
   await page.getByRole('dialog', { name: 'Exported' }).waitFor()

@@ -26,7 +26,9 @@ def export_in_page(driver, source: Path | list[Path], columns: list[dict], field
     downloads = cwd / ".downloads"
     downloads.mkdir(exist_ok=True)
     recipe = downloads / "recipe.json"
-    recipe.write_text(json.dumps({"format": "stridescope-recipe", "version": 2, "columns": columns, "drop": list(drop)}))
+    recipe.write_text(
+        json.dumps({"format": "stridescope-recipe", "version": 2, "columns": columns, "drop": list(drop)})
+    )
     opened = {"folder": picked[0]} if picked[0].is_dir() else {"files": picked}
     answer = driver(**opened, recipe=recipe, fields=list(fields.items()), saveIn=downloads)
     assert answer["after"] == answer["before"]

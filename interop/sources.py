@@ -68,15 +68,21 @@ def hugging_face(rng: np.random.Generator, configs: list[str]) -> tuple[str, dic
     for config in configs:
         size = None if kind != "array" and rng.random() < 0.4 else random_size(rng)
         nested = datasets.List(datasets.List(datasets.List(datasets.Value(dtype))))
-        feature = {"image": datasets.Image(mode=mode), "nested": nested}.get(kind) or datasets.Array3D((*size, 3), dtype)
+        feature = {"image": datasets.Image(mode=mode), "nested": nested}.get(kind) or datasets.Array3D(
+            (*size, 3), dtype
+        )
         features = {"x": feature, "id": datasets.Value("int64"), "name": datasets.Value("string")}
         for split in pick(rng, ["train"], ["train", "test"], ["train", "validation", "test"]):
             columns = sets[config, split] = random_columns(rng, size, dtype, nulls)
             cells = [None if x is None else x.tolist() for x in columns["x"]]
             if kind == "image":
-                cells, decoded = zip(*((None, None) if x is None else as_picture(x, encoding) for x in columns["x"]), strict=True)
+                cells, decoded = zip(
+                    *((None, None) if x is None else as_picture(x, encoding) for x in columns["x"]), strict=True
+                )
                 columns["x"] = list(decoded)
-            written[config, split] = datasets.Dataset.from_dict({**columns, "x": list(cells)}, datasets.Features(features))
+            written[config, split] = datasets.Dataset.from_dict(
+                {**columns, "x": list(cells)}, datasets.Features(features)
+            )
     return kind, sets, written
 
 
@@ -101,7 +107,9 @@ def hub(rng: np.random.Generator, folder: Path) -> Source:
             count = int(rng.integers(1, 4))
             for shard in range(count):
                 data.shard(count, shard).to_parquet(folder / "in" / place / f"{split}-{shard:05}-of-{count:05}.parquet")
-        sizes = [{"name": split, "num_bytes": data.data.nbytes, "num_examples": len(data)} for split, data in splits.items()]
+        sizes = [
+            {"name": split, "num_bytes": data.data.nbytes, "num_examples": len(data)} for split, data in splits.items()
+        ]
         card["dataset_info"].append({"config_name": config, "features": data.features._to_yaml_list(), "splits": sizes})
         files = [{"split": split, "path": f"{place}/{split}-*{suffix}"} for split in splits]
         card["configs"].append({"config_name": config, "data_files": files})
@@ -145,14 +153,22 @@ def with_pandas(rng: np.random.Generator, folder: Path) -> Source:
         frame["part"] = columns["part"] = ["a"] * 2 + ["b"] * (count - 2)
         frame.to_parquet(path := folder / "in", partition_cols=["part"], index=False)
     else:
-        index = pick(rng, None, pd.RangeIndex(100, 100 + count, name="key"), pd.RangeIndex(50, 50 - 3 * count, -3), pd.Index(columns["name"], name="key"))
+        index = pick(
+            rng,
+            None,
+            pd.RangeIndex(100, 100 + count, name="key"),
+            pd.RangeIndex(50, 50 - 3 * count, -3),
+            pd.Index(columns["name"], name="key"),
+        )
         if index is not None:
             frame.index, columns["index"] = index, list(index)
         getattr(frame, f"to_{layout}")(path := folder / f"in.{layout}")
 
     def load(path: Path, *_) -> dict[str, list]:
         result = pd.read_feather(path) if path.suffix in (".arrow", ".feather") else pd.read_parquet(path)
-        return {name: list(values) for name, values in result.items()} | ({"index": list(result.index)} if "index" in columns else {})
+        return {name: list(values) for name, values in result.items()} | (
+            {"index": list(result.index)} if "index" in columns else {}
+        )
 
     formats = {"parquet": ["parquet", "arrow"], "feather": ["arrow", "parquet"], "hive": ["parquet"]}[layout]
     return Source(path, {ONLY: columns}, load, formats, "flat", others=["name", "kind"])
@@ -179,7 +195,11 @@ def with_polars(rng: np.random.Generator, folder: Path) -> Source:
         read = {".arrow": pl.read_ipc, ".arrows": pl.read_ipc_stream}.get(path.suffix, pl.read_parquet)
         return read(path).to_dict(as_series=False)
 
-    formats = {"parquet": ["parquet", "arrow", "arrows"], "arrow": ["arrow", "parquet", "arrows"], "shards": ["parquet"]}[layout]
+    formats = {
+        "parquet": ["parquet", "arrow", "arrows"],
+        "arrow": ["arrow", "parquet", "arrows"],
+        "shards": ["parquet"],
+    }[layout]
     return Source(path, {ONLY: columns}, load, formats, "flat")
 
 
@@ -193,7 +213,9 @@ def with_duckdb(rng: np.random.Generator, folder: Path) -> Source:
     duckdb.from_arrow(table).write_parquet(str(path), partition_by=["part"] if partitioned else None)
 
     def load(path: Path, *_) -> dict[str, list]:
-        result = duckdb.read_parquet(str(path / "**" / "*.parquet" if path.is_dir() else path), hive_partitioning=path.is_dir()).order("id")
+        result = duckdb.read_parquet(
+            str(path / "**" / "*.parquet" if path.is_dir() else path), hive_partitioning=path.is_dir()
+        ).order("id")
         rows = result.fetchall()
         return {name: [row[at] for row in rows] for at, name in enumerate(result.columns)}
 

@@ -74,7 +74,10 @@ describe('a failure names its cause and leaves nothing', () => {
     const stderr = text(child.stderr)
     child.kill('SIGINT')
     expect(await once(child, 'exit')).toEqual([2, null])
-    expect([await stderr, readdirSync(cwd)]).toEqual([expect.stringMatching(/\nstridescope: Interrupted\n$/), ['in.npy']])
+    expect([await stderr, readdirSync(cwd)]).toEqual([
+      expect.stringMatching(/\nstridescope: Interrupted\n$/),
+      ['in.npy'],
+    ])
   })
 })
 

@@ -54,7 +54,13 @@ export async function writeOutput<T>(path: string, force: boolean, write: (sink:
 /** What killed runs left: at once for the file that is about to be written, and for others once they have lain idle. */
 async function removeAbandoned(folder: string, stem: string): Promise<void> {
   if (!partialsByFolder.has(folder))
-    partialsByFolder.set(folder, readdir(folder).then((names) => names.filter((name) => PARTIAL.test(name)), () => []))
+    partialsByFolder.set(
+      folder,
+      readdir(folder).then(
+        (names) => names.filter((name) => PARTIAL.test(name)),
+        () => [],
+      ),
+    )
   for (const name of await partialsByFolder.get(folder)!) {
     const [, own, id] = PARTIAL.exec(name)!
     const path = join(folder, name)

@@ -34,6 +34,8 @@ export async function requireApart(outputs: string[], others: string[], what: st
   for (const output of outputs) {
     const same = taken.get(await identityOf(output))
     if (same === undefined) continue
-    throw new UserError(`${output} is ${same === output ? '' : `the same file as ${same}, `}${what}; write somewhere else`)
+    throw new UserError(
+      `${output} is ${same === output ? '' : `the same file as ${same}, `}${what}; write somewhere else`,
+    )
   }
 }

@@ -37,7 +37,8 @@ export async function readJournal(folder: string, command: string): Promise<Map<
   const entries = new Map<string, Entry>()
   for (const line of (await readFile(join(folder, JOURNAL), 'utf8').catch(() => '')).split('\n')) {
     const entry = parseObject(line) as (Entry & { command: string }) | null
-    if (entry?.command === command && entry.stamp === (await stampOf(join(folder, String(entry.name))))) entries.set(entry.name, entry)
+    if (entry?.command === command && entry.stamp === (await stampOf(join(folder, String(entry.name)))))
+      entries.set(entry.name, entry)
   }
   return entries
 }
@@ -53,17 +54,26 @@ export async function markFinished(folder: string): Promise<void> {
 }
 
 /** Without the journal to vouch for it, a file passes only if it holds exactly what would be written. */
-export async function requireSameBytes(path: string, file: FolderFile, executor: Executor, context: Context): Promise<void> {
+export async function requireSameBytes(
+  path: string,
+  file: FolderFile,
+  executor: Executor,
+  context: Context,
+): Promise<void> {
   const existing = await fileSource(path)
   try {
     let at = 0
-    await file.write(async (chunks) => {
-      for (const chunk of chunks) {
-        const fits = at + chunk.length <= existing.length
-        if (!fits || Buffer.compare(chunk, await existing.read(at, chunk.length)) !== 0) throw alreadyExists(path)
-        at += chunk.length
-      }
-    }, context, executor)
+    await file.write(
+      async (chunks) => {
+        for (const chunk of chunks) {
+          const fits = at + chunk.length <= existing.length
+          if (!fits || Buffer.compare(chunk, await existing.read(at, chunk.length)) !== 0) throw alreadyExists(path)
+          at += chunk.length
+        }
+      },
+      context,
+      executor,
+    )
     if (at !== existing.length) throw alreadyExists(path)
   } finally {
     await existing.close?.()

@@ -32,7 +32,12 @@ export function withFilePlan<T>(
   })
 }
 
-export async function convertFile(input: Input, output: string, conversion: Conversion, options: ConvertOptions): Promise<ExportPlan> {
+export async function convertFile(
+  input: Input,
+  output: string,
+  conversion: Conversion,
+  options: ConvertOptions,
+): Promise<ExportPlan> {
   const { force = false } = options
   // One file may replace itself, since it has been read by then. A shard that did would hold its fellows' rows too.
   if (input.folder !== null) await requireApart([output], pathsOf(input.locations), 'one of the input files')
@@ -40,7 +45,10 @@ export async function convertFile(input: Input, output: string, conversion: Conv
   return withFilePlan(input, conversion, options, async (dataset, plan, context) => {
     if (!force && (await exists(output))) throw alreadyExists(output)
     const planned = { plans: [plan], warnings: [...plan.warnings] }
-    if (joinsInput) planned.warnings.push(`${output} lies in ${input.folder}, so whatever reads that folder next will find its rows twice.`)
+    if (joinsInput)
+      planned.warnings.push(
+        `${output} lies in ${input.folder}, so whatever reads that folder next will find its rows twice.`,
+      )
     announce(planned)
     const { bytes, warnings } = await withHost(({ executor }) =>
       writeOutput(output, force, (sink) => writeExport(dataset, plan, sink, executor, context)),

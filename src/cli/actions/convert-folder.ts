@@ -50,9 +50,16 @@ export function withFolderPlan<T>(
   )
 }
 
-export async function convertFolder(input: Input, output: string, conversion: Conversion, options: ConvertOptions): Promise<FolderPlan> {
+export async function convertFolder(
+  input: Input,
+  output: string,
+  conversion: Conversion,
+  options: ConvertOptions,
+): Promise<FolderPlan> {
   const locations = await filesOutside(input, output)
-  const command = createHash('sha256').update(JSON.stringify([await realPlace(input.folder!), conversion])).digest('base64')
+  const command = createHash('sha256')
+    .update(JSON.stringify([await realPlace(input.folder!), conversion]))
+    .digest('base64')
   return withFolderPlan(locations, conversion, options, async (plan, executor, context) => {
     const job = { output, command, force: options.force ?? false, executor }
     const paths = plan.files.map(({ name }) => join(output, name))
@@ -64,7 +71,9 @@ export async function convertFolder(input: Input, output: string, conversion: Co
     const todo = await unfinished(plan.files, journal, job, context)
     const [leftovers, strangers] = await otherFiles(plan.files, journal, output, locations)
     if (strangers.length > 0)
-      plan.warnings.push(`${output} also holds ${formatNames(strangers)}, which this conversion does not write. A loader may read such files with the rest.`)
+      plan.warnings.push(
+        `${output} also holds ${formatNames(strangers)}, which this conversion does not write. A loader may read such files with the rest.`,
+      )
     announce(plan)
     for (const name of leftovers) await rm(join(output, name))
     const written = await writeFiles(todo, job, context)
@@ -72,7 +81,11 @@ export async function convertFolder(input: Input, output: string, conversion: Co
     const bytes = formatBytes(written.reduce((sum, file) => sum + file.bytes, 0))
     const kept = plan.files.length - todo.length
     const summary = `Wrote ${plural(todo.length, 'file')} to ${output} (${bytes})${kept > 0 ? `; ${kept} had been written before` : ''}`
-    report(plan, written.flatMap((file) => file.warnings), summary)
+    report(
+      plan,
+      written.flatMap((file) => file.warnings),
+      summary,
+    )
     return plan
   })
 }
@@ -81,10 +94,16 @@ export async function convertFolder(input: Input, output: string, conversion: Co
 async function requireOutside(paths: string[], input: string): Promise<void> {
   const source = await realPlace(input)
   for (const folder of new Set(paths.map((path) => dirname(path))))
-    if (isWithin(source, await realPlace(folder))) throw new UserError(`${folder} lies in the input. Write to a folder outside ${input}`)
+    if (isWithin(source, await realPlace(folder)))
+      throw new UserError(`${folder} lies in the input. Write to a folder outside ${input}`)
 }
 
-async function unfinished(files: FolderFile[], journal: Map<string, Entry>, { output, force, executor }: Job, context: Context): Promise<FolderFile[]> {
+async function unfinished(
+  files: FolderFile[],
+  journal: Map<string, Entry>,
+  { output, force, executor }: Job,
+  context: Context,
+): Promise<FolderFile[]> {
   const todo: FolderFile[] = []
   for (const file of files) {
     const path = join(output, file.name)
@@ -109,11 +128,18 @@ async function otherFiles(
   const read = new Set(others.length > 0 ? await Promise.all(pathsOf(inputs).map(realPlace)) : [])
   const names: string[] = []
   for (const { name, path } of others) if (!read.has(await realPlace(path))) names.push(name)
-  return [names.filter((name) => journal.has(name)), names.filter((name) => !journal.has(name) && containerOfName(name))]
+  return [
+    names.filter((name) => journal.has(name)),
+    names.filter((name) => !journal.has(name) && containerOfName(name)),
+  ]
 }
 
 /** Several shards at once, so that small ones also keep every core busy. */
-async function writeFiles(files: FolderFile[], { output, command, executor }: Job, context: Context): Promise<Written[]> {
+async function writeFiles(
+  files: FolderFile[],
+  { output, command, executor }: Job,
+  context: Context,
+): Promise<Written[]> {
   const created = await mkdir(output, { recursive: true }).catch(cannotWrite(output))
   const failure = new AbortController()
   const signal = AbortSignal.any([failure.signal, context.signal!])
@@ -152,7 +178,8 @@ async function writeFiles(files: FolderFile[], { output, command, executor }: Jo
 
 async function removeEmpty(output: string, files: FolderFile[]): Promise<void> {
   const folders = new Set(['.'])
-  for (const { name } of files) for (let folder = dirname(name); !folders.has(folder); folder = dirname(folder)) folders.add(folder)
+  for (const { name } of files)
+    for (let folder = dirname(name); !folders.has(folder); folder = dirname(folder)) folders.add(folder)
   const deepestFirst = Array.from(folders, (folder) => join(output, folder)).sort((a, b) => b.length - a.length)
   for (const folder of deepestFirst) await rmdir(folder).catch(() => {})
 }

@@ -22,7 +22,11 @@ export async function listInput(input: string, files: string[] | undefined): Pro
     const names = new Set(files.map((name) => posix.normalize(name.replaceAll(sep, '/'))))
     const outside = [...names].find((name) => /^(\/|\.\.\/)/.test(name))
     if (outside) throw new UserError(`--file takes a path from ${input} to a file within it, which ${outside} is not`)
-    return { locations: Array.from(names, (name) => ({ kind: 'path', path: join(input, name), name })), folder: input, isWhole: false }
+    return {
+      locations: Array.from(names, (name) => ({ kind: 'path', path: join(input, name), name })),
+      folder: input,
+      isWhole: false,
+    }
   }
   const folder = isWhole ? input : !isWebAddress(input) && isPattern(input) ? patternFolder(input) : null
   return { locations: await listLocations(input), folder, isWhole }

@@ -3,7 +3,8 @@ import type { Codec } from '../../formats/table.ts'
 import type { Target } from '../../formats/writers/targets.ts'
 import type { Conversion } from '../../jobs/export/conversion.ts'
 
-export interface ConvertOptions extends OpenOptions, Pick<Conversion, 'dataset' | 'rows' | 'leaveOut' | 'leaveOutEpisodes' | 'drop'> {
+export interface ConvertOptions
+  extends OpenOptions, Pick<Conversion, 'dataset' | 'rows' | 'leaveOut' | 'leaveOutEpisodes' | 'drop'> {
   file?: string[]
   recipe?: string
   saveRecipe?: string

@@ -31,7 +31,11 @@ export async function printScript(
 }
 
 /** Absolute, so that the script runs from any directory. A URI is left to pyarrow. */
-function pathsOf({ folder, locations: [first] }: Input, output: string, { force = false }: ConvertOptions): ScriptPaths {
+function pathsOf(
+  { folder, locations: [first] }: Input,
+  output: string,
+  { force = false }: ConvertOptions,
+): ScriptPaths {
   const absolute = (path: string): string => (/^[a-z][a-z\d+.-]+:\/\//i.test(path) ? path : resolve(path))
   const file = first.kind === 'url' ? first.url : first.kind === 'path' ? first.path : first.name
   return { input: absolute(folder ?? file), output: absolute(output), force }
@@ -45,7 +49,12 @@ function forFile(input: Input, output: string, conversion: Conversion, options: 
   }))
 }
 
-async function forFolder(input: Input, output: string, conversion: Conversion, options: ConvertOptions): Promise<Emitted> {
+async function forFolder(
+  input: Input,
+  output: string,
+  conversion: Conversion,
+  options: ConvertOptions,
+): Promise<Emitted> {
   const locations = await filesOutside(input, output)
   const listed = input.isWhole ? locations.map(({ name }) => name) : undefined
   return withFolderPlan(locations, conversion, options, async (plan, _, context) => ({

@@ -12,7 +12,12 @@ import { convertFile } from './convert-file.ts'
 import { type Input, listInput } from './convert-input.ts'
 import type { ConvertOptions } from './convert-options.ts'
 
-export async function convert(path: string, output: string, typed: TypedEdit[], options: ConvertOptions): Promise<void> {
+export async function convert(
+  path: string,
+  output: string,
+  typed: TypedEdit[],
+  options: ConvertOptions,
+): Promise<void> {
   const { saveRecipe, force = false, dataset, rows, leaveOut, leaveOutEpisodes, compression: codec } = options
   if (options.recipe !== undefined && typed.length > 0)
     throw new UserError('Give a recipe with --recipe or with flags, not both')
@@ -49,7 +54,9 @@ async function requireRoomForRecipe(path: string, input: Input, output: string, 
   await requireApart([path], [output], 'the output')
   const { isDescription } = await import('../../jobs/export/folder/side-files.ts')
   // An earlier recipe may lie among the input's files.
-  const data = input.locations.filter(({ name }) => input.folder === null || !/\.json$/i.test(name) || isDescription(name))
+  const data = input.locations.filter(
+    ({ name }) => input.folder === null || !/\.json$/i.test(name) || isDescription(name),
+  )
   await requireApart([path], pathsOf(data), 'one of the input files')
   if (await exists(path)) {
     if (await isFolder(path)) throw new UserError(`${path} is a folder; give the name of the file to write`)

@@ -40,11 +40,23 @@ export function addConvert(program: Command): void {
   const edits = addEditOptions(command, { writes: true })
   command
     .option('--save-recipe <file>', 'also save the columns and their recipes')
-    .option('--rows <selection>', 'only these rows: a slice such as 100:200, or a list such as 1,5,7. In a folder, of each data set, or NAME=100:200', repeated(forDataset(parseSelection)))
-    .option('--leave-out <rows>', 'all but these rows: 7,33,90:151. In a folder of several data sets, NAME=7,33', repeated(forDataset(parseParts)))
-    .option('--leave-out-episodes <numbers>', 'all but the rows with these values of episode_index', (text: string, earlier: Parts = []) => [...earlier, ...parsedBy(parseParts)(text)])
+    .option(
+      '--rows <selection>',
+      'only these rows: a slice such as 100:200, or a list such as 1,5,7. In a folder, of each data set, or NAME=100:200',
+      repeated(forDataset(parseSelection)),
+    )
+    .option(
+      '--leave-out <rows>',
+      'all but these rows: 7,33,90:151. In a folder of several data sets, NAME=7,33',
+      repeated(forDataset(parseParts)),
+    )
+    .option(
+      '--leave-out-episodes <numbers>',
+      'all but the rows with these values of episode_index',
+      (text: string, earlier?: Parts) => [...(earlier ?? []), ...parsedBy(parseParts)(text)],
+    )
     .option('--drop <name>', 'leave out a column (repeatable)', repeated(String))
-    .option('--dataset <name>', "edit, or join into a file, only this data set, split or config of a folder")
+    .option('--dataset <name>', 'edit, or join into a file, only this data set, split or config of a folder')
     .option('--file <path>', 'read only this file of the folder (repeatable)', repeated(String))
     .option(
       '--compression <codec>',

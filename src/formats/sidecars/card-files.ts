@@ -23,9 +23,12 @@ export function configOf(entry: YAMLMap): string {
 }
 
 function patternsOf(files: unknown): [split: string, pattern: unknown][] {
-  const under = (split: unknown, paths: unknown): [string, unknown][] => itemsOf(paths).map((path) => [String(split), path])
+  const under = (split: unknown, paths: unknown): [string, unknown][] =>
+    itemsOf(paths).map((path) => [String(split), path])
   if (isMap(files)) return files.items.flatMap(({ key, value }) => under(key, value))
-  return itemsOf(files).flatMap((item) => (isMap(item) ? under(item.get('split'), item.get('path', true)) : under('train', item)))
+  return itemsOf(files).flatMap((item) =>
+    isMap(item) ? under(item.get('split'), item.get('path', true)) : under('train', item),
+  )
 }
 
 export function listingsOf(card: Document, shards: ShardChange[]): Listing[] {

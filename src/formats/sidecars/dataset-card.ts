@@ -35,7 +35,9 @@ export function updatedCard(text: string, shards: ShardChange[], warn: (warning:
     }
     for (const listing of listings) {
       if (!followNames(listing))
-        warn(`README.md lists files as ${String(listing.pattern!.value)}, which their new names do not match, so Hugging Face datasets will not find them.`)
+        warn(
+          `README.md lists files as ${String(listing.pattern!.value)}, which their new names do not match, so Hugging Face datasets will not find them.`,
+        )
     }
     return print() === before ? whole : opening + print()
   })
@@ -43,7 +45,10 @@ export function updatedCard(text: string, shards: ShardChange[], warn: (warning:
 
 /** Configs that share their features through an anchor may no longer have the same. */
 function expandAliases(card: Document): void {
-  visit(card, { Node: (_, node) => (isAlias(node) ? card.createNode((node as Node).toJS(card), { aliasDuplicateObjects: false }) : undefined) })
+  visit(card, {
+    Node: (_, node) =>
+      isAlias(node) ? card.createNode((node as Node).toJS(card), { aliasDuplicateObjects: false }) : undefined,
+  })
 }
 
 function shardsIn(listings: Listing[]): ShardChange[] {
@@ -85,7 +90,9 @@ function updateFeature(card: Document, info: YAMLMap, { names, written }: Column
 
 function imageOptions(field: unknown): Json | undefined {
   if (!isObject(field)) return undefined
-  return isObject(field.image) ? field.image : imageOptions(field.dtype ?? field.list ?? field.large_list ?? field.sequence)
+  return isObject(field.image)
+    ? field.image
+    : imageOptions(field.dtype ?? field.list ?? field.large_list ?? field.sequence)
 }
 
 /** As `Features._to_yaml_list` in `datasets` spells a feature. */

@@ -22,7 +22,10 @@ function updateDescription(info: Json, shards: ShardChange[]): void {
     const own = shardsNamed(name, shards, splits.length === 1)
     if (own.length > 0 && !losesRows(own)) continue
     // `save_to_disk` keeps the sizes of the splits that the rows once came from. A size that is not ours cannot be followed.
-    if (own.length === 0 || rowsOf(own, 'rowsBefore') !== split.num_examples) return void delete info.splits
+    if (own.length === 0 || rowsOf(own, 'rowsBefore') !== split.num_examples) {
+      delete info.splits
+      return
+    }
     split.num_examples = rowsOf(own)
     delete split.num_bytes
     if (split.shard_lengths) split.shard_lengths = own.map(({ rows }) => rows)
@@ -46,7 +49,9 @@ export function updatedInfos(text: string, shards: ShardChange[]): string {
 export function shardsOfConfig(config: string, configs: string[], shards: ShardChange[]): ShardChange[] {
   const isIn = (folder: string, { name }: ShardChange): boolean => `/${name}`.includes(`/${folder}/`)
   const own = shards.filter((shard) => isIn(config, shard))
-  return own.length > 0 && configs.length > 1 ? own : shards.filter((shard) => !configs.some((other) => other !== config && isIn(other, shard)))
+  return own.length > 0 && configs.length > 1
+    ? own
+    : shards.filter((shard) => !configs.some((other) => other !== config && isIn(other, shard)))
 }
 
 /** state.json */

@@ -16,7 +16,11 @@ export function featureOf(written: ColumnChange['written'], options: Json = {}):
   let feature: Json | null = null
   if (type === 'image') {
     const { mode, ...others } = options
-    feature = { ...((written.inPlace ? mode !== undefined : modeHolds(mode, layout)) && { mode }), ...others, _type: 'Image' }
+    feature = {
+      ...((written.inPlace ? mode !== undefined : modeHolds(mode, layout)) && { mode }),
+      ...others,
+      _type: 'Image',
+    }
   }
   if (type === 'huggingface')
     feature = { shape: layout.shape, dtype: layout.dtype, _type: `Array${layout.shape.length}D` }
@@ -54,8 +58,10 @@ function imageIn(feature: unknown): Json | undefined {
 export function sharedChanges(shards: ShardChange[]): Changes | null {
   const sets = [...new Map(shards.map((shard) => [shard.changes, shard])).values()]
   const columns = new Map<string, ColumnChange>()
-  for (const { changes } of sets) for (const change of changes.columns) columns.set(JSON.stringify(change.names), change)
-  const describe = (change?: ColumnChange): string => JSON.stringify(change && [change.written?.type, featureOf(change.written)])
+  for (const { changes } of sets)
+    for (const change of changes.columns) columns.set(JSON.stringify(change.names), change)
+  const describe = (change?: ColumnChange): string =>
+    JSON.stringify(change && [change.written?.type, featureOf(change.written)])
   for (const [key, change] of columns) {
     const differs = ({ fields, changes }: ShardChange): boolean =>
       fields.includes(change.names[0]) &&
@@ -93,7 +99,6 @@ export function newFingerprint(old: string, { identity }: Changes): string {
 /** FNV-1a, which gives the 16 digits of a fingerprint. */
 export function digestOf(text: string): string {
   let hash = 0xcbf29ce484222325n
-  for (const byte of new TextEncoder().encode(text))
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
+  for (const byte of new TextEncoder().encode(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
   return hash.toString(16).padStart(16, '0')
 }

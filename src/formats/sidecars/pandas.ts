@@ -35,6 +35,12 @@ export function updatePandas(json: Json, { columns, index }: Changes): void {
   if (!index || !range) return
   if ('field' in index) {
     json.index_columns = [index.field]
-    entries.push({ name: range.name, field_name: index.field, pandas_type: 'int64', numpy_type: 'int64', metadata: null })
+    entries.push({
+      name: range.name,
+      field_name: index.field,
+      pandas_type: 'int64',
+      numpy_type: 'int64',
+      metadata: null,
+    })
   } else Object.assign(range, index)
 }

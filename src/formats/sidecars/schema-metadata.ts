@@ -18,7 +18,8 @@ interface Entry {
 
 export const ENTRIES = {
   huggingface: {
-    isAffected: (text, { columns, identity }) => columns.length > 0 || (identity !== '' && text.includes('"fingerprint"')),
+    isAffected: (text, { columns, identity }) =>
+      columns.length > 0 || (identity !== '' && text.includes('"fingerprint"')),
     update(json, changes) {
       if (changes.columns.length > 0) {
         if (!isObject(json.info)) json.info = {}
@@ -40,10 +41,10 @@ export function updatedSchemaMetadata(old: ReadonlyMap<string, string>, changes:
   if (changes.columns.length > 0) for (const key of FOREIGN_SCHEMAS) metadata.delete(key)
   // Only this entry tells `datasets` that a struct of bytes and a path is an image.
   const hasImages = changes.columns.some(({ written }) => written?.type === 'image')
-  for (const [key, { isAffected, update }] of Object.entries(ENTRIES)) {
+  for (const [key, entry] of Object.entries(ENTRIES)) {
     const before = metadata.get(key) ?? ''
-    if (!isAffected(before, changes)) continue
-    const edit = (text: string): string | null => editJson(text, (json) => update(json, changes))
+    if (!entry.isAffected(before, changes)) continue
+    const edit = (text: string): string | null => editJson(text, (json) => entry.update(json, changes))
     const text = edit(before) ?? (key === 'huggingface' && hasImages ? edit('{}') : null)
     if (text === null) metadata.delete(key)
     else metadata.set(key, text)

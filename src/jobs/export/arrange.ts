@@ -77,10 +77,9 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
           },
     ]
   }
-  const origins =
-    TARGETS[spec.target].bareArray
-      ? conversions.flatMap(({ column }) => originsOf(fieldAt(table.schema, column.path), column.path))
-      : table.schema.fields.flatMap((field, index) => originsOf(field, [index]))
+  const origins = TARGETS[spec.target].bareArray
+    ? conversions.flatMap(({ column }) => originsOf(fieldAt(table.schema, column.path), column.path))
+    : table.schema.fields.flatMap((field, index) => originsOf(field, [index]))
   if (origins.length === 0) throw new UserError('No column is left to export')
   for (const { path, field } of origins) {
     const reason = table.unreadable.get(path[0])

@@ -35,7 +35,10 @@ const LISTED_NAMES = 20
 /** A data set answers to its own name, its split, its config, and `config/split`. */
 export function membersCalled<T extends Named>(members: T[], name: string): T[] {
   const exact = members.filter((member) => member.name === name)
-  const found = exact.length > 0 ? exact : members.filter(({ config, split }) => [split, config, `${config}/${split}`].includes(name))
+  const found =
+    exact.length > 0
+      ? exact
+      : members.filter(({ config, split }) => [split, config, `${config}/${split}`].includes(name))
   if (found.length > 0) return found
   throw new UserError(`There is no data set "${name}". There are: ${namesOf(members)}`)
 }

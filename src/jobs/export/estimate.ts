@@ -27,7 +27,8 @@ export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPla
       context,
     )
     estimate.bytes += Math.round((size(writer.append(encoded)) * rows.count) / batch.rows)
-    if (TARGETS[spec.target].losesNullLists) estimate.warnings = nullFixedLists.map((column) => ({ kind: 'nullRows', column }))
+    if (TARGETS[spec.target].losesNullLists)
+      estimate.warnings = nullFixedLists.map((column) => ({ kind: 'nullRows', column }))
   }
   estimate.bytes += size(await writer.finish())
   return estimate

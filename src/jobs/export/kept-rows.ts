@@ -20,10 +20,14 @@ export async function keptRows(
   { rows = [], leaveOut = [], leaveOutEpisodes }: Conversion,
   context: Context,
 ): Promise<RowSelection[]> {
-  const gone = leaveOutEpisodes ? await rowsOfEpisodes(edited, leaveOutEpisodes, context) : new Map<NamedDataset, number[]>()
+  const gone = leaveOutEpisodes
+    ? await rowsOfEpisodes(edited, leaveOutEpisodes, context)
+    : new Map<NamedDataset, number[]>()
   for (const choice of leaveOut) {
     if (choice.dataset === undefined && edited.length > 1)
-      throw new UserError(`Say which data set the rows to leave out are of, as in NAME=7,33. There are: ${namesOf(edited)}`)
+      throw new UserError(
+        `Say which data set the rows to leave out are of, as in NAME=7,33. There are: ${namesOf(edited)}`,
+      )
     const member = choice.dataset === undefined ? edited[0] : onlyMemberCalled(all, choice.dataset)
     const { info } = member.dataset
     const listed = numbersOf(choice.rows, info.rows).map((row) => resolveRow(info, row))
@@ -31,7 +35,9 @@ export async function keptRows(
   }
   const choices = new Map(
     rows.flatMap((choice) =>
-      (choice.dataset === undefined ? edited : membersCalled(all, choice.dataset)).map((member) => [member, choice.rows] as const),
+      (choice.dataset === undefined ? edited : membersCalled(all, choice.dataset)).map(
+        (member) => [member, choice.rows] as const,
+      ),
     ),
   )
   return all.map((member) => without(selectRows(member.dataset.info, choices.get(member)), gone.get(member) ?? []))
@@ -45,7 +51,11 @@ function numbersOf(parts: Parts, length: number): number[] {
   })
 }
 
-async function rowsOfEpisodes(members: NamedDataset[], parts: Parts, context: Context): Promise<Map<NamedDataset, number[]>> {
+async function rowsOfEpisodes(
+  members: NamedDataset[],
+  parts: Parts,
+  context: Context,
+): Promise<Map<NamedDataset, number[]>> {
   const lists = []
   for (const member of members) lists.push({ member, episodes: (await readEpisodes(member.dataset, context)) ?? [] })
   const known = new Set(lists.flatMap(({ episodes }) => episodes.map(({ number }) => number)))
@@ -57,7 +67,10 @@ async function rowsOfEpisodes(members: NamedDataset[], parts: Parts, context: Co
   return new Map(
     lists.map(({ member, episodes }) => [
       member,
-      numbersOf(episodes.filter(({ number }) => chosen.has(number)).map(({ start, end }) => [start, end, 1]), member.dataset.info.rows),
+      numbersOf(
+        episodes.filter(({ number }) => chosen.has(number)).map(({ start, end }) => [start, end, 1]),
+        member.dataset.info.rows,
+      ),
     ]),
   )
 }

@@ -12,12 +12,15 @@ import type { ExportPlan } from './plan.ts'
 export function withLoadableTypes(conversion: Conversion, plans: ExportPlan[]): Conversion | null {
   const warnings = plans.flatMap((plan) => plan.warnings).filter((warning) => typeof warning !== 'string')
   const edits = conversion.edits.map((edit) => {
-    const isAbout = (column: string): boolean => edit.column === column || Boolean(edit.column?.startsWith(`${column}.`))
+    const isAbout = (column: string): boolean =>
+      edit.column === column || Boolean(edit.column?.startsWith(`${column}.`))
     const kinds = warnings.filter(({ column }) => isAbout(column)).map(({ kind }) => kind)
     if (edit.type || !(kinds.includes('canonical') || kinds.includes('nullRows'))) return edit
     const columns = plans.flatMap(({ spec }) => spec.columns).filter(({ name }) => name === edit.column)
     const candidates: OutputType[] = kinds.includes('canonical') ? ['huggingface', 'list'] : ['list']
-    const type = candidates.find((candidate) => columns.length > 0 && columns.every((column) => fits(candidate, column)))
+    const type = candidates.find(
+      (candidate) => columns.length > 0 && columns.every((column) => fits(candidate, column)),
+    )
     return type ? { ...edit, type } : edit
   })
   return edits.some((edit, index) => edit !== conversion.edits[index]) ? { ...conversion, edits } : null
@@ -26,6 +29,7 @@ export function withLoadableTypes(conversion: Conversion, plans: ExportPlan[]): 
 function fits(type: OutputType, { layout, recipe, inSteps }: ColumnPlan): boolean {
   const cell = inSteps ? frameLayout(layout) : layout
   const output = OUTPUTS[type]
-  const sizesKnown = output.fixes(cell.shape.length).length === 0 || !cell.shape.includes(null, cell.permutation ? 0 : 1)
+  const sizesKnown =
+    output.fixes(cell.shape.length).length === 0 || !cell.shape.includes(null, cell.permutation ? 0 : 1)
   return !recipe.keepLogical && sizesKnown && !output.refusal(cell)
 }

@@ -29,7 +29,12 @@ export interface ExportPlan {
 }
 
 /** Works out the result, and refuses whatever can be known to fail before a byte is written. */
-export async function planExport(dataset: Dataset, request: ExportRequest, context: Context, rows = selectRows(dataset.info, request.rows)): Promise<ExportPlan> {
+export async function planExport(
+  dataset: Dataset,
+  request: ExportRequest,
+  context: Context,
+  rows = selectRows(dataset.info, request.rows),
+): Promise<ExportPlan> {
   const { info } = dataset
   const { target, drop: dropped = [] } = request
   const file = await dataset.shards[0].open(context)
@@ -50,11 +55,25 @@ export async function planExport(dataset: Dataset, request: ExportRequest, conte
 
   const indexes = TARGETS[target].bareArray ? [] : await planIndex(dataset, rows, request.folder ?? false, context)
   const changesValues = columns.length + drop.length > 0 || rows.count < info.rows
-  const identity = changesValues ? digestOf(JSON.stringify([columns, drop, rows.count, checksumOf(rows, info.rows)])) : ''
-  const spec = { target, codec: chooseCodec(info.codec, request), columns, drop, partitions, index: indexes[0], identity }
+  const identity = changesValues
+    ? digestOf(JSON.stringify([columns, drop, rows.count, checksumOf(rows, info.rows)]))
+    : ''
+  const spec = {
+    target,
+    codec: chooseCodec(info.codec, request),
+    columns,
+    drop,
+    partitions,
+    index: indexes[0],
+    identity,
+  }
   await createWriter(target, arrange(file, spec).schema, spec.codec, [])
-  const warnings = [...warningsFor(dataset, file, spec, request), ...(await valueWarnings(dataset, spec, request, rows, context))]
-  if (drop.length < dropped.length) warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
+  const warnings = [
+    ...warningsFor(dataset, file, spec, request),
+    ...(await valueWarnings(dataset, spec, request, rows, context)),
+  ]
+  if (drop.length < dropped.length)
+    warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
   if (rows.count === 0 && info.rows > 0) warnings.push(`No row of ${info.name} is chosen, so its output is empty.`)
   return { spec, rows, request, indexes, warnings }
 }

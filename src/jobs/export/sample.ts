@@ -25,7 +25,8 @@ export async function sampleLayout(
   }
   await scanShapes(dataset, column.name, rows, note, context, SEARCH_BYTES)
   // The rows that are left out still tell what the column is like.
-  if (!found && rows.count < dataset.info.rows) await scanShapes(dataset, column.name, rowRange(0, dataset.info.rows), note, context, SEARCH_BYTES)
+  if (!found && rows.count < dataset.info.rows)
+    await scanShapes(dataset, column.name, rowRange(0, dataset.info.rows), note, context, SEARCH_BYTES)
   if (!found) return assumedLayout(column, recipe)
   return layoutOf({ ...((await readTensor(dataset, column.name, found.row, context)) ?? column), shape: found.shape })
 }

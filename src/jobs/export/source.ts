@@ -19,7 +19,8 @@ export function sourceOf(picked: Location[]): ExportSource {
     const locations = picked.map((location): Location => ({ ...location, name: location.name.slice(top.length) }))
     return { input: top.slice(0, -1), locations: locations.filter(({ name }) => !isHidden(name)) }
   }
-  if (picked.length === 1) return { input: first.kind === 'url' && isWebAddress(first.url) ? first.url : first.name, locations: picked }
+  if (picked.length === 1)
+    return { input: first.kind === 'url' && isWebAddress(first.url) ? first.url : first.name, locations: picked }
   // A pattern could match files that the page was never shown.
   const locations = picked.filter(({ name }) => !isHidden(name))
   return { input: '.', files: locations.map(({ name }) => name), locations }

@@ -22,7 +22,13 @@ const SAMPLE_BYTES = 2 ** 20
 const SAMPLE_ROWS = 64
 
 /** The warnings that need a look at the rows, so that they too come before the writing. */
-export async function valueWarnings(dataset: Dataset, spec: ExportSpec, { edits }: ExportRequest, rows: RowSelection, context: Context): Promise<Warning[]> {
+export async function valueWarnings(
+  dataset: Dataset,
+  spec: ExportSpec,
+  { edits }: ExportRequest,
+  rows: RowSelection,
+  context: Context,
+): Promise<Warning[]> {
   const warnings: Warning[] = []
   const first = { ...rows, count: Math.min(rows.count, SAMPLE_ROWS) }
   for (const { name: column, type, changedRows, inPlace, rules } of spec.columns) {
@@ -41,7 +47,12 @@ export async function valueWarnings(dataset: Dataset, spec: ExportSpec, { edits 
   return warnings
 }
 
-async function firstPiece(dataset: Dataset, name: string, rows: RowSelection, context: Context): Promise<(Piece & { open: OpenFile; column: TensorColumn }) | null> {
+async function firstPiece(
+  dataset: Dataset,
+  name: string,
+  rows: RowSelection,
+  context: Context,
+): Promise<(Piece & { open: OpenFile; column: TensorColumn }) | null> {
   const { value: piece } = await piecesOf(dataset, rows, scalesOf([name]), context, SAMPLE_BYTES).next()
   if (!piece) return null
   const open = await dataset.shards[piece.shard].open(context)
@@ -59,10 +70,19 @@ async function holdsLossy(dataset: Dataset, name: string, rows: RowSelection, co
   return search(await piece.open.table.read(inSteps ? path.slice(0, 1) : path, piece.start, piece.end, context))
 }
 
-async function castsFractions(dataset: Dataset, edit: ColumnEdit, rows: RowSelection, context: Context): Promise<boolean> {
+async function castsFractions(
+  dataset: Dataset,
+  edit: ColumnEdit,
+  rows: RowSelection,
+  context: Context,
+): Promise<boolean> {
   const { cast } = edit.recipe
   if (!cast || !['int', 'uint'].includes(DTYPES[cast].kind)) return false
-  const uncast = await withRecipes(dataset, [{ ...edit, recipe: { ...edit.recipe, round: false, cast: 'float64' } }], context)
+  const uncast = await withRecipes(
+    dataset,
+    [{ ...edit, recipe: { ...edit.recipe, round: false, cast: 'float64' } }],
+    context,
+  )
   const piece = await firstPiece(uncast, edit.column, rows, context)
   let found = false
   for (const [run] of piece ? picked(await piece.column.read(piece.start, piece.end, context), piece.picks) : []) {
@@ -79,7 +99,9 @@ function fixedLists({ field, path, children, converted }: Origin): FieldPath[] {
   if (children) return field.type.typeId === Type.Struct ? children.flatMap(fixedLists) : []
   const find = ({ type }: Field, at: FieldPath): FieldPath[] => {
     if (type.typeId === Type.FixedSizeList) return [at]
-    return type.typeId === Type.Struct ? type.children.flatMap((child: Field, index: number) => find(child, [...at, index])) : []
+    return type.typeId === Type.Struct
+      ? type.children.flatMap((child: Field, index: number) => find(child, [...at, index]))
+      : []
   }
   const found = find(field, path)
   return converted && found.length > 0 ? [path] : found
@@ -95,7 +117,8 @@ async function hasNulls(dataset: Dataset, path: FieldPath, rows: RowSelection, c
     for await (const { start, end, picks, firstRow } of piecesOf(dataset, own, scalesOf([path]), context)) {
       context.onProgress?.({ label: 'Looking for null rows', done: firstRow, total: dataset.info.rows, unit: 'rows' })
       const array = await table.read(path, start, end, { signal: context.signal })
-      for (let at = 0; array.validity && at < (picks ?? array).length; at++) if (!isValid(array, picks?.[at] ?? at)) return true
+      for (let at = 0; array.validity && at < (picks ?? array).length; at++)
+        if (!isValid(array, picks?.[at] ?? at)) return true
     }
   }
   return false

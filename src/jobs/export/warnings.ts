@@ -37,7 +37,9 @@ export function warningTexts(warnings: Warning[]): string[] {
     const names = new Set(ofColumns.filter((other) => other.kind === kind).map(({ column }) => column))
     return COLUMN_WARNINGS[kind](formatNames([...names]))
   }
-  const texts = new Map(Array.from(new Map(ofColumns.map((one) => [one.kind, one])), ([kind, one]) => [kind, textOf(one)]))
+  const texts = new Map(
+    Array.from(new Map(ofColumns.map((one) => [one.kind, one])), ([kind, one]) => [kind, textOf(one)]),
+  )
   return [...new Set(warnings.map((warning) => (typeof warning === 'string' ? warning : texts.get(warning.kind)!)))]
 }
 
@@ -72,7 +74,11 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
     const permutation = plan ? plan.layout.permutation : kept
     if (permutation && !sameItems(permutation, inverse(permutation))) warnings.push({ kind: 'permutation', column })
     if (plan && shapePath) warnings.push({ kind: 'shapeColumn', column: fieldAt(schema, shapePath).name })
-    if (plan && ['fixed', 'variable'].includes(plan.type) && (request.forDatasets || schema.metadata.has('huggingface')))
+    if (
+      plan &&
+      ['fixed', 'variable'].includes(plan.type) &&
+      (request.forDatasets || schema.metadata.has('huggingface'))
+    )
       warnings.push({ kind: 'canonical', column })
   }
 

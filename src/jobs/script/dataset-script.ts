@@ -26,7 +26,12 @@ export async function datasetScript(
     const source = sourceOf([...dataset.shards.map(({ location }) => location), ...dataset.sideFiles])
     const folder = await openFolder(source.locations, dataset.options, { openSource }, context)
     const paths = { input: source.input, output: output.replace(/\.zip$/, ''), force: false }
-    return folderScript(await planFolder(folder, { ...request, rows: undefined }, { openSource }, context), paths, openSource, context)
+    return folderScript(
+      await planFolder(folder, { ...request, rows: undefined }, { openSource }, context),
+      paths,
+      openSource,
+      context,
+    )
   }
   const [{ location }, fromFolder] = [dataset.shards[0], dataset.shards.length > 1]
   const file = location.kind === 'url' ? location.url : isWebAddress(input) ? input : location.name

@@ -23,7 +23,8 @@ export async function folderScript(
 ): Promise<string> {
   const sources = files.map(({ source }) => source)
   const sides = files.filter(({ isShard }) => !isShard)
-  if (sides.some(({ name, key }) => key === null && containerOfName(name))) throw cannotScript("rewrite LeRobot's table of episodes")
+  if (sides.some(({ name, key }) => key === null && containerOfName(name)))
+    throw cannotScript("rewrite LeRobot's table of episodes")
   if (sources.some(({ kind }) => kind === 'url')) throw cannotScript('read a folder from a web address')
   const recipes = new Recipes()
   // Splits that are converted alike share one entry.

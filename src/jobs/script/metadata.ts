@@ -9,19 +9,29 @@ import { cannotScript } from './refusal.ts'
 export function metadataCode({ metadata }: Schema, changes: Changes): Code | undefined {
   const { columns, identity, index } = changes
   if (index && 'field' in index) throw cannotScript('write a pandas index as a column')
-  const isAffected = (key: keyof typeof ENTRIES): boolean => metadata.has(key) && ENTRIES[key].isAffected(metadata.get(key)!, changes)
+  const isAffected = (key: keyof typeof ENTRIES): boolean =>
+    metadata.has(key) && ENTRIES[key].isAffected(metadata.get(key)!, changes)
   if (columns.length === 0 && !isAffected('huggingface') && !isAffected('pandas')) return undefined
   const hasImages = columns.some(({ written }) => written?.type === 'image')
   const edits = new Map<string, Code>()
   if (isAffected('huggingface') || hasImages) {
-    const features = dict(columns.map(({ names, written }) => [tuple(names), featureOf(written, imageOptionsAt(metadata, names))]))
+    const features = dict(
+      columns.map(({ names, written }) => [tuple(names), featureOf(written, imageOptionsAt(metadata, names))]),
+    )
     const salt = metadata.get('huggingface')?.includes('"fingerprint"') ? identity : undefined
     edits.set('huggingface', bound('edit_huggingface', { features, salt }))
   }
   if (isAffected('pandas')) {
     const dropped = columns.filter(({ names, written }) => !written && names.length === 1)
     const topNames = (some: Changes['columns']): string[] => some.map(({ names }) => names[0])
-    edits.set('pandas', bound('edit_pandas', { changed: topNames(columns), dropped: topNames(dropped), index: index && tuple([index.start, index.stop, index.step]) }))
+    edits.set(
+      'pandas',
+      bound('edit_pandas', {
+        changed: topNames(columns),
+        dropped: topNames(dropped),
+        index: index && tuple([index.start, index.stop, index.step]),
+      }),
+    )
   }
   // Another shard may have an entry that this one lacks. Dropping it is safe, and leaving it stale is not.
   const stale = [...FOREIGN_SCHEMAS, ...Object.keys(ENTRIES).filter((key) => !edits.has(key))]

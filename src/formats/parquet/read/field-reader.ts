@@ -52,7 +52,9 @@ export class FieldReader {
   /** A null row is a null in every column below it, so one column that counts none rules it out. */
   mayHaveNulls(node: Node): boolean {
     const indexes = leafPaths(node).map((path) => this.columns.get(path.at(-1)!)!.index)
-    return node.defined > 0 && this.groups.some((group) => indexes.every((index) => chunkInfo(group, index).nulls !== 0))
+    return (
+      node.defined > 0 && this.groups.some((group) => indexes.every((index) => chunkInfo(group, index).nulls !== 0))
+    )
   }
 
   /** The mean bytes that a row of the field takes in Arrow's layout. */

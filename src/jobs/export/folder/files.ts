@@ -16,8 +16,17 @@ export function shardFiles({ dataset, plan, outputs }: Part, openSource: OpenSou
     const own = within(plan.rows, shard.firstRow, shard.firstRow + shard.rows)
     const write: FolderFile['write'] = async (sink, context, executor) => {
       // Each .npy file has a shape of its own.
-      const { spec } = TARGETS[plan.spec.target].bareArray ? await planExport(dataset, plan.request, context, own) : plan
-      return writeExport(dataset, { spec: { ...spec, index: plan.indexes[index] }, rows: own }, sink, executor, context, shard)
+      const { spec } = TARGETS[plan.spec.target].bareArray
+        ? await planExport(dataset, plan.request, context, own)
+        : plan
+      return writeExport(
+        dataset,
+        { spec: { ...spec, index: plan.indexes[index] }, rows: own },
+        sink,
+        executor,
+        context,
+        shard,
+      )
     }
     // Rules and choices of rows count through the data set, so a shard's place in it matters.
     return [{ name, source: shard.location, isShard: true, key: `${shard.firstRow} ${key}`, rows, write }]

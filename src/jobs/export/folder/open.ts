@@ -15,7 +15,12 @@ export interface OpenFolder {
   close(): Promise<void>
 }
 
-export async function openFolder(locations: Location[], options: OpenOptions, host: Reader, context: Context): Promise<OpenFolder> {
+export async function openFolder(
+  locations: Location[],
+  options: OpenOptions,
+  host: Reader,
+  context: Context,
+): Promise<OpenFolder> {
   const members: NamedDataset[] = []
   const close = async (): Promise<void> => {
     for (const { dataset } of members) await dataset.close()

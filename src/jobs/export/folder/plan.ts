@@ -38,7 +38,12 @@ function hasField({ fields }: DatasetInfo, name: string): boolean {
 }
 
 /** Every data set of a folder, such as the splits of one, shard by shard. The page and `convert` both write this plan. */
-export async function planFolder(folder: OpenFolder, conversion: Conversion, host: Reader, context: Context): Promise<FolderPlan> {
+export async function planFolder(
+  folder: OpenFolder,
+  conversion: Conversion,
+  host: Reader,
+  context: Context,
+): Promise<FolderPlan> {
   const { members } = folder
   const warnings: Warning[] = []
   const warn = (warning: string): void => void warnings.push(warning)
@@ -78,14 +83,22 @@ function requestFor(
 ): ExportRequest {
   const { info } = member.dataset
   const share = <T>(items: T[], has: (info: DatasetInfo, item: T) => boolean): T[] =>
-    chosen.includes(member) ? items.filter((item) => has(info, item) || !chosen.some(({ dataset }) => has(dataset.info, item))) : []
+    chosen.includes(member)
+      ? items.filter((item) => has(info, item) || !chosen.some(({ dataset }) => has(dataset.info, item)))
+      : []
   const own = share(edits, hasColumn)
   if (chosen.includes(member) && own.length < edits.length) {
     const lacking = formatNames(edits.flatMap((edit) => (own.includes(edit) ? [] : (edit.column ?? []))))
-    warn(own.length === 0 ? `${member.name} lacks the column, so it is copied unchanged.` : `${member.name} lacks ${lacking}.`)
+    warn(
+      own.length === 0
+        ? `${member.name} lacks the column, so it is copied unchanged.`
+        : `${member.name} lacks ${lacking}.`,
+    )
   }
   // Splits are loaded together, so one that is not edited still follows the others into their new container.
-  const follows = edited.includes(member) || (!(target && TARGETS[target].bareArray) && edited.some(({ dataset }) => dataset.info.format === info.format))
+  const follows =
+    edited.includes(member) ||
+    (!(target && TARGETS[target].bareArray) && edited.some(({ dataset }) => dataset.info.format === info.format))
   return {
     edits: resolveEdits(info, own),
     drop: share(drop, hasField),
@@ -95,10 +108,15 @@ function requestFor(
   }
 }
 
-async function foldersWithCards({ sideFiles }: OpenFolder, { openSource }: Reader, context: Context): Promise<string[]> {
+async function foldersWithCards(
+  { sideFiles }: OpenFolder,
+  { openSource }: Reader,
+  context: Context,
+): Promise<string[]> {
   const folders: string[] = []
   for (const side of sideFiles.filter(({ name }) => /(^|\/)README\.md$/.test(name)))
-    if (/^\s*---.*^(configs|dataset_info):.*^---/ms.test(await readText(side, openSource, context))) folders.push(folderOf(side.name))
+    if (/^\s*---.*^(configs|dataset_info):.*^---/ms.test(await readText(side, openSource, context)))
+      folders.push(folderOf(side.name))
   return folders
 }
 
@@ -119,7 +137,8 @@ async function convertedPart(
   const { target } = request
   const forDatasets = request.forDatasets || file.table.schema.metadata.has('huggingface')
   if (forDatasets && TARGETS[target].bareArray) warn('Hugging Face datasets cannot load .npy files.')
-  if (forDatasets && rows.count === 0 && dataset.info.rows > 0) warn(`Hugging Face datasets cannot load an empty split, as ${name} will be.`)
+  if (forDatasets && rows.count === 0 && dataset.info.rows > 0)
+    warn(`Hugging Face datasets cannot load an empty split, as ${name} will be.`)
   // `datasets` knows no other suffix for a stream.
   const usual = TARGETS[forDatasets && target === 'arrows' ? 'arrow' : target].suffixes[0]
   const suffix = target === dataset.info.format ? undefined : usual

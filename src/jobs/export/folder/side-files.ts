@@ -35,7 +35,9 @@ const whileStreams =
   (follow?: Follow): Follow =>
   async (side, folder, context) => {
     const leavesStreams = ({ dataset, suffix }: Part): boolean =>
-      dataset.info.format === 'arrows' && suffix !== undefined && dataset.shards[0].location.name.startsWith(side.folder)
+      dataset.info.format === 'arrows' &&
+      suffix !== undefined &&
+      dataset.shards[0].location.name.startsWith(side.folder)
     if (!folder.parts.some(leavesStreams)) return follow?.(side, folder, context)
     side.warn('state.json is left out, since load_from_disk reads only Arrow streams. Use load_dataset on the result.')
     return null
@@ -74,7 +76,16 @@ function shardsIn(folder: string, parts: Part[]): ShardChange[] {
     return dataset.shards.flatMap(({ location: { name }, rows: rowsBefore }, index) => {
       if (!name.startsWith(folder)) return []
       const { name: newName, rows } = outputs[index]
-      return [{ name: name.slice(folder.length), newName: (newName ?? name).slice(folder.length), rowsBefore, rows, fields, changes }]
+      return [
+        {
+          name: name.slice(folder.length),
+          newName: (newName ?? name).slice(folder.length),
+          rowsBefore,
+          rows,
+          fields,
+          changes,
+        },
+      ]
     })
   })
 }
@@ -94,7 +105,9 @@ export async function followSideFiles(
     if (kind) {
       const root = location.name.slice(0, location.name.search(kind.name))
       if (!described.has(root)) described.set(root, shardsIn(root, folder.parts))
-      const shards = kind.shallow ? described.get(root)!.filter(({ name }) => !name.includes('/')) : described.get(root)!
+      const shards = kind.shallow
+        ? described.get(root)!.filter(({ name }) => !name.includes('/'))
+        : described.get(root)!
       followed = await kind.follow({ location, folder: root, shards, openSource, warn }, folder, context)
     }
     if (followed !== null) files.push(followed ?? copiedFile(location, location.name, openSource))

@@ -6,7 +6,12 @@ import type { Warning } from '../warnings.ts'
 import type { Sink, Written } from '../write.ts'
 
 /** A page can save only one file in every browser, so a folder is streamed into an uncompressed zip. */
-export async function writeZip(files: FolderFile[], sink: Sink, executor: Executor, context: Context): Promise<Written> {
+export async function writeZip(
+  files: FolderFile[],
+  sink: Sink,
+  executor: Executor,
+  context: Context,
+): Promise<Written> {
   const total = files.reduce((rows, file) => rows + file.rows, 0)
   const warnings = new Set<Warning>()
   const entries = function* (): Generator<{ name: string; input: ReadableStream<Uint8Array> }> {
@@ -22,7 +27,8 @@ export async function writeZip(files: FolderFile[], sink: Sink, executor: Execut
           },
           {
             ...context,
-            onProgress: (progress) => context.onProgress?.(file.isShard ? { ...progress, done: start + progress.done, total } : progress),
+            onProgress: (progress) =>
+              context.onProgress?.(file.isShard ? { ...progress, done: start + progress.done, total } : progress),
           },
           executor,
         )

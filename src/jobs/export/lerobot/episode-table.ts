@@ -20,7 +20,8 @@ import { madeFile } from '../folder/files.ts'
 import type { FolderFile } from '../folder/part.ts'
 import { readWhole, type Side } from '../folder/side-file.ts'
 import { mapIntegers, renumbered } from '../renumber.ts'
-import { changesEpisodes, fateOf, type Figure, measure } from './measure.ts'
+import type { Figure } from './figures.ts'
+import { changesEpisodes, fateOf, measure } from './measure.ts'
 import { changesAnything } from './metadata.ts'
 import { isLeftOut, type Robot } from './robot.ts'
 
@@ -29,7 +30,9 @@ const STATISTIC = /^stats\/(.*)\/([^/]*)$/
 /** Version 3's meta/episodes/…/….parquet: a row for each episode, with its frames' range and its statistics. */
 export function followEpisodeTable({ location, openSource }: Side, robot: Robot): FolderFile | undefined {
   if (!changesAnything(robot)) return undefined
-  return madeFile(location, async (context) => updatedTable(await readWhole(location, openSource, context), robot, context))
+  return madeFile(location, async (context) =>
+    updatedTable(await readWhole(location, openSource, context), robot, context),
+  )
 }
 
 async function updatedTable(bytes: Uint8Array, robot: Robot, context: Context): Promise<Uint8Array> {
@@ -63,24 +66,46 @@ async function updatedTable(bytes: Uint8Array, robot: Robot, context: Context): 
       const figures = episodes.map((episode) => measured.episodes.get(episode)?.get(key))
       const shape = measured.all.get(key)?.shape
       if (shape && figures.every((figure) => figure !== undefined)) {
-        const layout: OutputLayout = { dtype: key === 'count' ? 'int64' : 'float64', shape, dimNames: null, permutation: null }
-        array = await OUTPUTS.list.encode(figures.map((figure) => runOf(figure, layout)), layout)
+        const layout: OutputLayout = {
+          dtype: key === 'count' ? 'int64' : 'float64',
+          shape,
+          dimNames: null,
+          permutation: null,
+        }
+        array = await OUTPUTS.list.encode(
+          figures.map((figure) => runOf(figure, layout)),
+          layout,
+        )
         changes.push({ names: [field.name], written: { type: 'list', layout, frames: false } })
       }
     }
     columns.push({ field: field.clone({ type: array.type }), array })
   }
 
-  const schema = new Schema(columns.map(({ field }) => field), updatedSchemaMetadata(metadata, { columns: changes, identity: '' }), new Map())
+  const schema = new Schema(
+    columns.map(({ field }) => field),
+    updatedSchemaMetadata(metadata, { columns: changes, identity: '' }),
+    new Map(),
+  )
   const writer = await createWriter('parquet', schema, 'snappy', [])
   const start = writer.begin()
-  const body = rows.length > 0 ? writer.append(await writer.encode(columns.map(({ array }) => array), context)) : []
+  const body =
+    rows.length > 0
+      ? writer.append(
+          await writer.encode(
+            columns.map(({ array }) => array),
+            context,
+          ),
+        )
+      : []
   return concatBytes([...start, ...body, ...(await writer.finish())])
 }
 
 function formOf(fields: Field[], feature: string): { keys: string[]; rank: number } {
   const depth = (field: Field | null | undefined): number => (field && listItem(field) ? 1 + depth(listItem(field)) : 0)
-  const keys = fields.map(({ name }) => STATISTIC.exec(name)).flatMap((match) => (match?.[1] === feature ? [match[2]] : []))
+  const keys = fields
+    .map(({ name }) => STATISTIC.exec(name))
+    .flatMap((match) => (match?.[1] === feature ? [match[2]] : []))
   return { keys, rank: depth(fields.find(({ name }) => name === `stats/${feature}/mean`)) }
 }
 

@@ -14,7 +14,9 @@ export function convertedFeature(old: Json, plan: ColumnPlan, before: Tensor, af
   if (isPicture && old.dtype === 'image') {
     const [height, width, channels = 1] = after.shape
     // Some data sets describe their pictures as a model gets them, with the channels first.
-    const first = Array.isArray(old.names) ? /^c/i.test(String(old.names[0])) : sameItems(old.shape as number[], permuted(before.shape, [2, 0, 1]))
+    const first = Array.isArray(old.names)
+      ? /^c/i.test(String(old.names[0]))
+      : sameItems(old.shape as number[], permuted(before.shape, [2, 0, 1]))
     return { ...old, shape: first ? [channels, height, width] : [height, width, channels] }
   }
   if (isPicture) return { ...old, dtype: 'image', shape: [...after.shape, 1].slice(0, 3), names: PICTURE_NAMES }
@@ -32,8 +34,14 @@ function namesAfter(names: unknown, plan: ColumnPlan, before: Tensor, after: Ten
     return { [key]: namesAfter(inner, plan, before, after) }
   }
   const rank = before.shape.length
-  if (Array.isArray(names) && rank > 1 && names.length === rank) return permuted(names, planRecipe(before, plan.recipe).axes)
+  if (Array.isArray(names) && rank > 1 && names.length === rank)
+    return permuted(names, planRecipe(before, plan.recipe).axes)
   if (!Array.isArray(names) || rank !== 1 || names.length !== before.shape[0]) return take || flip ? null : names
-  const places: Tensor = { ...before, dtype: 'int32', bytes: bytesOf(Int32Array.from(identity(names.length))), valid: null }
+  const places: Tensor = {
+    ...before,
+    dtype: 'int32',
+    bytes: bytesOf(Int32Array.from(identity(names.length))),
+    valid: null,
+  }
   return Array.from(elementsOf('int32', applyRecipe(places, { as, take, flip }, 'logical').bytes), (at) => names[at])
 }

@@ -55,10 +55,15 @@ export class Lanes {
     const kept = this.#kept
     if (!kept || !isQuantile(key)) return null
     const length = kept.length / this.width
-    this.#sorted ??= Array.from({ length: this.width }, (_, lane) => Float64Array.from({ length }, (_, at) => kept[at * this.width + lane]).sort())
+    this.#sorted ??= Array.from({ length: this.width }, (_, lane) =>
+      Float64Array.from({ length }, (_, at) => kept[at * this.width + lane]).sort(),
+    )
     const place = ((length - 1) * Number(key.slice(1))) / 100
     const below = Math.floor(place)
-    return Float64Array.from(this.#sorted, (sorted) => sorted[below] + (sorted[Math.ceil(place)] - sorted[below]) * (place - below))
+    return Float64Array.from(
+      this.#sorted,
+      (sorted) => sorted[below] + (sorted[Math.ceil(place)] - sorted[below]) * (place - below),
+    )
   }
 }
 

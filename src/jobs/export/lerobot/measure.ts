@@ -12,22 +12,9 @@ import { cellValue } from '../../../formats/arrow/cell-value.ts'
 import type { Context } from '../../../formats/context.ts'
 import { isObject, type Json } from '../../../formats/sidecars/change.ts'
 import { renumbered } from '../renumber.ts'
+import type { Figure, Figures, Measured } from './figures.ts'
 import { isQuantile, Lanes } from './lanes.ts'
 import type { ConvertedPart, Robot } from './robot.ts'
-
-/** One statistic of a feature, such as its mean. */
-export interface Figure {
-  shape: number[]
-  values: Float64Array
-}
-
-export type Figures = Map<string, Figure>
-
-/** A feature's statistics in the output: in all, and for each episode by its old number. */
-export interface Measured {
-  all: Figures
-  episodes: Map<number, Figures>
-}
 
 const KEYS = ['min', 'max', 'mean', 'std']
 const MOST_CHANNELS = 4
@@ -38,15 +25,26 @@ export function featureOf({ info }: Robot, name: string): Json | undefined {
 }
 
 /** A feature's rows as they will be written, in logical order. A plain number is a vector of one. */
-export async function* writtenRows({ written: dataset, plan }: ConvertedPart, name: string, rows: RowSelection, context: Context): AsyncGenerator<Tensor> {
+export async function* writtenRows(
+  { written: dataset, plan }: ConvertedPart,
+  name: string,
+  rows: RowSelection,
+  context: Context,
+): AsyncGenerator<Tensor> {
   const isTensor = dataset.info.columns.some((column) => column.name === name)
   const path = [dataset.info.fields.findIndex((field) => field.name === name)]
   const gaps = plan.spec.counters?.find((counter) => counter.name === name)?.gaps ?? []
-  for await (const { shard, start, end, picks, file } of piecesOf(dataset, rows, scalesOf([isTensor ? name : path]), context)) {
+  for await (const { shard, start, end, picks, file } of piecesOf(
+    dataset,
+    rows,
+    scalesOf([isTensor ? name : path]),
+    context,
+  )) {
     const open = await dataset.shards[shard].open(context)
     if (isTensor) {
       for (const [run] of picked(await columnIn(open, name, file.location.name).read(start, end, context), picks))
-        for (let at = 0; run.kind === 'tensors' && at < run.count; at++) yield applyRecipe(tensorAt(run, at), {}, 'logical')
+        for (let at = 0; run.kind === 'tensors' && at < run.count; at++)
+          yield applyRecipe(tensorAt(run, at), {}, 'logical')
       continue
     }
     const array = await open.table.read(path, start, end, context)
@@ -67,14 +65,25 @@ function byChannel(row: Tensor): [Tensor, number[]] {
 }
 
 /** `old` are the feature's statistics in the input, whose keys and form are kept. */
-export function measure(robot: Robot, name: string, old: { keys: string[]; rank: number }, context: Context): Promise<Measured> {
+export function measure(
+  robot: Robot,
+  name: string,
+  old: { keys: string[]; rank: number },
+  context: Context,
+): Promise<Measured> {
   const keys = [...new Set([...KEYS, ...old.keys.filter(isQuantile)])].sort()
   const id = JSON.stringify([name, keys, old.rank])
   if (!robot.measured.has(id)) robot.measured.set(id, measureAll(robot, name, keys, old.rank, context))
   return robot.measured.get(id)!
 }
 
-async function measureAll(robot: Robot, name: string, keys: string[], rank: number, context: Context): Promise<Measured> {
+async function measureAll(
+  robot: Robot,
+  name: string,
+  keys: string[],
+  rank: number,
+  context: Context,
+): Promise<Measured> {
   const feature = featureOf(robot, name)
   const wasPicture = feature?.dtype === 'image'
   // Later versions take an array's statistics along its last dimension alone.
@@ -85,13 +94,22 @@ async function measureAll(robot: Robot, name: string, keys: string[], rank: numb
   let total = 0
   const figuresOf = (lanes: Lanes | undefined, count: number): Figures => {
     if (!lanes) return new Map()
-    const figures = keys.map((key): [string, Figure] => [key, { shape: form.shape, values: lanes.figure(key)!.map((value) => value / form.unit) }])
+    const figures = keys.map((key): [string, Figure] => [
+      key,
+      { shape: form.shape, values: lanes.figure(key)!.map((value) => value / form.unit) },
+    ])
     return new Map([...figures, ['count', { shape: [1], values: Float64Array.of(count) }]])
   }
 
   for (const { number, part, kept } of robot.episodes.values()) {
-    context.onProgress?.({ label: `Taking the statistics of ${name}`, done: total, total: part.plan.rows.count, unit: 'rows' })
-    const isPicture = wasPicture && (part.plan.spec.columns.find((column) => column.name === name)?.type ?? 'image') === 'image'
+    context.onProgress?.({
+      label: `Taking the statistics of ${name}`,
+      done: total,
+      total: part.plan.rows.count,
+      unit: 'rows',
+    })
+    const isPicture =
+      wasPicture && (part.plan.spec.columns.find((column) => column.name === name)?.type ?? 'image') === 'image'
     let own: Lanes | undefined
     for await (const row of writtenRows(part, name, kept, { signal: context.signal })) {
       const [{ bytes, dtype }, shape] = wasPicture ? byChannel(row) : [row, lastOnly ? row.shape.slice(-1) : row.shape]
@@ -113,7 +131,8 @@ async function measureAll(robot: Robot, name: string, keys: string[], rank: numb
 /** What an export does to a feature's statistics. Videos are not read, so theirs stay. */
 export function fateOf({ parts, losesRows }: Robot, name: string): 'dropped' | 'changed' | 'fewer rows' | 'kept' {
   if (parts.some(({ plan }) => plan.spec.drop.includes(name))) return 'dropped'
-  const changes = ({ plan: { spec } }: ConvertedPart): boolean => [...spec.columns, ...(spec.counters ?? [])].some((one) => one.name === name)
+  const changes = ({ plan: { spec } }: ConvertedPart): boolean =>
+    [...spec.columns, ...(spec.counters ?? [])].some((one) => one.name === name)
   if (!parts.every(({ dataset }) => dataset.info.fields.some((field) => field.name === name))) return 'kept'
   return parts.some(changes) ? 'changed' : losesRows ? 'fewer rows' : 'kept'
 }

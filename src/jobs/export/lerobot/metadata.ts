@@ -7,7 +7,8 @@ import type { FolderFile } from '../folder/part.ts'
 import { readText, type Side } from '../folder/side-file.ts'
 import { renumbered } from '../renumber.ts'
 import { convertedFeature } from './features.ts'
-import { changesEpisodes, fateOf, featureOf, type Figure, type Figures, measure, writtenRows } from './measure.ts'
+import type { Figure, Figures } from './figures.ts'
+import { changesEpisodes, fateOf, featureOf, measure, writtenRows } from './measure.ts'
 import { chunkSizeOf, episodeFileName, isLeftOut, type Robot } from './robot.ts'
 
 /** As LeRobot writes its JSON. */
@@ -56,7 +57,9 @@ function updateTotals(info: Json, robot: Robot): void {
 function nested({ shape, values }: Figure): unknown {
   if (shape.length === 0) return values[0]
   const size = values.length / shape[0]
-  return Array.from({ length: shape[0] }, (_, at) => nested({ shape: shape.slice(1), values: values.subarray(at * size, (at + 1) * size) }))
+  return Array.from({ length: shape[0] }, (_, at) =>
+    nested({ shape: shape.slice(1), values: values.subarray(at * size, (at + 1) * size) }),
+  )
 }
 
 function rankOf(value: unknown): number {
@@ -64,7 +67,13 @@ function rankOf(value: unknown): number {
 }
 
 /** Edits the statistics of all features in place: those of one episode, or with null those of the whole. */
-async function updateStats(stats: Json, robot: Robot, episode: number | null, stale: (name: string) => boolean, context: Context): Promise<void> {
+async function updateStats(
+  stats: Json,
+  robot: Robot,
+  episode: number | null,
+  stale: (name: string) => boolean,
+  context: Context,
+): Promise<void> {
   for (const [name, old] of Object.entries(stats)) {
     if (fateOf(robot, name) === 'dropped') delete stats[name]
     if (!isObject(old) || !stale(name)) continue
@@ -86,7 +95,9 @@ export async function followStats(side: Side, robot: Robot, context: Context): P
   if (!stats) return unreadable(side)
   const videos = Object.keys(stats).filter((name) => featureOf(robot, name)?.dtype === 'video')
   if (robot.losesRows && videos.length > 0)
-    side.warn(`Videos are not read, so the statistics of ${formatNames(videos)} in ${side.location.name} still count the frames that are left out.`)
+    side.warn(
+      `Videos are not read, so the statistics of ${formatNames(videos)} in ${side.location.name} still count the frames that are left out.`,
+    )
   return madeFile(side.location, async (writing) => {
     const updated = structuredClone(stats)
     await updateStats(updated, robot, null, (name) => ['changed', 'fewer rows'].includes(fateOf(robot, name)), writing)
@@ -98,7 +109,10 @@ export async function followStats(side: Side, robot: Robot, context: Context): P
 export async function followEpisodeLines(side: Side, robot: Robot, context: Context): Promise<FolderFile | undefined> {
   if (!changesAnything(robot)) return undefined
   const text = await readText(side.location, side.openSource, context)
-  const lines = text.split('\n').filter((line) => line.trim() !== '').map(parseObject)
+  const lines = text
+    .split('\n')
+    .filter((line) => line.trim() !== '')
+    .map(parseObject)
   if (!lines.every((line) => line !== null)) return unreadable(side)
   if (!robot.losesRows && !lines.some(({ stats }) => stats)) return undefined
   const stale = new Set(Object.keys(robot.info.features as Json).filter((name) => changesEpisodes(robot, name)))

@@ -11,7 +11,7 @@ import type { Part } from '../folder/part.ts'
 import { readText } from '../folder/side-file.ts'
 import type { ExportPlan } from '../plan.ts'
 import { type Gaps, gapsOf, renumbered } from '../renumber.ts'
-import type { Measured } from './measure.ts'
+import type { Measured } from './figures.ts'
 
 // LeRobot keeps frames under data/ and describes them under meta/. Version 2 has a file for each episode, and version 3
 // puts many in one. Both look episodes and frames up by their numbers, so these must run from 0 without gaps.
@@ -45,11 +45,16 @@ export interface Robot extends RobotFolder {
   measured: Map<string, Promise<Measured>>
 }
 
-export async function findRobots(locations: Location[], { openSource }: Reader, context: Context): Promise<RobotFolder[]> {
+export async function findRobots(
+  locations: Location[],
+  { openSource }: Reader,
+  context: Context,
+): Promise<RobotFolder[]> {
   const robots: RobotFolder[] = []
   for (const location of locations.filter(({ name }) => `/${name}`.endsWith(`/${INFO}`))) {
     const info = parseObject(await readText(location, openSource, context))
-    if (info?.codebase_version && isObject(info.features)) robots.push({ folder: location.name.slice(0, -INFO.length), info })
+    if (info?.codebase_version && isObject(info.features))
+      robots.push({ folder: location.name.slice(0, -INFO.length), info })
   }
   return robots
 }
@@ -60,7 +65,12 @@ export function isRobotMetadata(name: string, robots: RobotFolder[]): boolean {
 }
 
 /** Works out what becomes of each episode, and has the parts close the gaps in their counters and file names. */
-export async function planRobot(found: RobotFolder, all: Part[], warn: (warning: string) => void, context: Context): Promise<Robot> {
+export async function planRobot(
+  found: RobotFolder,
+  all: Part[],
+  warn: (warning: string) => void,
+  context: Context,
+): Promise<Robot> {
   const parts: ConvertedPart[] = []
   for (const { plan, dataset, ...part } of all) {
     if (plan && dataset.shards[0].location.name.startsWith(`${found.folder}data/`))
@@ -78,7 +88,9 @@ export async function planRobot(found: RobotFolder, all: Part[], warn: (warning:
 
   if (parts.some(({ suffix }) => suffix)) warn('LeRobot reads only Parquet files, so it will not load the result.')
   if (cut.some(({ kept }) => kept.count > 0))
-    warn('Some episodes lose only part of their frames. The rest keep their timestamps and videos, and LeRobot may refuse the gaps. Leave out whole episodes for it.')
+    warn(
+      'Some episodes lose only part of their frames. The rest keep their timestamps and videos, and LeRobot may refuse the gaps. Leave out whole episodes for it.',
+    )
   if (!robot.losesRows) return robot
   for (const { plan, outputs } of parts) {
     plan.spec.counters = [
