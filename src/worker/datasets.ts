@@ -1,18 +1,24 @@
 import { LRUCache } from 'lru-cache'
 import { UserError } from '../core/errors.ts'
-import type { Tensor } from '../core/tensor/tensor.ts'
+import { type Run, type Tensor, tensorAt } from '../core/tensor/tensor.ts'
 import type { Dataset } from '../dataset/dataset.ts'
-import { readTensor } from '../dataset/rows.ts'
+import { invalidRow, readTensor } from '../dataset/rows.ts'
 import type { Context } from '../formats/context.ts'
+import { applyRules, type BoundRule } from '../jobs/rules/apply.ts'
 
 /** The page chooses the id when it opens a data set, and never uses one twice. */
 export interface OfDataset {
   dataset: number
 }
 
+/** A rule that is known to pick a row. */
+export type RowRule = Omit<BoundRule, 'ranges'>
+
 export interface Cell extends OfDataset {
   column: string
   row: number
+  /** Without them, the row as it is stored. */
+  rules?: RowRule[]
 }
 
 const CACHE_BYTES = 192 * 2 ** 20
@@ -44,8 +50,33 @@ export async function closeDataset(id: number): Promise<void> {
   await dataset?.close()
 }
 
+/** The last repair of each cached row, which goes when the row does. */
+const repaired = new WeakMap<Tensor, { key: string; tensor: Tensor }>()
+
 /** Null for a null row. */
 export async function cachedTensor(cell: Cell, context: Context): Promise<Tensor | null> {
+  const { column, row, rules = [] } = cell
+  const stored = await storedTensor(cell, context)
+  if (!stored || rules.length === 0) return stored
+  const key = JSON.stringify(rules)
+  if (repaired.get(stored)?.key !== key) {
+    const [run] = throughRules([{ ...stored, kind: 'tensors', count: 1 }], rules)
+    if (run.kind !== 'tensors') throw invalidRow(column, row, run.kind === 'invalid' ? run.error : 'It is null')
+    repaired.set(stored, { key, tensor: tensorAt(run, 0) })
+  }
+  return repaired.get(stored)!.tensor
+}
+
+/** Rows that all go through the same rules. */
+export function throughRules(runs: Run[], rules: RowRule[] = []): Run[] {
+  return applyRules(
+    runs,
+    0,
+    rules.map((rule) => ({ ...rule, ranges: [0, Infinity] })),
+  )
+}
+
+async function storedTensor(cell: Cell, context: Context): Promise<Tensor | null> {
   const { dataset, column, row } = cell
   const key = `${dataset} ${row} ${column}`
   const entry = tensors.get(key) ?? { tensor: await readTensor(datasetOf(cell), column, row, context) }

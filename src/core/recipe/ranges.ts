@@ -65,3 +65,27 @@ export function listRows(ranges: RowRanges): Uint32Array {
   for (const [start, end] of rangesWithin(ranges)) for (let row = start; row < end; row++) rows[index++] = row
   return rows
 }
+
+export function rangesOfRows(rows: Iterable<number>): RowRanges {
+  return unionOf(Array.from(rows, (row): Range => [row, row + 1]))
+}
+
+/** As they are typed: three or more neighbours are one slice. */
+export function partsOfRanges(ranges: RowRanges): Parts {
+  return rangesWithin(ranges).flatMap(([start, end]): Parts => {
+    if (end - start > 2) return [[start, end, null]]
+    return end - start === 2 ? [start, start + 1] : [start]
+  })
+}
+
+export function hasRow(ranges: RowRanges, row: number): boolean {
+  return rangesWithin(ranges, row, row + 1).length > 0
+}
+
+export function unite(a: RowRanges, b: RowRanges): RowRanges {
+  return unionOf([...rangesWithin(a), ...rangesWithin(b)])
+}
+
+export function subtract(a: RowRanges, b: RowRanges): RowRanges {
+  return intersect(a, [-1, ...b, Infinity])
+}

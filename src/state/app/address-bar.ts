@@ -19,10 +19,14 @@ export interface AddressBar {
 const WRITE_MS = 350
 /** Safari cuts addresses at about 80,000 characters. A longer list of rows is kept beside the entry, so it survives a reload. */
 const LONGEST_ROWS = 50_000
+const LONGEST_EDITS = 25_000
 
 interface Entry {
   rows: string | null
+  edits?: [string, string][]
 }
+
+const LISTING_EDIT = /^(rule|leave-out)(@|$)/
 
 export function createAddressBar({ location, history }: Shell): AddressBar {
   let addressNow: (() => Address) | null = null
@@ -36,6 +40,13 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
     const view = new URLSearchParams(address?.view)
     const entry: Entry = { rows: (view.get('rows') ?? '').length > LONGEST_ROWS ? view.get('rows') : null }
     if (entry.rows) view.delete('rows')
+    const edits = [...view].filter(([key]) => LISTING_EDIT.test(key))
+    if (String(new URLSearchParams(edits)).length > LONGEST_EDITS) {
+      entry.edits = edits
+      for (const [key] of edits) view.delete(key)
+      // Whoever is sent this address must learn that it lacks them.
+      view.set('cut', '1')
+    }
     history[method](entry, '', hrefOf(address && { ...address, view }))
   }
 
@@ -59,6 +70,8 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
       const address = decodeAddress(location.href)
       const entry = history.state as Entry | null
       if (entry?.rows) address?.view.set('rows', entry.rows)
+      if (entry?.edits) address?.view.delete('cut')
+      for (const [key, text] of entry?.edits ?? []) address?.view.append(key, text)
       return { address, isOurs: entry !== null }
     },
     push: (address) => write('pushState', address),

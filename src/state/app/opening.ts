@@ -96,7 +96,7 @@ export function createOpening({ call }: Services, navigation: Navigation, visits
     const seen = visits.getState().visits
     const own = seen.map(({ source }) => addressOf(source)).find(isOwn)
     if (own) return openIn(origin, own, {})
-    const edited = seen.filter(({ edits }) => edits.getState().recipes.size > 0)
+    const edited = seen.filter(({ edits }) => edits.getState().recipes.size + edits.getState().rules.size > 0)
     const earlier = [
       ...(waiting ? [waiting] : []),
       ...edited.map((visit) => addressOf(visit.source, visit.savedView())),

@@ -38,9 +38,13 @@ export function isPart({ config, split }: Member): boolean {
   return config !== null || split !== null
 }
 
-/** The data sets that share their edits: the splits and configs of a collection. Unrelated files each have their own. */
+/**
+ * The data sets that share their edits: the splits and configs of a collection. Unrelated files each have their own,
+ * and so has one shard that is opened alone, since its rows have other numbers.
+ */
 export function familyOf(source: Source): Member[] {
   const whole = wholeMember(source)
+  if (source.member.shards.length < whole.shards.length) return [source.member]
   return isPart(whole) ? source.collection.members.filter(isPart) : [whole]
 }
 

@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { CallRequest } from '../../worker/calls/index.ts'
 import type { Opened } from '../../worker/calls/open.ts'
 import { decodeView, encodeView } from '../address/view.ts'
@@ -7,23 +8,34 @@ import { anyOf } from '../store.ts'
 import { type Cells, createCells } from './cells.ts'
 import { createDisplay, type DisplayStore } from './display.ts'
 import { createEditor, type EditorStore } from './editor.ts'
-import type { Edits, Recipes } from './edits.ts'
+import { columnEditsOf, withoutNumbered } from './edited.ts'
+import type { Edits } from './edits.ts'
 import { createExportOptions, type ExportOptions } from './export-options.ts'
 import { createExportRun, type ExportRunner } from './export-run.ts'
 import { createFindings, type Findings } from './findings.ts'
+import { createReach, type Reach } from './reach.ts'
 import { createRowOrder, type RowOrder } from './row-order.ts'
 import type { Scope, Services } from './scope.ts'
 import { createSelection, type SelectionStore } from './selection.ts'
 import { createShown, type ShownStore } from './shown.ts'
+import { createTarget, type Target } from './target.ts'
 
 /** What the user points at, as offsets into the row's flat elements: a pixel's channels, or one cell of the strip. */
 type Pointed = { from: 'picture' | 'strip'; elements: number[] } | null
+
+interface Offer {
+  edits: ColumnEdit[] | null
+  /** Whether rules that name rows by number were kept back, since they were made for the other file. */
+  isPartial?: boolean
+}
 
 /** The page's state for one data set. Tensor data never enters it. */
 export interface DatasetState extends Scope {
   selection: SelectionStore
   /** Shared with the other splits of its collection. */
   edits: Edits
+  reach: Reach
+  target: Target
   editor: EditorStore
   shown: ShownStore
   display: DisplayStore
@@ -34,7 +46,7 @@ export interface DatasetState extends Scope {
   exportRun: ExportRunner
   pointer: StoreApi<{ pointed: Pointed }>
   /** Edits that were made for another file of this name, until the user takes or declines them. */
-  offer: StoreApi<{ recipes: Recipes | null }>
+  offer: StoreApi<Offer>
   offerEdits(view: URLSearchParams): void
   savedView(): URLSearchParams
   onViewChange(listener: () => void): () => void
@@ -56,19 +68,23 @@ export function createDataset(
   const lifetime = new AbortController()
   const scope = scopeOf(services, opened, lifetime.signal)
   const selection = createSelection(scope)
-  const editor = createEditor(scope, selection, edits)
+  const reach = createReach(scope)
+  const target = createTarget(scope, selection, edits, reach)
+  const editor = createEditor(scope, selection, edits, reach, target)
   const display = createDisplay(edits)
   const rowOrder = createRowOrder(scope, selection)
   const findings = createFindings(scope, selection, edits, rowOrder)
   const cells = createCells(scope, selection)
-  const offer = createStore<{ recipes: Recipes | null }>(() => ({ recipes: null }))
+  const offer = createStore<Offer>(() => ({ edits: null }))
 
   return {
     ...scope,
     selection,
     edits,
+    reach,
+    target,
     editor,
-    shown: createShown(scope, selection, edits),
+    shown: createShown(scope, selection, edits, reach),
     display,
     rowOrder,
     findings,
@@ -78,16 +94,18 @@ export function createDataset(
     pointer: createStore<{ pointed: Pointed }>(() => ({ pointed: null })),
     offer,
     offerEdits(params) {
-      const earlier = [...decodeView(params, opened).view.recipes]
-      const fitting = earlier.filter(([column]) => opened.info.columns.some(({ name }) => name === column))
-      offer.setState({ recipes: fitting.length > 0 ? new Map(fitting) : null })
+      const earlier = decodeView(params, opened).view
+      const isHere = ({ column }: ColumnEdit): boolean => opened.info.columns.some(({ name }) => name === column)
+      const fitting = columnEditsOf(withoutNumbered(earlier)).filter(isHere)
+      const isPartial = [...earlier.rules.values()].flat().some(({ rows }) => rows.at)
+      offer.setState({ edits: fitting.length > 0 ? fitting : null, isPartial })
     },
     savedView() {
       const { column, row } = selection.getState()
       return encodeView({
+        ...edits.getState(),
         column,
         row: opened.info.rows > 1 ? row : null,
-        recipes: edits.getState().recipes,
         query: rowOrder.getState().wanted,
         display: display.getState(),
       })
@@ -99,7 +117,7 @@ export function createDataset(
     restore(params, overrides) {
       const { view, problems } = decodeView(params ?? new URLSearchParams(), opened)
       const { past, future } = edits.getState()
-      if (overrides || past.length + future.length === 0) edits.setRecipes(view.recipes)
+      if (overrides || past.length + future.length === 0) edits.change(view)
       display.setState(view.display)
       selection.start(view.column, view.row)
       rowOrder.restore(view.query, view.row !== null)
@@ -109,6 +127,7 @@ export function createDataset(
     retry() {
       if (selection.getState().loaded?.error) selection.select({})
       findings.retry()
+      reach.retry()
       cells.retry()
     },
     leave() {

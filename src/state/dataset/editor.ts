@@ -4,12 +4,15 @@ import { droppedEdits } from '../../core/recipe/dropped.ts'
 import { type Form, formOf, recipeOf, sizesOf } from '../../core/recipe/form.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import type { Layout } from '../../core/tensor/tensor.ts'
+import { type Layout, sameItems } from '../../core/tensor/tensor.ts'
 import type { Watched } from '../store.ts'
-import { appliedRecipe, type Edits } from './edits.ts'
+import type { Edits } from './edits.ts'
+import type { Reach } from './reach.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
 import { tryPlan } from './shown.ts'
+import { type Slot, slotOf } from './slot.ts'
+import type { Target } from './target.ts'
 
 export type Edit = (form: Form) => Form
 
@@ -42,10 +45,12 @@ export function createEditor(
   { info, signal, showMessage }: Scope,
   selection: SelectionStore,
   edits: Edits,
+  reach: Reach,
+  target: Target,
 ): EditorStore {
   const store = createStore<{ draft: Draft | null }>(() => ({ draft: null }))
-  /** The applied recipe on the loaded row. */
-  let base: { column: string; layout: Layout; recipe: Recipe; draft: Draft } | null = null
+  /** The applied recipe, or the rule that is aimed at, on the loaded row. */
+  let base: (Slot & { draft: Draft }) | null = null
   /** What the next edit starts from. Sizes that do not fit yet are held, so that two can be changed in turn. */
   let start: Form | undefined
 
@@ -72,14 +77,13 @@ export function createEditor(
   }
 
   function follow(): void {
-    const { loaded } = selection.getState()
-    const recipe = appliedRecipe(edits.getState(), loaded?.column)
-    if (loaded?.layout ? base?.layout === loaded.layout && base.recipe === recipe : !base) return
+    const slot = slotOf(selection.getState().loaded, edits.getState(), target.getState(), reach)
+    if (slot && base ? sameItems(slot.sources, base.sources) : !slot && !base) return
     base = null
-    if (loaded?.layout) {
-      const { column, layout } = loaded
+    if (slot) {
+      const { column, layout, recipe } = slot
       const varies = info.columns.find(({ name }) => name === column)?.shape === null
-      base = { column, layout, recipe, draft: draftOf(formOrFile(layout, recipe, varies), recipe, null) }
+      base = { ...slot, draft: draftOf(formOrFile(layout, recipe, varies), recipe, null) }
     }
     reset()
     endPreview()
@@ -94,7 +98,7 @@ export function createEditor(
   function accept({ form, recipe }: Draft & { recipe: Recipe }): void {
     const { column } = base!
     const dropped = droppedEdits(base!.recipe, recipe)
-    edits.setRecipe(column, recipe)
+    edits.setColumn(column, base!.filledWith(recipe))
     // The form knows more than its recipe: which sizes a scrub has only borrowed from.
     const dims = base!.draft.form.dims.map((dim, at) => ({ ...dim, wanted: form.dims[at]?.wanted }))
     base!.draft = { ...base!.draft, form: { ...base!.draft.form, dims } }
@@ -102,7 +106,7 @@ export function createEditor(
     if (dropped) showMessage({ title: `Earlier edits of ${column} were dropped`, text: dropped, isNote: true })
   }
 
-  selection.subscribe(follow)
+  for (const watched of [selection, target, reach]) watched.subscribe(follow)
   signal.addEventListener('abort', edits.subscribe(follow))
 
   return {
@@ -111,7 +115,7 @@ export function createEditor(
       if (!base) return
       try {
         const { recipe, ...draft } = attempt(edit)
-        edits.setPreview(draft.error === null ? { column: base.column, recipe, of: 'field' } : null)
+        edits.setPreview(draft.error === null ? { column: base.column, ...base.filledWith(recipe), of: 'field' } : null)
         store.setState({ draft })
       } catch {
         // Half-typed text is no error yet.

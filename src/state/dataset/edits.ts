@@ -1,10 +1,20 @@
 import { createStore } from 'zustand/vanilla'
-import { isEmptyRecipe, recipeToEntries } from '../../core/recipe/flags.ts'
-import type { Recipe } from '../../core/recipe/recipe.ts'
+import type { ColumnRecipe, Recipe, Rule } from '../../core/recipe/recipe.ts'
+import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Watched } from '../store.ts'
+import {
+  appliedRecipe,
+  appliedRules,
+  columnEditsOf,
+  differences,
+  type Edited,
+  fromColumnEdits,
+  type Recipes,
+  tidied,
+  UNEDITED,
+} from './edited.ts'
 
-/** By column name. None is empty. */
-export type Recipes = ReadonlyMap<string, Recipe>
+export { appliedRecipe, type Recipes }
 
 /** One thing that the user did. */
 interface Step {
@@ -12,51 +22,63 @@ interface Step {
   redo(): void
 }
 
-export interface EditsState {
-  /** This is what export writes. */
-  recipes: Recipes
+export interface EditsState extends Edited {
   past: Step[]
   future: Step[]
-  /** Shown in place of a column's recipe without being applied: a proposed fix, or what is being typed or dragged. */
-  preview: { column: string; recipe: Recipe; of: 'fix' | 'field' } | null
+  /**
+   * Shown in place of a column's recipe, and of its rules if it has any, without being applied: a proposed fix, or what
+   * is being typed or dragged.
+   */
+  preview: (ColumnRecipe & { column: string; of: 'fix' | 'field' }) | null
 }
 
 export interface Edits extends Watched<EditsState> {
+  /** Replaces these parts as one step, or as none if nothing changes. So do the four that follow. */
+  change: (parts: Partial<Edited>) => void
   setRecipe: (column: string, recipe: Recipe) => void
-  /** Replaces them all as one step, or as none if nothing changes. */
   setRecipes: (recipes: Recipes) => void
+  /** One column's rules and recipe. */
+  setColumn: (column: string, edit: ColumnRecipe) => void
+  /** Every column's rules and recipe. */
+  setColumns: (edits: ColumnEdit[]) => void
   /** Makes something that was just done a step that can be undone. */
   record: (step: Step) => void
+  /** Makes one step of all that `work` does. */
+  asOneStep: (work: () => void) => void
   undo: () => void
   redo: () => void
   setPreview: (preview: EditsState['preview']) => void
 }
 
-const NO_RECIPE: Recipe = {}
-
-const textOf = (recipes: Recipes): string =>
-  Array.from(recipes, ([column, recipe]) => JSON.stringify([column, recipeToEntries(recipe)]))
-    .sort()
-    .join()
-
 export function createEdits(): Edits {
-  const store = createStore<EditsState>(() => ({ recipes: new Map(), past: [], future: [], preview: null }))
+  const store = createStore<EditsState>(() => ({ ...UNEDITED, past: [], future: [], preview: null }))
   const record = (step: Step): void => store.setState(({ past }) => ({ past: [...past, step], future: [] }))
-  const show = (recipes: Recipes): void => store.setState({ recipes, preview: null })
+  const show = (parts: Partial<Edited>): void => store.setState({ ...parts, preview: null })
 
-  function setRecipes(wanted: Recipes): void {
-    const before = store.getState().recipes
-    const after = new Map([...wanted].filter(([, recipe]) => !isEmptyRecipe(recipe)))
-    if (textOf(after) === textOf(before)) return show(before)
+  function change(parts: Partial<Edited>): void {
+    const { recipes, rules, leftOut } = store.getState()
+    const before = { recipes, rules, leftOut }
+    const after = differences(before, tidied({ ...before, ...parts }))
     show(after)
-    record({ undo: () => show(before), redo: () => show(after) })
+    if (Object.keys(after).length > 0) record({ undo: () => show(before), redo: () => show(after) })
   }
 
   return {
     ...store,
-    setRecipe: (column, recipe) => setRecipes(new Map(store.getState().recipes).set(column, recipe)),
-    setRecipes,
+    change,
+    setRecipe: (column, recipe) => change({ recipes: new Map(store.getState().recipes).set(column, recipe) }),
+    setRecipes: (recipes) => change({ recipes }),
+    setColumn: (column, edit) => change(fromColumnEdits([...columnEditsOf(store.getState()), { ...edit, column }])),
+    setColumns: (edits) => change(fromColumnEdits(edits)),
     record,
+    asOneStep(work) {
+      const { past } = store.getState()
+      work()
+      const steps = store.getState().past.slice(past.length)
+      const undo = (): void => steps.toReversed().forEach((step) => step.undo())
+      const redo = (): void => steps.forEach((step) => step.redo())
+      if (steps.length > 1) store.setState({ past: [...past, { undo, redo }] })
+    },
     undo() {
       const { past, future } = store.getState()
       store.setState({ past: past.slice(0, -1), future: [...past.slice(-1), ...future] })
@@ -71,11 +93,12 @@ export function createEdits(): Edits {
   }
 }
 
-export function appliedRecipe({ recipes }: EditsState, column: string | null | undefined): Recipe {
-  return (typeof column === 'string' && recipes.get(column)) || NO_RECIPE
-}
-
 /** The recipe to draw a column with. */
 export function shownRecipe(state: EditsState, column: string | null | undefined): Recipe {
   return state.preview && state.preview.column === column ? state.preview.recipe : appliedRecipe(state, column)
+}
+
+/** The rules that its rows go through before that. */
+export function shownRules(state: EditsState, column: string | null | undefined): Rule[] {
+  return (state.preview?.column === column && state.preview?.rules) || appliedRules(state, column)
 }

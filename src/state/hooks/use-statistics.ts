@@ -12,8 +12,8 @@ export type Statistics = CallAnswer<'rowStatistics'>
 /** Statistics wait for a pause, so that scrubbing and stepping through rows never queue behind them. */
 const PAUSE_MS = 120
 
-export function rowRequest({ column, row, recipe }: Shown): Omit<RowRequest, 'dataset'> {
-  return { column, row, recipe }
+export function rowRequest({ column, row, rules, recipe }: Shown): Omit<RowRequest, 'dataset'> {
+  return { column, row, rules, recipe }
 }
 
 /** Until `current`, the statistics are those of what was shown before. */

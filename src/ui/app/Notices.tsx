@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { recipeToFlags } from '../../core/recipe/flags.ts'
+import { editsToFlags } from '../../jobs/export/edit-flags.ts'
+import { columnEditsOf } from '../../state/dataset/edited.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
 import styles from './Workspace.module.css'
@@ -8,10 +9,10 @@ import styles from './Workspace.module.css'
 /** What holds for the whole data set: what is amiss with its files, and edits that are on offer. */
 export function Notices(): ReactNode {
   const { info, offer, edits } = useDataset()
-  const { recipes } = useStore(offer)
-  const decline = (): void => offer.setState({ recipes: null })
+  const { edits: offered, isPartial } = useStore(offer)
+  const decline = (): void => offer.setState({ edits: null })
   const accept = (): void => {
-    edits.setRecipes(new Map([...edits.getState().recipes, ...recipes!]))
+    edits.setColumns([...columnEditsOf(edits.getState()), ...offered!])
     decline()
   }
   return (
@@ -21,15 +22,13 @@ export function Notices(): ReactNode {
           {warning}
         </Notice>
       ))}
-      {recipes && (
+      {offered && (
         <Notice tone="info">
           <div className={styles.offer}>
-            <p
-              title={Array.from(recipes, ([column, recipe]) => `${column}: ${recipeToFlags(recipe).join(' ')}`).join(
-                '\n',
-              )}
-            >
-              <b>Shown as stored.</b> You edited {[...recipes.keys()].join(', ')} in another file of this name.
+            <p title={editsToFlags(offered).join(' ')}>
+              <b>Shown as stored.</b> You edited {offered.map(({ column }) => column).join(', ')} in another file of
+              this name.
+              {isPartial && ' Rules that name its rows by number stay with it.'}
             </p>
             <button onClick={accept}>Apply the earlier edits</button>
             <button className="quiet" onClick={decline}>

@@ -36,7 +36,7 @@ export function MemoryStrip(): ReactNode {
   )
 }
 
-function Strip({ column, row, plan }: Shown): ReactNode {
+function Strip({ column, row, rules, plan }: Shown): ReactNode {
   const setPointer = useDataset().pointer.setState
   const { logical, output, recipe } = plan
   const { elements } = plan.stored
@@ -61,7 +61,8 @@ function Strip({ column, row, plan }: Shown): ReactNode {
   if (pointer?.from === 'picture' && pointed.length > 0 && pointed !== anchors) setAnchors(pointed)
   const cellPixels = itemSize(logical.dtype) === 1 && logical.dtype !== 'bool' ? 32 : 52
   const cells = cellsAround(anchors, Math.max(4, Math.floor(width / cellPixels)), elements)
-  const { answer } = useCall('storedTexts', { column, row, asDtype: recipe.asDtype, elements: cells })
+  const { skipBytes, asDtype } = recipe
+  const { answer } = useCall('storedTexts', { column, row, rules, skipBytes, asDtype, elements: cells })
   const texts = new Map(answer)
 
   const cursor = Math.min(pointed[0] ?? anchors[0], elements - 1)

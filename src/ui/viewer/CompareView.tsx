@@ -3,9 +3,10 @@ import type { Look } from '../../core/render/look.ts'
 import { type Scene, sceneOf } from '../../core/render/scene.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { shownRecipe } from '../../state/dataset/edits.ts'
-import { type Shown, tryPlan } from '../../state/dataset/shown.ts'
+import { type Shown, tryShowing } from '../../state/dataset/shown.ts'
 import { useDataset, useDisplay, useEdits, useInfo, useLook } from '../../state/hooks/dataset.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
+import { useRowRules } from '../../state/hooks/rules.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import type { Point } from './camera.ts'
 import controls from './Controls.module.css'
@@ -31,11 +32,12 @@ function likeliestPartner(others: ColumnInfo[]): ColumnInfo {
 function usePartner(main: Layer, column: string, overlay: boolean): { subject: Subject | null; why: string } {
   const { done, error } = useNewest('layout', { request: { column, row: main.shown.row } })
   const recipe = useEdits((state) => shownRecipe(state, done?.request.column))
+  const rules = useRowRules(done?.request.column ?? column, done?.request.row ?? main.shown.row)
   const [shown, why] = useMemo((): [Shown | null, string] => {
     if (!done?.answer) return [null, error ?? (done ? `This row is null in ${done.request.column}` : '')]
-    const planned = tryPlan(done.answer, recipe)
-    return [planned.plan && { ...done.request, layout: done.answer, recipe, plan: planned.plan }, planned.error ?? '']
-  }, [done, error, recipe])
+    const tried = rules && tryShowing({ ...done.request, layout: done.answer }, rules, recipe)
+    return [tried?.shown ?? null, tried?.error ?? '']
+  }, [done, error, rules, recipe])
 
   const own = useLook(shown?.column)
   const { statistics, current } = useStatistics(shown, own)

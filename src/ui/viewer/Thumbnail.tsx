@@ -4,6 +4,7 @@ import type { Recipe } from '../../core/recipe/recipe.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { shownRecipe } from '../../state/dataset/edits.ts'
 import { useDataset, useEdits, useLook } from '../../state/hooks/dataset.ts'
+import { useRowRules } from '../../state/hooks/rules.ts'
 import type { Thumbnail as Drawn } from '../../worker/calls/thumbnails.ts'
 import { Pixels } from './Pixels.tsx'
 import styles from './Thumbnail.module.css'
@@ -14,7 +15,7 @@ const RESTYLE_MS = 150
 interface ThumbnailProps {
   column: string
   row: number
-  /** Drawn with the default look. Without it, the column's shown recipe and look are used. */
+  /** For the row as it is stored, with the default look. Without it, the column's shown edits and look are used. */
   recipe?: Recipe
   /** The side of the square that it fits, in CSS pixels. */
   size: number
@@ -24,15 +25,19 @@ interface ThumbnailProps {
 export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactNode {
   const { thumbnails } = useDataset().cells
   const shown = useEdits((state) => recipe ?? shownRecipe(state, column))
+  const ownRules = useRowRules(column, row)
+  const rules = recipe ? [] : ownRules
   const own = useLook(column)
   const look: Look = recipe ? DEFAULT_LOOK : own
   // Twice the pixels, which the browser averages, since taking the nearest alone makes fine detail speckle.
-  const style = JSON.stringify({ column, recipe: shown, look, size: Math.ceil(size * Math.max(2, devicePixelRatio)) })
+  const pixels = Math.ceil(size * Math.max(2, devicePixelRatio))
+  const style = rules && JSON.stringify({ column, rules, recipe: shown, look, size: pixels })
   const [done, setDone] = useState<{ column: string; row: number; drawn: Drawn } | null>(null)
   const drawn = done?.column === column && done.row === row ? done.drawn : null
 
   const lastStyle = useRef(style)
   useEffect(() => {
+    if (style === null) return
     const restyled = lastStyle.current !== style
     lastStyle.current = style
     let stop: (() => void) | undefined

@@ -3,12 +3,23 @@ import * as data from './data.ts'
 import * as exporting from './export.ts'
 import * as memory from './memory.ts'
 import * as open from './open.ts'
+import * as rules from './rules.ts'
 import * as table from './table.ts'
 import * as thumbnails from './thumbnails.ts'
 import * as viewer from './viewer.ts'
 
 /** What the page can ask for. Each call is `(request, context) => Promise<answer>`; both are posted between threads. */
-export const calls = { ...open, ...data, ...table, ...exporting, ...viewer, ...memory, ...thumbnails, ...check }
+export const calls = {
+  ...open,
+  ...rules,
+  ...data,
+  ...table,
+  ...exporting,
+  ...viewer,
+  ...memory,
+  ...thumbnails,
+  ...check,
+}
 
 export type CallName = keyof typeof calls
 export type CallRequest<Name extends CallName> = Parameters<(typeof calls)[Name]>[0]

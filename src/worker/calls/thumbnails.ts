@@ -4,14 +4,15 @@ import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Raster } from '../../core/render/draw.ts'
 import type { Look } from '../../core/render/look.ts'
 import { renderThumbnail } from '../../core/render/thumbnail.ts'
-import { type Tensor, tensorAt } from '../../core/tensor/tensor.ts'
+import { type Run, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { readRuns } from '../../dataset/rows.ts'
-import { cachedTensor, datasetOf, type OfDataset } from '../datasets.ts'
+import { cachedTensor, datasetOf, type OfDataset, type RowRule, throughRules } from '../datasets.ts'
 
 export interface ThumbnailStyle {
   column: string
+  rules?: RowRule[]
   recipe: Recipe
   look: Look
   /** In device pixels. */
@@ -28,8 +29,10 @@ const FEW_ROWS = 6
 
 const failed = (error: string): Thumbnail => ({ text: '!', error })
 
-function draw(tensor: Tensor | null, { recipe, look, size }: ThumbnailStyle): Thumbnail {
+function draw(run: Run, index: number, { recipe, look, size }: ThumbnailStyle): Thumbnail {
+  if (run.kind === 'invalid') return failed(run.error)
   try {
+    const tensor = run.kind === 'null' ? null : tensorAt(run, index)
     const drawn = tensor ? renderThumbnail(tensor, planRecipe(tensor, recipe), look, size) : 'null'
     return typeof drawn === 'string' ? { text: drawn } : drawn
   } catch (error) {
@@ -54,19 +57,17 @@ export async function drawThumbnails(
     try {
       if (count === 1) {
         // A row alone may be a large one, and is then likely to be in the cache as the main picture.
-        const tensor = await cachedTensor({ ...request, row }, context)
+        const tensor = await cachedTensor({ dataset: request.dataset, column, row }, context)
         rowBytes = tensor?.bytes.length ?? rowBytes
-        thumbnails.push(draw(tensor, request))
+        const run: Run = tensor ? { ...tensor, kind: 'tensors', count: 1 } : { kind: 'null', count: 1 }
+        thumbnails.push(draw(throughRules([run], request.rules)[0], 0, request))
         continue
       }
-      for (const run of await readRuns(datasetOf(request), column, row, row + count, context)) {
+      const stored = await readRuns(datasetOf(request), column, row, row + count, context)
+      for (const run of throughRules(stored, request.rules)) {
         for (let index = 0; index < run.count; index++) {
           await checkpoint(context)
-          thumbnails.push(
-            run.kind === 'invalid'
-              ? failed(run.error)
-              : draw(run.kind === 'null' ? null : tensorAt(run, index), request),
-          )
+          thumbnails.push(draw(run, index, request))
         }
       }
     } catch (error) {
