@@ -9,6 +9,7 @@ const outputDir = `test-results/${port}`
 export default defineConfig({
   testDir: 'e2e',
   outputDir,
+  globalSetup: './test/shared-notice.ts',
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -25,7 +26,7 @@ export default defineConfig({
     { name: 'chromium', use: { launchOptions: { executablePath: findBrowser(), args: browserArgs } } },
     {
       name: 'firefox',
-      testMatch: 'journey.spec.ts',
+      testMatch: ['journey.spec.ts', 'browsers.spec.ts'],
       // This channel drives an ordinary Firefox. Playwright has it up to 1.64.
       use: {
         browserName: 'firefox',

@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'package' ? ['test/package.check.ts'] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    globalSetup: ['test/shared-notice.ts'],
     setupFiles: ['test/setup.ts'],
     testTimeout: 120_000,
   },

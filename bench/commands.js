@@ -1,11 +1,11 @@
 // @ts-check
 // The command line beside pyarrow and numpy. Our time is the whole command; the peer's leaves out its start-up.
 import { execFileSync } from 'node:child_process'
-import { existsSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { dir, freshOutput, isWanted, median, outside, printHead, printRow, runs } from './settings.js'
+import { dir, freshOutput, isWanted, median, printHead, printRow, runs } from './settings.js'
 
-const MAIN_FILES = /^(u8_hwc|f32_chw|u8_tenth)\./
+const PEER = 'bench/peer.py'
 const TO_CHW = ['--to', 'CHW']
 
 /** The flags that do to each file what the peer does. @type {Record<string, string[]>} */
@@ -57,18 +57,17 @@ export function benchCommands() {
     for (const [name, recipe] of Object.entries(RECIPES)) {
       const [label, file] = [`${work} ${name}`, join(dir, name)]
       if (!isWanted(label) || (work === 'extract' && /\.arrow|tenth/.test(name))) continue
-      const script = MAIN_FILES.test(name) && existsSync(outside('peer.py')) ? outside('peer.py') : 'bench/peer.py'
       const [own, peer, copy] =
         work === 'extract'
           ? compare(
               'row.npy',
               (out) => [...ours, work, file, '--row=-1', '-o', out],
-              () => ['python', script, 'row', file, '-1'],
+              () => ['python', PEER, 'row', file, '-1'],
             )
           : compare(
               name,
               (out) => [...ours, work, file, out, ...recipe],
-              (out) => ['python', script, work, file, out],
+              (out) => ['python', PEER, work, file, out],
               (out) => ['cp', file, out],
             )
       const written = copy ? [`${(own.bytes / peer.bytes).toFixed(2)}×`, `${copy.seconds.toFixed(2)} s`] : ['', '']

@@ -17,9 +17,6 @@ export const runs = Number(values.runs)
 /** @param {string} label @returns {boolean} */
 export const isWanted = (label) => new RegExp(values.only).test(label)
 
-/** A generator and a peer that stand beside the project are used for the files that they cover. @param {string} name @returns {string} */
-export const outside = (name) => resolve('../shared/bench', name)
-
 /** A path in an empty folder, so that no run pays for removing the last one's output. @param {string} name @returns {string} */
 export function freshOutput(name) {
   rmSync(join(dir, 'out'), { recursive: true, force: true })

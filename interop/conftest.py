@@ -16,6 +16,12 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_DATASETS_OFFLINE"] = "1"
 
 
+def pytest_terminal_summary(terminalreporter):
+    if not SHARED.exists():
+        names = [path.name for path in sorted(ROOT.glob("interop/test_*.py")) if "SHARED" in path.read_text()]
+        terminalreporter.write_line(f"There is no ../shared, so its sets are skipped in {', '.join(names)}")
+
+
 @pytest.fixture(scope="session")
 def stridescope():
     """Runs the command, and fails the test unless it exits with `status`, if that is not None."""
