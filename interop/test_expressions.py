@@ -3,11 +3,14 @@
 import json
 import math
 
+import datasets
 import numpy as np
 import pytest
 import torch
 from oracle import random_bits, random_case
-from tensors import variable_table, write
+from PIL import Image
+from rules import random_rules
+from tensors import assert_same_bits, variable_table, write
 
 LIBRARIES = ["numpy", "torch", "einops"]
 
@@ -62,6 +65,10 @@ def test_random_recipe(stridescope, tmp_path, seed):
         "--as-dtype bool",
         "--as-dtype >bfloat16 --as=-1,3 --flip 1 --cast bool",
         "--as () --offset 3",
+        "--skip-bytes 3 --as-dtype >u4 --as=-1,2 --offset 0 --take 0=-1,::-2,1:3",
+        "--skip-bytes 7 --as-dtype uint8 --scale 1e20 --shift=-1/3",
+        "--skip-bytes 1 --as=-1 --offset 1",
+        "--to WCH --keep-logical --scale 1/3,2,-5 --round --cast int32",
         "--as 0,4 --offset 999",
         "--take H=-2::-2 --take W=:0:-1 --to WCH --keep-logical",
     ],
@@ -80,3 +87,31 @@ def test_cast_rounds_once(stridescope, tmp_path):
 def test_names_stay_text(stridescope, tmp_path):
     names = ['a\nraise SystemExit("a name ran")', 'b" -> \r', "lambda"]
     check(stridescope, tmp_path, [np.arange(24).reshape(2, 3, 4)], names, None, ["--to", "2,0,1"])
+
+
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_random_rules(stridescope, tmp_path, seed):
+    case = random_rules(seed)
+    case.write(tmp_path)
+    for library in LIBRARIES:
+        code = stridescope("extract", tmp_path, *case.flags, "--emit", library).stdout
+        for number, row in enumerate(case.source.values):
+            y = run(code.replace("\nrow = 0", f"\nrow = {number}"), library, row, case.source.permutation)
+            assert_same_bits(y, case.expected[number])
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_another_array_than_the_stored_one_is_refused(stridescope, tmp_path, library):
+    pixels = np.random.default_rng(0).integers(0, 256, (5, 6, 3), np.uint8)
+    columns = {"image": [Image.fromarray(pixels)], "array": [pixels]}
+    features = datasets.Features(image=datasets.Image(), array=datasets.Array3D(pixels.shape, "uint8"))
+    dataset = datasets.Dataset.from_dict(columns, features)
+    dataset.to_parquet(tmp_path / "in.parquet")
+    formatted = dataset.with_format("torch")[0]
+    for name in columns:
+        code = stridescope("extract", tmp_path / "in.parquet", "--column", name, "--flip=1", "--emit", library).stdout
+        with pytest.raises(AssertionError):
+            exec(code, {"x": formatted[name] if library == "torch" else formatted[name].numpy()})
+        scope = {"cell": dataset[0][name], "np": np}
+        exec(code.replace("# x = ", "x = "), scope)
+        assert_same_bits(np.asarray(scope["y"]), pixels[:, ::-1])

@@ -1,8 +1,7 @@
-import { EXPRESSIONS, type Library } from '../../core/codegen/expressions.ts'
-import { UserError } from '../../core/errors.ts'
-import { planRecipe } from '../../core/recipe/plan.ts'
-import { readTensor, resolveRow } from '../../dataset/rows.ts'
+import type { Library } from '../../core/codegen/expressions.ts'
+import { resolveRow } from '../../dataset/rows.ts'
 import type { TypedEdit } from '../../jobs/export/edit-flags.ts'
+import { columnExpression } from '../../jobs/script/expression.ts'
 import { withDataset } from '../run.ts'
 import { printCode } from '../terminal.ts'
 import { oneEdit, type RowOptions } from './extract.ts'
@@ -13,10 +12,8 @@ interface ExpressionOptions extends RowOptions {
 
 export async function printExpression(file: string, typed: TypedEdit[], options: ExpressionOptions): Promise<void> {
   await withDataset(file, options, async (dataset, context) => {
-    const { column: name, recipe } = await oneEdit(dataset, typed, options)
+    const edit = await oneEdit(dataset, typed, options)
     const row = resolveRow(dataset.info, options.row)
-    const tensor = await readTensor(dataset, name, row, context)
-    if (!tensor) throw new UserError(`Row ${row} of "${name}" is null; choose another with --row`)
-    printCode(EXPRESSIONS[options.emit](planRecipe(tensor, recipe), tensor))
+    printCode(await columnExpression(dataset, edit, { library: options.emit, row }, context))
   })
 }

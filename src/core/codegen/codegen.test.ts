@@ -11,7 +11,7 @@ const chw: Layout = { dtype: 'uint8', shape: [3, 4, 5], dimNames: ['C', 'H', 'W'
 
 function statements(library: Library, query: string, layout = chw) {
   const code = EXPRESSIONS[library](planRecipe(layout, recipeFromEntries(new URLSearchParams(query))), layout)
-  return code.split('\n').filter((line) => !/^(#|import|from|$)/.test(line))
+  return code.split('\n').filter((line) => !/^(#|import|from|assert|$)/.test(line))
 }
 
 test.each<[Library, string, string[]]>([

@@ -1,14 +1,22 @@
 import { type DType, itemSize } from '../tensor/dtype.ts'
 import { permuted } from '../tensor/permutation.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor/tensor.ts'
 import { formatTuple } from '../text/format.ts'
-import { shapeArguments, Snippet } from './snippet.ts'
+import { type Dialect, shapeArguments, type Snippet } from './snippet.ts'
 import { type Shaping, type Steps, stepsOf } from './steps.ts'
 
-/** Python that gives `y`, the recipe's result in logical order, from the numpy array `x`. It fits every row that the recipe fits. */
-export function numpyExpression(plan: Plan, layout: Layout): string {
-  const [code, steps] = [new Snippet(), stepsOf(plan, layout)]
+export const NUMPY: Dialect = {
+  array: 'a numpy array',
+  dtype: dtypeName,
+  fromCell: (dtype) => `np.array(cell, "${dtype}")`,
+  write: writeNumpy,
+}
+
+/** With `rearrange` for every reshape and transposition. */
+export const EINOPS: Dialect = { ...NUMPY, write: writeEinops }
+
+function writeNumpy(code: Snippet, plan: Plan): void {
+  const steps = stepsOf(plan)
   const transpose = (order: number[] | null): void => {
     if (order) code.value += `.transpose(${order.join(', ')})`
   }
@@ -16,19 +24,17 @@ export function numpyExpression(plan: Plan, layout: Layout): string {
     const { sizeNames, toPhysical, shaping } = steps.reread
     code.unpackShape(sizeNames)
     transpose(toPhysical)
-    if (plan.recipe.asDtype || shaping?.kind !== 'reshape' || shaping.range) flatten(code, plan, layout)
+    if (plan.recipe.asDtype || shaping?.kind !== 'reshape' || shaping.range) flatten(code, plan)
     if (shaping) giveShape(code, shaping, plan.stored.view.dtype)
     code.assign('y')
   }
   transpose(steps.transpose)
   selectAndMove(code, steps, plan)
   transpose(steps.restore)
-  return code.finish('a numpy array', plan, layout)
 }
 
-/** As `numpyExpression`, with `rearrange` for every reshape and transposition. */
-export function einopsExpression(plan: Plan, layout: Layout): string {
-  const [code, steps] = [new Snippet(), stepsOf(plan, layout)]
+function writeEinops(code: Snippet, plan: Plan): void {
+  const steps = stepsOf(plan)
   const rearrange = (from: string, to: string[], sizes: string[] = []): void => {
     code.value = `rearrange(${[code.value, `"${from} -> ${to.join(' ')}"`, ...sizes].join(', ')})`
   }
@@ -40,7 +46,7 @@ export function einopsExpression(plan: Plan, layout: Layout): string {
   if (reread) {
     code.unpackShape(reread.sizeNames)
     transpose(steps.inputAxes, reread.toPhysical)
-    flatten(code, plan, layout)
+    flatten(code, plan)
   }
   if (shaping?.kind === 'reshape' && axes.length > 0) {
     code.keepRange(shaping)
@@ -54,7 +60,6 @@ export function einopsExpression(plan: Plan, layout: Layout): string {
   selectAndMove(code, steps, plan)
   if (steps.restore) code.assign('y')
   transpose(permuted(axes, steps.transpose), steps.restore)
-  return code.finish('a numpy array', plan, layout)
 }
 
 function dtypeName(dtype: DType): string {
@@ -62,11 +67,12 @@ function dtypeName(dtype: DType): string {
   return dtype === 'bfloat16' ? 'ml_dtypes.bfloat16' : `np.${dtype}`
 }
 
-function flatten(code: Snippet, plan: Plan, layout: Layout): void {
+function flatten(code: Snippet, plan: Plan): void {
   code.value += '.ravel()'
   if (!plan.recipe.asDtype) return
   const { dtype, bigEndian } = plan.recipe.asDtype
-  code.dropPartialElement(plan, layout)
+  if (plan.recipe.skipBytes) code.value += `.view(np.uint8)[${plan.recipe.skipBytes}:]`
+  code.dropPartialElement(plan)
   // A bool must be 0 or 1.
   if (dtype === 'bool') code.value += '.view(np.uint8).astype(bool)'
   else code.value += `.view(${dtypeName(dtype)})${bigEndian ? '.byteswap()' : ''}`
@@ -86,8 +92,15 @@ function giveShape(code: Snippet, shaping: Shaping, dtype: DType): void {
   code.value = `np.ndarray(${formatTuple(shaping.sizes)}, flat.dtype, flat${offset}, strides=${strides})`
 }
 
-function selectAndMove(code: Snippet, steps: Steps, { recipe: { to, cast } }: Plan): void {
+function selectAndMove(code: Snippet, steps: Steps, plan: Plan): void {
+  const { recipe, arithmetic, output } = plan
+  const { to, cast } = recipe
   code.select(steps.selections)
-  if (cast) code.value += `.astype(${dtypeName(cast)}${to ? ', order="C"' : ''})`
+  if (arithmetic) {
+    code.value += '.astype(np.float64)'
+    code.multiplyAndAdd(plan, steps, (list) => `np.array(${list})`)
+    if (arithmetic.round) code.value = `np.rint(${code.value})`
+  }
+  if (cast ?? arithmetic) code.value += `.astype(${dtypeName(output.dtype)}${to ? ', order="C"' : ''})`
   else if (to) code.value += '.copy()'
 }

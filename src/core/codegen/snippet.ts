@@ -1,10 +1,20 @@
-import { itemSize } from '../tensor/dtype.ts'
-import { permuted } from '../tensor/permutation.ts'
+import { type DType, itemSize } from '../tensor/dtype.ts'
 import { selectionText } from '../recipe/flags.ts'
+import { numberText } from '../recipe/numbers.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor/tensor.ts'
+import type { Parts } from '../recipe/recipe.ts'
 import { formatTuple } from '../text/format.ts'
-import type { SelectStep, Shaping, Size } from './steps.ts'
+import type { SelectStep, Shaping, Size, Steps } from './steps.ts'
+
+/** How one array library is spoken to. */
+export interface Dialect {
+  /** What `x` is. */
+  array: string
+  dtype(dtype: DType): string
+  /** The array of a list or a Pillow picture that is called `cell`. */
+  fromCell(dtype: DType): string
+  write(code: Snippet, plan: Plan): void
+}
 
 /** A few lines of Python that turn `x` into `y`, built up as one growing expression. */
 export class Snippet {
@@ -28,8 +38,8 @@ export class Snippet {
   }
 
   /** A strided view may leave out a last, partial element, which no library's `view` allows. */
-  dropPartialElement({ recipe }: Plan, layout: Layout): boolean {
-    const ratio = recipe.asDtype ? itemSize(recipe.asDtype.dtype) / itemSize(layout.dtype) : 1
+  dropPartialElement({ recipe, input }: Plan): boolean {
+    const ratio = recipe.asDtype ? itemSize(recipe.asDtype.dtype) / (recipe.skipBytes ? 1 : itemSize(input.dtype)) : 1
     if (ratio <= 1 || (recipe.strides === undefined && recipe.offset === undefined)) return false
     this.assign('flat')
     this.value += `[:len(flat) // ${ratio} * ${ratio}]`
@@ -41,47 +51,47 @@ export class Snippet {
     const groups: SelectStep[][] = []
     for (const next of selections) {
       const clashes = (other: SelectStep): boolean =>
-        other.dim === next.dim || ('indices' in other && 'indices' in next)
+        other.dim === next.dim || !('slice' in other || 'slice' in next)
       if (groups.at(-1)?.some(clashes) ?? true) groups.push([])
       groups.at(-1)!.push(next)
     }
     for (const group of groups) {
       const parts = Array.from({ length: Math.max(...group.map(({ dim }) => dim)) + 1 }, () => ':')
-      for (const one of group) parts[one.dim] = 'indices' in one ? `[${one.indices.join(', ')}]` : selectionText(one)
+      if (group.some((one) => 'parts' in one)) this.assign('y')
+      for (const one of group) {
+        if ('slice' in one) parts[one.dim] = selectionText(one)
+        else parts[one.dim] = indexList('parts' in one ? one.parts : one.indices, one.dim)
+      }
       this.value += `[${parts.join(', ')}]`
     }
   }
 
-  finish(kind: string, plan: Plan, layout: Layout): string {
-    this.assign('y')
-    const code = this.lines.join('\n')
-    const imports = Object.entries(IMPORTS).filter(([use]) => code.includes(use))
-    const { shape, dimNames, permutation } = layout
-    const order = permutation ? ' in logical order' : ''
-    const input = describe(layout.dtype, permuted(shape, permutation), dimNames && permuted(dimNames, permutation))
-    return [
-      ...imports.map(([, line]) => line),
-      ...(imports.length > 0 ? [''] : []),
-      `# x: one row as ${kind}${order}, here ${input}`,
-      code,
-      `# y: ${describe(plan.output.dtype, plan.logical.shape, plan.logicalNames)}`,
-    ].join('\n')
+  /** Goes on from float64 values. `vector` makes an array of a list. */
+  multiplyAndAdd({ arithmetic, axes }: Plan, { channel }: Steps, vector: (list: string) => string): void {
+    const operand = (values: number[]): string => {
+      if (values.length === 1) return floatText(values[0]).replace(/.*[/-].*/, '($&)')
+      const behind = ', None'.repeat(axes.length - 1 - channel!)
+      return vector(`[${values.map(floatText).join(', ')}]`) + (behind && `[:${behind}]`)
+    }
+    const { scale, shift } = arithmetic!
+    if (scale) this.value += ` * ${operand(scale)}`
+    if (shift) this.value += ` + ${operand(shift)}`
+    if (scale ?? shift) this.assign('y')
   }
 }
 
-const IMPORTS = {
-  'ml_dtypes.': 'import ml_dtypes',
-  'np.': 'import numpy as np',
-  'torch.': 'import torch',
-  'rearrange(': 'from einops import rearrange',
+function indexList(parts: Parts, dim: number): string {
+  const items = parts.map((part) =>
+    typeof part === 'number' ? part : `*range(y.shape[${dim}])[${selectionText({ slice: part })}]`,
+  )
+  return `[${items.join(', ')}]`
+}
+
+/** Python reads a run of digits as an integer, which array libraries hold in 64 bits. */
+export function floatText(value: number): string {
+  return numberText(value).replace(/(?<![.\d])\d{16,}(?![.\de])/, '$&.0')
 }
 
 export function shapeArguments(sizes: Size[]): string {
   return sizes.join(', ') || '()'
-}
-
-/** A name from the file must not be able to end the comment. */
-function describe(dtype: string, shape: number[], names: string[] | null): string {
-  const label = (dim: number): string => (names ? `${names[dim].replace(/[^\p{L}\p{N}_ -]/gu, '?')}=` : '')
-  return `${dtype} ${formatTuple(shape.map((size, dim) => label(dim) + size))}`
 }

@@ -2,7 +2,7 @@ import { dimKind } from '../tensor/dim-names.ts'
 import { identity, inverse, isIdentity, permuted } from '../tensor/permutation.ts'
 import { resolveDim, type Plan } from '../recipe/plan.ts'
 import type { Selection, Slice } from '../recipe/recipe.ts'
-import { elementCount, type Layout } from '../tensor/tensor.ts'
+import { elementCount } from '../tensor/tensor.ts'
 import { extent, makeView } from '../tensor/view.ts'
 
 /** A number, or Python that works it out for each row. */
@@ -30,12 +30,14 @@ export interface Steps {
   axes: string[]
   transpose: number[] | null
   selections: SelectStep[]
+  /** The dimension that a scale or shift runs along, after `transpose`. */
+  channel: number | null
   /** After the elements have moved, the transposition back to logical order. */
   restore: number[] | null
 }
 
-export function stepsOf(plan: Plan, layout: Layout): Steps {
-  const { recipe, stored } = plan
+export function stepsOf(plan: Plan): Steps {
+  const { recipe, stored, arithmetic, input: layout } = plan
   const declared = layout.permutation ?? identity(layout.shape.length)
   const fileAxes = axisNames(layout.dimNames, layout.shape.length)
   const inputAxes = permuted(fileAxes, declared)
@@ -55,6 +57,7 @@ export function stepsOf(plan: Plan, layout: Layout): Steps {
     axes: permuted(axisNames(stored.dimNames, rank), held),
     transpose: unlessIdentity(wanted.map((dim) => held.indexOf(dim))),
     selections: selectionsOf(plan, wanted),
+    channel: typeof arithmetic?.channel === 'number' ? wanted.indexOf(plan.axes[arithmetic.channel]) : null,
     restore,
   }
 }

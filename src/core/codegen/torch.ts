@@ -1,14 +1,21 @@
 import { type DType, DTYPES, itemSize } from '../tensor/dtype.ts'
 import type { Plan } from '../recipe/plan.ts'
-import type { Layout } from '../tensor/tensor.ts'
 import { formatTuple } from '../text/format.ts'
-import { shapeArguments, Snippet } from './snippet.ts'
+import { type Dialect, shapeArguments, type Snippet } from './snippet.ts'
 import { type SelectStep, type Shaping, stepsOf } from './steps.ts'
 
-/** As `numpyExpression`, where `x` and `y` are PyTorch tensors. */
-export function torchExpression(plan: Plan, layout: Layout): string {
-  const [code, steps] = [new Snippet(), stepsOf(plan, layout)]
-  const { asDtype, to, cast } = plan.recipe
+export const TORCH: Dialect = {
+  array: 'a PyTorch tensor',
+  dtype: (dtype) => `torch.${dtype}`,
+  fromCell: (dtype) => `torch.from_numpy(np.array(cell, "${dtype}"))`,
+  write: writeTorch,
+}
+
+function writeTorch(code: Snippet, plan: Plan): void {
+  const steps = stepsOf(plan)
+  const { arithmetic } = plan
+  const { asDtype, to } = plan.recipe
+  const cast = arithmetic ? plan.output.dtype : plan.recipe.cast
   const { dtype } = plan.stored.view
   const permute = (order: number[] | null): void => {
     if (order) code.value += `.permute(${order.join(', ')})`
@@ -17,29 +24,35 @@ export function torchExpression(plan: Plan, layout: Layout): string {
     const { sizeNames, toPhysical, shaping } = steps.reread
     code.unpackShape(sizeNames)
     permute(toPhysical)
-    if (asDtype || shaping?.kind !== 'reshape' || shaping.range) flatten(code, plan, layout)
+    if (asDtype || shaping?.kind !== 'reshape' || shaping.range) flatten(code, plan)
     if (shaping) giveShape(code, shaping, dtype)
     code.assign('y')
   }
   permute(steps.transpose)
   select(code, steps.selections, dtype)
-  if (cast === 'float16' && dtype === 'float64') {
+  if (arithmetic) {
+    code.value += '.double()'
+    code.multiplyAndAdd(plan, steps, (list) => `torch.tensor(${list}, dtype=torch.float64)`)
+    if (arithmetic.round) code.value += '.round()'
+  }
+  if (cast === 'float16' && (arithmetic || dtype === 'float64')) {
     code.assign('y')
     code.lines.push('# PyTorch would round twice, by way of float32')
     code.value = 'torch.from_numpy(y.numpy().astype("float16"))'
   } else if (cast) code.value += `.to(torch.${cast})`
   if (to) code.value += '.contiguous()'
   permute(steps.restore)
-  return code.finish('a PyTorch tensor', plan, layout)
 }
 
-function flatten(code: Snippet, plan: Plan, layout: Layout): void {
+function flatten(code: Snippet, plan: Plan): void {
   // Unlike `flatten`, `ravel` always gives contiguous memory, which `view` and `as_strided` count on.
   code.value += '.ravel()'
   if (!plan.recipe.asDtype) return
   const { dtype, bigEndian } = plan.recipe.asDtype
+  const { skipBytes } = plan.recipe
+  if (skipBytes) code.value += `.view(torch.uint8)[${skipBytes}:]`
   // Such a row may start in the middle of an element of its batch's storage.
-  if (code.dropPartialElement(plan, layout)) code.value += '.clone()'
+  if (code.dropPartialElement(plan) || skipBytes) code.value += '.clone()'
   if (bigEndian) code.value += `.view(torch.uint8).view(-1, ${itemSize(dtype)}).flip(1).ravel()`
   code.value += dtype === 'bool' ? '.view(torch.uint8).bool()' : `.view(torch.${dtype})`
 }

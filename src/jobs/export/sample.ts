@@ -3,8 +3,8 @@ import { elementCount, type Layout, layoutOf, sameItems } from '../../core/tenso
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { readTensor, scanShapes } from '../../dataset/rows.ts'
-import { rowRange, type RowSelection } from '../../dataset/selection.ts'
+import { readRuns, scanShapes } from '../../dataset/rows.ts'
+import { rowRange, type RowSelection, within } from '../../dataset/selection.ts'
 
 /** The first row is nearly always the one that is wanted, so little is read beyond it. */
 const SEARCH_BYTES = 2 ** 16
@@ -17,18 +17,33 @@ export async function sampleLayout(
   rows: RowSelection,
   context: Context,
 ): Promise<Layout> {
-  if (column.shape) return layoutOf({ ...column, shape: column.shape })
-  let found: { row: number; shape: number[] } | undefined
+  let found = await firstLayout(dataset, column, rows, context)
+  // The rows that are left out still tell what the column is like.
+  if (!found && rows.count < dataset.info.rows)
+    found = await firstLayout(dataset, column, rowRange(0, dataset.info.rows), context)
+  return found?.layout ?? assumedLayout(column, recipe)
+}
+
+/** Null where no selected row holds a tensor, and the type does not tell either. */
+export async function firstLayout(
+  dataset: Dataset,
+  column: ColumnInfo,
+  rows: RowSelection,
+  context: Context,
+): Promise<{ row: number; layout: Layout } | null> {
+  if (column.shape) return { row: rows.at(0), layout: layoutOf({ ...column, shape: column.shape }) }
+  let found: { row: number } | undefined
   const note = (shape: number[] | null, row: number): boolean => {
-    if (shape) found = { row, shape }
+    if (shape) found = { row }
     return !shape
   }
   await scanShapes(dataset, column.name, rows, note, context, SEARCH_BYTES)
-  // The rows that are left out still tell what the column is like.
-  if (!found && rows.count < dataset.info.rows)
-    await scanShapes(dataset, column.name, rowRange(0, dataset.info.rows), note, context, SEARCH_BYTES)
-  if (!found) return assumedLayout(column, recipe)
-  return layoutOf({ ...((await readTensor(dataset, column.name, found.row, context)) ?? column), shape: found.shape })
+  if (!found) return null
+  const { row } = found
+  const [run] = await readRuns(dataset, column.name, row, row + 1, context)
+  // An invalid row is reported if it comes to be written.
+  if (run.kind !== 'tensors') return firstLayout(dataset, column, within(rows, row + 1, Infinity), context)
+  return { row, layout: layoutOf(run) }
 }
 
 export async function allShapesEqual(

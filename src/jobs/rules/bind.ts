@@ -22,7 +22,8 @@ export async function bindRules(dataset: Dataset, edit: ColumnEdit, context: Con
     const ranges = await pickRows(dataset, rows, context)
     // A split without rows must still change its type as its namesakes do.
     const whole = countRows(ranges) === dataset.info.rows && (ranges.length > 0 || picksEmpty(dataset, rows))
-    if (ranges.length > 0 || whole) bound.push({ index, recipe, ranges, whole, flat })
+    const numbered = !whole || Boolean(rows.at ?? rows.where)
+    if (ranges.length > 0 || whole) bound.push({ index, recipe, ranges, whole, numbered, flat })
   }
   return bound
 }

@@ -1,17 +1,8 @@
 import { UserError } from '../../core/errors.ts'
-import { rangesWithin } from '../../core/recipe/ranges.ts'
 import { byteLengthOf, type Layout } from '../../core/tensor/tensor.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { declareSizes } from '../../formats/encodings/encoding.ts'
 import { type BoundRule, misfit, planRule } from './apply.ts'
-
-/** Rows that go through the same rules. */
-export interface Group {
-  rules: BoundRule[]
-  /** The first run of them. */
-  start: number
-  end: number
-}
 
 /** What is known of a group's rows afterwards: one row's layout, and the sizes that hold for all. */
 export interface Outcome {
@@ -21,27 +12,6 @@ export interface Outcome {
   growth: number
   /** How many rules for only some rows it went through. */
   exceptions: number
-}
-
-export function groupsWithin(rules: BoundRule[], start: number, end: number): Group[] {
-  const flips = new Map<number, number[]>([[start, []]])
-  rules.forEach(({ ranges }, index) => {
-    for (const row of rangesWithin(ranges, start, end).flat()) flips.set(row, [...(flips.get(row) ?? []), index])
-  })
-  const bounds = [...flips.keys()].filter((row) => row < end).sort((a, b) => a - b)
-  const active = new Set<number>()
-  const groups = new Map<string, Group>()
-  bounds.forEach((row, at) => {
-    for (const index of flips.get(row)!) if (!active.delete(index)) active.add(index)
-    const indices = [...active].sort((a, b) => a - b)
-    if (!groups.has(indices.join()))
-      groups.set(indices.join(), {
-        rules: indices.map((index) => rules[index]),
-        start: row,
-        end: bounds[at + 1] ?? end,
-      })
-  })
-  return start < end ? [...groups.values()] : [{ rules: rules.filter(({ whole }) => whole), start, end }]
 }
 
 /** Where a rule does not fit the sample, why. */

@@ -1,4 +1,4 @@
-import CRC32 from 'crc-32'
+import crc32 from 'crc-32'
 import { UserError } from '../../core/errors.ts'
 import { rangesOfParts, rangesWithin } from '../../core/recipe/ranges.ts'
 import type { Parts } from '../../core/recipe/recipe.ts'
@@ -22,9 +22,9 @@ async function digestOf(dataset: Dataset, column: string, rows: number[], contex
   let crc = 0
   for (const row of rows) {
     const [run] = await readRuns(dataset, column, row, row + 1, context)
-    crc = CRC32.str(run.kind === 'tensors' ? `${run.dtype} ${run.shape.join()};` : run.kind, crc)
+    crc = crc32.str(run.kind === 'tensors' ? `${run.dtype} ${run.shape.join()};` : run.kind, crc)
     // The bytes under a null element may be any.
-    if (run.kind === 'tensors') crc = CRC32.buf(run.valid?.includes(0) ? run.valid : run.bytes, crc)
+    if (run.kind === 'tensors') crc = crc32.buf(run.valid?.includes(0) ? run.valid : run.bytes, crc)
   }
   return (crc >>> 0).toString(16).padStart(8, '0')
 }

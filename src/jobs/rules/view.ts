@@ -1,17 +1,16 @@
 import { UserError } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { formatCount } from '../../core/text/format.ts'
-import type { Dataset, OpenFile, Shard } from '../../dataset/dataset.ts'
-import { columnIn, findColumn } from '../../dataset/rows.ts'
-import { rowRange } from '../../dataset/selection.ts'
+import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
+import { findColumn } from '../../dataset/rows.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo, TensorColumn } from '../../formats/encodings/column.ts'
 import { shapesOfRuns } from '../../formats/encodings/table-column.ts'
 import type { ColumnEdit } from '../export/request.ts'
-import { sampleLayout } from '../export/sample.ts'
 import { applyRules, type BoundRule, touchedRanges } from './apply.ts'
 import { bindRules } from './bind.ts'
-import { declaredAfter, groupsWithin, type Outcome, outcomeOf } from './declared.ts'
+import { declaredAfter, type Outcome, outcomeOf } from './declared.ts'
+import { groupsWithin, samplesOf } from './samples.ts'
 
 /** One column's rules in one data set, as plain JSON. */
 export interface RuledColumn {
@@ -51,7 +50,7 @@ async function ruleColumns(
     if (!dataset.info.columns.some(({ name }) => name === edit.column)) continue
     const rules = await bindRules(dataset, edit, context)
     if (withPlain && !isEmptyRecipe(edit.recipe))
-      rules.push({ index: null, recipe: edit.recipe, ranges: [0, dataset.info.rows], whole: true, flat: false })
+      rules.push({ index: null, recipe: edit.recipe, ranges: [0, dataset.info.rows], whole: true, numbered: false, flat: false })
     if (rules.length > 0) columns.push(await ruleColumn(dataset, edit.column, rules, context))
   }
   return columns
@@ -60,39 +59,13 @@ async function ruleColumns(
 async function ruleColumn(dataset: Dataset, name: string, rules: BoundRule[], context: Context): Promise<RuledColumn> {
   const outcomes: (Outcome | string)[] = []
   let error: string | null = null
-  for (const { column, firstRow, rows } of await partsOf(dataset, name, context)) {
-    for (const group of groupsWithin(rules, firstRow, firstRow + rows)) {
-      const sampled = rowRange(group.start, group.end - group.start)
-      const sample = await sampleLayout(dataset, column, group.rules[0]?.recipe ?? {}, sampled, context).catch(ignored)
-      const outcome = sample ? outcomeOf(column, sample, group.rules) : ''
-      if (typeof outcome === 'string' && column.shape)
-        error ??= `Column "${name}", row ${formatCount(group.start)}: ${outcome}`
-      outcomes.push(outcome)
-    }
+  for (const { column, rules: own, row, layout } of await samplesOf(dataset, name, rules, context)) {
+    const outcome = outcomeOf(column, layout, own)
+    if (typeof outcome === 'string' && column.shape) error ??= `Column "${name}", row ${formatCount(row)}: ${outcome}`
+    outcomes.push(outcome)
   }
   const growth = outcomes.reduce((most, each) => (typeof each === 'string' ? most : Math.max(most, each.growth)), 1)
   return { info: declaredAfter(findColumn(dataset.info, name), outcomes), rules, growth, error }
-}
-
-/** An invalid row is reported when it is read. */
-function ignored(error: unknown): null {
-  if (error instanceof UserError) return null
-  throw error
-}
-
-type Part = Pick<Shard, 'firstRow' | 'rows'> & { column: ColumnInfo }
-
-/** The whole data set, or each shard by itself where they fix different shapes, which a rule may bring together. */
-async function partsOf(dataset: Dataset, name: string, context: Context): Promise<Part[]> {
-  const column = findColumn(dataset.info, name)
-  const whole = [{ column, firstRow: 0, rows: dataset.info.rows }]
-  const parts: Part[] = []
-  for (const shard of column.shape ? [] : dataset.shards.filter(({ rows }) => rows > 0)) {
-    const own = columnIn(await shard.open(context), name, shard.location.name)
-    if (!own.shape) return whole
-    parts.push({ column: own, firstRow: shard.firstRow, rows: shard.rows })
-  }
-  return parts.length > 0 ? parts : whole
 }
 
 function viewOf(dataset: Dataset, rules: RuledColumn[]): DatasetView {

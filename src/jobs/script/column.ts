@@ -12,8 +12,8 @@ import type { FieldPath, Table } from '../../formats/table.ts'
 import type { ColumnPlan } from '../export/column-plan.ts'
 import { cellReader } from './cell-reader.ts'
 import { bound, bytes, call, type Code, code, dict, tuple } from './literal.ts'
-import { castFunction } from './recipe.ts'
 import { cannotScript } from './refusal.ts'
+import type { ColumnSteps } from './steps.ts'
 
 const WRITERS: Record<OutputType, string> = {
   fixed: 'write_fixed',
@@ -38,14 +38,15 @@ export interface ColumnSource {
   table: Table
   column: TensorColumn
   plan: ColumnPlan
+  /** One row, before its rules and after them. */
   sample: Layout
+  ruled: Layout
 }
 
 /** The script's `Column`. With `ownShapes`, each output file takes its sizes from its own rows. */
-export function columnCode(source: ColumnSource, recipe: Code, ownShapes: boolean): Code {
+export function columnCode(source: ColumnSource, steps: ColumnSteps, ownShapes: boolean): Code {
   const { table, column, plan, sample } = source
   const { type, layout, frames } = plan
-  const { asDtype, cast } = plan.recipe
   if (column.inSteps) throw cannotScript(`convert "${column.name}", which lies in a list of structs`)
   const fromImages = column.encoding === HUGGINGFACE_IMAGE || column.encoding === IMAGE_BYTES
   if (fromImages && sample.dtype !== 'uint8' && sample.shape.length - (column.frameDims ?? 0) > 2)
@@ -56,6 +57,7 @@ export function columnCode(source: ColumnSource, recipe: Code, ownShapes: boolea
   const field = fieldAt(table.schema, column.path)
   const keepsNames =
     type === 'image' &&
+    !plan.inPlace &&
     column.encoding === HUGGINGFACE_IMAGE &&
     !column.frameDims &&
     isText(field.type.children[childIndex(field, 'path')].type)
@@ -63,9 +65,9 @@ export function columnCode(source: ColumnSource, recipe: Code, ownShapes: boolea
   return call('Column', {
     path: tuple(namesOf(table.schema, column.path)),
     shapes_in: column.shapePath && namesOf(table.schema, column.shapePath).at(-1),
-    read: column.frameDims && !allowsUnequalFrames(plan, sample) ? bound('read_equal_frames', { read }) : read,
-    recipe,
-    cast: cast && castFunction(asDtype?.dtype ?? sample.dtype, cast),
+    read: column.frameDims && !allowsUnequalFrames(plan, source.ruled) ? bound('read_equal_frames', { read }) : read,
+    ...steps,
+    repaint: plan.inPlace && code('repainted'),
     write: frames ? bound('write_frames', { write: code(WRITERS[type]), extension }) : code(WRITERS[type]),
     dtype: type === 'image' ? null : layout.dtype,
     shape: type === 'image' ? null : layout.shape.map((size) => (ownShapes ? null : size)),
@@ -77,7 +79,7 @@ export function columnCode(source: ColumnSource, recipe: Code, ownShapes: boolea
 
 /** Frames of unequal shape are converted one by one, which is right only if the recipe leaves their order alone. */
 function allowsUnequalFrames({ frames, recipe }: ColumnPlan, sample: Layout): boolean {
-  const { logical, logicalNames } = planRecipe(sample, { ...recipe, to: undefined, keepLogical: false })
-  const dims = [...(recipe.take ?? []).map(({ dim }) => dim), ...(recipe.flip ?? [])]
+  const { logical, logicalNames, recipe: own } = planRecipe(sample, { ...recipe, to: undefined, keepLogical: false })
+  const dims = [...(own.take ?? []).map(({ dim }) => dim), ...(own.flip ?? [])]
   return frames && !recipe.strides && dims.every((dim) => resolveDim(dim, logical.shape, logicalNames) > 0)
 }

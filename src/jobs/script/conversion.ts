@@ -12,26 +12,10 @@ import { columnCode, type ColumnSource, namesOf } from './column.ts'
 import { fileReader, tableWriter } from './containers.ts'
 import { bound, call, type Code, code, dict, tuple, type Value } from './literal.ts'
 import { metadataCode } from './metadata.ts'
-import { recipeFunction } from './recipe.ts'
+import { columnSteps, type Recipes } from './steps.ts'
 
 /** A script holds each row of a batch as an object of its own. */
 const MOST_BATCH_ROWS = 2 ** 14
-
-/** A script's recipe functions, each once. */
-export class Recipes {
-  readonly #names = new Map<string, string>()
-  readonly functions: string[] = []
-
-  nameOf({ plan, sample }: ColumnSource): Code {
-    const key = recipeFunction('', plan.recipe, sample).replace(/#.*/g, '')
-    if (!this.#names.has(key)) {
-      const name = `recipe_${this.#names.size + 1}`
-      this.#names.set(key, name)
-      this.functions.push(recipeFunction(name, plan.recipe, sample))
-    }
-    return code(this.#names.get(key)!)
-  }
-}
 
 export type ConversionFields = Record<string, Value | undefined>
 
@@ -46,12 +30,18 @@ export async function conversionFields(
   const { table } = file
   const { schema, origins, changes } = arrange(file, spec)
   const sources: ColumnSource[] = []
+  const columns: Code[] = []
+  const isNpy = spec.target === 'npy'
   for (const plan of spec.columns) {
     const column = file.columns.find(({ name }) => name === plan.name)!
     const info = dataset.info.columns.find(({ name }) => name === plan.name)!
-    sources.push({ table, column, plan, sample: await sampleLayout(dataset, info, plan.recipe, rows, context) })
+    const sample = await sampleLayout(dataset, info, (plan.rules.at(0) ?? plan).recipe, rows, context)
+    const { steps, ruled } = await columnSteps(dataset, plan, sample, recipes, context)
+    const source = { table, column, plan, sample, ruled }
+    sources.push(source)
+    columns.push(columnCode(source, steps, isNpy && toFolder))
   }
-  const isNpy = spec.target === 'npy'
+  const numbersRows = spec.columns.some(({ rules }) => rules.some(({ numbered }) => numbered))
   const drop = changes.columns.filter(({ written }) => !written).map(({ names }) => tuple(names))
   const respelled = respelledPaths(table, origins)
   const stacks = !toFolder || dataset.info.format !== 'npy' || dataset.info.rowsAxis === 'on'
@@ -60,7 +50,8 @@ export async function conversionFields(
     write: isNpy ? bound('write_npy', { stack: stacks && undefined }) : tableWriter(spec, schema.fields),
     batch_rows: await batchRows(file, sources, context),
     rows: rowsCode(rows, dataset.info.rows),
-    columns: sources.map((source) => columnCode(source, recipes.nameOf(source), isNpy && toFolder)),
+    shard_rows: numbersRows ? dataset.shards.map((shard) => shard.rows) : undefined,
+    columns,
     drop: drop.length > 0 && !isNpy ? drop : undefined,
     adjust_fields: respelled.length > 0 ? dict(respelled.map((path) => [path, code('in_specified_form')])) : undefined,
     adjust_metadata: isNpy ? undefined : metadataCode(table.schema, changes),

@@ -1,4 +1,5 @@
 import { containerOfName } from '../../formats/containers.ts'
+import { literalPattern } from '../../core/recipe/rules.ts'
 import type { Context } from '../../formats/context.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
 import { copiedFile } from '../export/folder/files.ts'
@@ -6,10 +7,11 @@ import type { FolderFile } from '../export/folder/part.ts'
 import type { FolderPlan } from '../export/folder/plan.ts'
 import { isDescription } from '../export/folder/side-files.ts'
 import { folderOf, isClutter, patternOf } from '../../dataset/shards/names.ts'
-import { conversionCode, type ConversionFields, conversionFields, Recipes } from './conversion.ts'
+import { conversionCode, type ConversionFields, conversionFields } from './conversion.ts'
 import { call, type Code, code, dict, multiline, tuple, type Value } from './literal.ts'
 import { cannotScript } from './refusal.ts'
 import { type ScriptPaths, scriptText } from './script.ts'
+import { Recipes } from './steps.ts'
 
 /**
  * A script that converts a folder shard by shard. Given `listed`, every file that the folder now holds, the script lists
@@ -32,8 +34,9 @@ export async function folderScript(
   for (const { dataset, plan, suffix } of parts) {
     if (!plan) continue
     if (plan.rows.count < dataset.info.rows) throw cannotScript('leave rows out of a folder')
-    const fields = { suffix, ...(await conversionFields(dataset, plan, { recipes, toFolder: true }, context)) }
-    const key = conversionCode(fields).source
+    const fields: ConversionFields = { suffix, ...(await conversionFields(dataset, plan, { recipes, toFolder: true }, context)) }
+    // Row numbers hold for one data set only.
+    const key = fields.shard_rows ? dataset.shards[0].location.name : conversionCode(fields).source
     const names = [...(alike.get(key)?.names ?? []), ...dataset.shards.map(({ location }) => location.name)]
     alike.set(key, { fields, names })
   }
@@ -42,7 +45,7 @@ export async function folderScript(
   const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined)
   const changesDescriptions = plans.some(({ spec }) => spec.identity) || sides.some(({ key }) => key === null)
   const conversions = Array.from(alike.values(), ({ fields, names }) =>
-    conversionCode({ shards: patternsFor(names, [...known]), ...fields }),
+    conversionCode({ shards: fields.shard_rows ? names.map(literalPattern) : patternsFor(names, [...known]), ...fields }),
   )
   const keywords = {
     conversions,
@@ -56,14 +59,13 @@ export async function folderScript(
 
 /** For `fnmatch`: the widest pattern that fits just these of all the files, or else their names. */
 function patternsFor(names: string[], all: string[]): string[] {
-  const escaped = (text: string): string => text.replace(/[*?[]/g, '[$&]')
   const shared = patternOf(names)
   const [stem, suffix] = [shared.slice(0, shared.lastIndexOf('*')), shared.slice(shared.lastIndexOf('*') + 1)]
   const own = new Set(names)
   const fits = (start: string): boolean =>
     all.every((name) => own.has(name) === (name.startsWith(start) && name.slice(start.length).endsWith(suffix)))
   const prefix = suffix ? ['', folderOf(stem), stem].find(fits) : undefined
-  return prefix === undefined ? names.map(escaped) : [`${escaped(prefix)}*${escaped(suffix)}`]
+  return prefix === undefined ? names.map(literalPattern) : [`${literalPattern(prefix)}*${literalPattern(suffix)}`]
 }
 
 /** The script has no YAML library, so it carries these files as they are to be, with a digest of what they were. */

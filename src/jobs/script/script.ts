@@ -1,12 +1,13 @@
 import type { Context } from '../../formats/context.ts'
-import { isWebAddress } from '../../formats/sources/address.ts'
+import { downloadUrl, isWebAddress } from '../../formats/sources/address.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import type { ExportPlan } from '../export/plan.ts'
-import { conversionCode, conversionFields, Recipes } from './conversion.ts'
+import { conversionCode, conversionFields } from './conversion.ts'
 import { libraryFor } from './library.ts'
 import { bound, call, type Code, code, indented, literal } from './literal.ts'
 import { cannotScript } from './refusal.ts'
+import { Recipes } from './steps.ts'
 
 /** Where the script reads and writes unless it is told otherwise. */
 export interface ScriptPaths {
@@ -26,7 +27,7 @@ Run it with no arguments. With --scheduler ADDRESS it runs one task a shard on D
 /** The whole script, given the call that lists its tasks. What is particular to this conversion comes first. */
 export function scriptText({ input, output, force }: ScriptPaths, recipes: Recipes, tasks: Code): string {
   const own = [
-    `INPUT = ${literal(input)}\nOUTPUT = ${literal(output)}\nFORCE = ${literal(force)}`,
+    `INPUT = ${literal(isWebAddress(input) ? downloadUrl(input).href : input)}\nOUTPUT = ${literal(output)}\nFORCE = ${literal(force)}`,
     ...recipes.functions,
     `def plan_tasks(source: str, output: str) -> "list[Task]":\n${indented(`return ${literal(tasks)}`)}`,
   ].join('\n\n\n')

@@ -1,6 +1,7 @@
 """Applies the recipes to batches."""
 
 import json
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,9 +9,33 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from .model import Batches, Column, Conversion, Names, Row
+from .model import Batches, Column, Conversion, Names, Row, Step
 from .read_cells import declared
 from .values import moved_nulls
+
+
+def after_step(row: np.ndarray, step: Step) -> np.ndarray:
+    result = np.asarray(step.move(np.asarray(row)))
+    nulls = moved_nulls(row, step.move) if np.ma.is_masked(row) else None
+    with np.errstate(all="ignore"):
+        if step.rescale:
+            result = step.rescale(result)
+        if step.cast:
+            result = step.cast(result if nulls is None else np.where(nulls, np.zeros_like(result), result))
+    return result if nulls is None else np.ma.array(result, mask=nulls)
+
+
+def after_rules(row: np.ndarray | list[Row], number: int, column: Column) -> np.ndarray | list[Row]:
+    checksum = (column.checksums or {}).get(number)
+    if checksum is not None and zlib.crc32(np.asarray(row).tobytes()) != checksum:
+        raise ValueError("It is not the row that the rules were made for; make the script again")
+    for rule in column.rules:
+        if not rule.picks(number):
+            continue
+        if isinstance(row, list):
+            raise ValueError("The frames differ in shape, so no rule fits")
+        row = after_step(row, rule.step)
+    return row
 
 
 def convert_row(row: np.ndarray | list[Row], column: Column) -> np.ndarray | list[Row]:
@@ -18,13 +43,7 @@ def convert_row(row: np.ndarray | list[Row], column: Column) -> np.ndarray | lis
     if isinstance(row, list):  # frames of unequal shape
         single = replace(column, shape=column.shape and [None, *column.shape[1:]])
         return [None if frame is None else convert_row(frame[np.newaxis], single)[0] for frame in row]
-    result = np.asarray(column.recipe(np.asarray(row)))
-    nulls = moved_nulls(row, column.recipe) if np.ma.is_masked(row) else None
-    if column.cast:
-        with np.errstate(all="ignore"):
-            result = column.cast(result if nulls is None else np.where(nulls, np.zeros_like(result), result))
-    if nulls is not None:
-        result = np.ma.array(result, mask=nulls)
+    result = after_step(row, column.recipe)
     if column.permutation:
         result = result.transpose(np.argsort(column.permutation))
     if column.dtype and result.dtype != column.dtype.replace("bfloat", "uint"):
@@ -48,10 +67,20 @@ def converted_rows(
     rows = []
     try:
         for row in column.read(cells, field) if numbers else ():
-            rows.append(None if row is None else convert_row(row, column))
+            rows.append(None if row is None else convert_row(after_rules(row, numbers[len(rows)], column), column))
     except (ValueError, IndexError, TypeError, OSError) as error:
         raise ValueError(f'Column "{".".join(column.path)}", row {numbers[len(rows)]}: {error}') from error
     return rows
+
+
+def patched_cells(column: Column, field: pa.Field, cells: pa.Array, numbers: Sequence[int]) -> pa.Array:
+    """The cells that no rule picks are not even decoded."""
+    values = cells.to_pylist()
+    for index, number in enumerate(numbers):
+        if any(rule.picks(number) for rule in column.rules):
+            [row] = converted_rows(column, [field], [cells.slice(index, 1)], [number])
+            values[index] = column.repaint(values[index], row)
+    return pa.array(values, cells.type)
 
 
 def convert_fields(
@@ -69,7 +98,10 @@ def convert_fields(
         array = source.field(index) if parent else cells
         if path in conversion.drop:
             continue
-        if column := columns.get(path):
+        column = columns.get(path)
+        if column and column.repaint:
+            array = patched_cells(column, field, cells, numbers)
+        elif column:
             array = column.write(converted_rows(column, fields, arrays, numbers), column)
             array = column.finish(array, cells) if column.finish else array
             own = {key: text for key, text in (field.metadata or {}).items() if not key.startswith(b"ARROW:extension:")}
@@ -87,8 +119,9 @@ def convert_fields(
 
 def selected_batches(conversion: Conversion, sources: list[str]) -> Iterator[tuple[pa.RecordBatch, Sequence[int]]]:
     """The wanted rows of each batch, with their numbers."""
-    rows, end = conversion.rows, 0
-    for source in sources:
+    rows, end = conversion.rows, conversion.first_row
+    for index, source in enumerate(sources):
+        first = end
         for batch in conversion.read(source, conversion.batch_rows):
             start, end = end, end + len(batch)
             numbers = range(start, end) if rows is None else rows[bisect_left(rows, start) : bisect_left(rows, end)]
@@ -98,6 +131,8 @@ def selected_batches(conversion: Conversion, sources: list[str]) -> Iterator[tup
                 yield pa.concat_batches([batch.slice(number - start, 1) for number in numbers]), numbers
             if rows is not None and (not rows or rows[-1] < end):
                 return
+        if conversion.shard_rows and end - first != conversion.shard_rows[index]:
+            raise ValueError(f"{source} has other rows than those that this script names; make the script again")
 
 
 def converted_batches(conversion: Conversion, sources: list[str]) -> Batches:

@@ -59,6 +59,17 @@ def write_image(rows: list[Row], column: Column) -> pa.Array:
     return pa.array(cells, pa.struct({"bytes": pa.binary(), "path": pa.string()}))
 
 
+def repainted(cell: object, row: Row) -> object:
+    """A picture file, an `Image` cell or a list of them, with new pixels and its old file names."""
+    if row is None:
+        return None
+    if isinstance(cell, list):
+        unnamed = {} if any(isinstance(frame, dict) for frame in cell) else b""
+        olds = cell if len(cell) == len(row) else [unnamed] * len(row)
+        return [repainted(old, frame) for old, frame in zip(olds, row, strict=True)]
+    return cell | {"bytes": encode_image(row)} if isinstance(cell, dict) else encode_image(row)
+
+
 def keep_file_names(written: pa.StructArray, cells: pa.StructArray) -> pa.Array:
     names = cells.field("path").cast(pa.string())
     return pa.StructArray.from_arrays([written.field("bytes"), names], ["bytes", "path"], mask=written.is_null())

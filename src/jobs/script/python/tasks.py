@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from operator import methodcaller
@@ -34,6 +35,15 @@ def copy_file(sink: pa.NativeFile, source: str) -> None:
         shutil.copyfileobj(file, sink)
 
 
+def for_shard(conversion: Conversion, name: str) -> Conversion:
+    """Rows are numbered through the data set, though each shard is converted by itself."""
+    if not conversion.shard_rows:
+        return conversion
+    index = next(index for index, pattern in enumerate(conversion.shards) if fnmatchcase(name, pattern))
+    rows = conversion.shard_rows
+    return replace(conversion, first_row=sum(rows[:index]), shard_rows=[rows[index]])
+
+
 def folder_tasks(
     source: str,
     output: str,
@@ -61,7 +71,7 @@ def folder_tasks(
         if name in left_out:
             continue
         if matching and name not in copied:
-            conversion = matching[0]
+            conversion = for_shard(matching[0], name)
             name = re.sub(r"(?<=[^/])\.[A-Za-z]\w*$", "", name) + conversion.suffix if conversion.suffix else name
             tasks.append(Task(inside(output, name), partial(conversion.write, conversion=conversion, sources=[path])))
             continue

@@ -1,6 +1,6 @@
 """What a recipe needs beyond numpy's own operations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,32 @@ def to_integer(values: np.ndarray, dtype: str) -> np.ndarray:
         if not limits.min - 1 < value < limits.max + 1:
             raise ValueError(f"Cannot cast to {dtype}: {value} is out of range ({limits.min} to {limits.max})")
     return values.astype(dtype)
+
+
+def rescaled(
+    values: np.ndarray,
+    scale: Sequence[float] = (),
+    shift: Sequence[float] = (),
+    axis: int | None = None,
+    rounds: bool = False,
+    wide: bool = False,
+) -> np.ndarray:
+    """`values * scale + shift` in float64. With `wide` it stays so, for a cast."""
+    is_float = values.dtype.kind == "f"
+    if not (scale or shift or is_float):
+        return values
+    channels, shape = max(len(scale), len(shift)), ()
+    if axis is not None:
+        require(values.shape[axis] == channels, f"{channels} channels in dimension {axis}", values)
+        shape = (-1, *[1] * (values.ndim - axis - 1))
+    result = values.astype(np.float64)
+    if scale:
+        result = result * np.array(scale, np.float64).reshape(shape)
+    if shift:
+        result = result + np.array(shift, np.float64).reshape(shape)
+    if rounds:
+        result = np.rint(result)
+    return np.asarray(result, np.float64 if wide else values.dtype if is_float else np.float32)
 
 
 def from_bfloat16(bits: np.ndarray) -> np.ndarray:

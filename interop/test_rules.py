@@ -1,0 +1,183 @@
+"""Rules change the rows that they pick as numpy does, and leave the others bit for bit."""
+
+import io
+import json
+
+import datasets
+import numpy as np
+import pyarrow as pa
+import pytest
+from emitted import assert_same, run_script
+from oracle import Column
+from PIL import Image
+from rules import random_rules
+from tensors import assert_same_bits, fixed_array, read, read_fixed, read_variable, write
+
+rng = np.random.default_rng(0)
+
+
+def picture(*shape):
+    return rng.integers(0, 256, shape, np.uint8)
+
+
+def write_fixed(path, values, names="HWC"):
+    return write(pa.table({"x": fixed_array(Column(values, list(names), None))}), path)
+
+
+def jpeg(pixels):
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "JPEG")
+    return file.getvalue()
+
+
+def decoded(file):
+    return np.asarray(Image.open(io.BytesIO(file)))
+
+
+@pytest.fixture
+def convert(stridescope, tmp_path):
+    """Converts, and checks that the script writes the same."""
+
+    def run(source, name, *flags):
+        result = stridescope("convert", source, tmp_path / name, *flags)
+        script = stridescope("convert", source, tmp_path / f"script-{name}", *flags, "--emit", "python").stdout
+        (tmp_path / "script.py").write_text(script)
+        run_script(tmp_path / "script.py")
+        assert_same(tmp_path / f"script-{name}", tmp_path / name)
+        return result.stderr
+
+    return run
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_rules(stridescope, convert, tmp_path, seed):
+    case = random_rules(seed)
+    parts = case.write(tmp_path / "in")
+    if seed % 2:
+        convert(tmp_path / "in", "out", *case.flags)
+        results = [read_fixed(tmp_path / "out" / part.name) for part in parts]
+    else:
+        convert(tmp_path / "in", "out.arrow", *case.flags)
+        results = [read_fixed(tmp_path / "out.arrow")]
+    assert_same_bits(np.concatenate([result.logical for result in results]), case.expected)
+    row = seed % len(case.expected)
+    stridescope("extract", tmp_path / "in", "--row", row, *case.flags, "-o", tmp_path / "row.npy")
+    assert_same_bits(np.load(tmp_path / "row.npy"), case.expected[row])
+
+
+def test_many_batches_and_some_rows(stridescope, tmp_path):
+    values = picture(400, 160, 160, 3)
+    source = write_fixed(tmp_path / "in.parquet", values)
+    flags = "--column x --at 5::7 --flip W --column x --at 100:300 --to WHC --rows 3::2".split()
+    stridescope("convert", source, tmp_path / "out.parquet", *flags)
+    values[5::7] = values[5::7, :, ::-1].copy()
+    values[100:300] = values[100:300].swapaxes(1, 2).copy()
+    result = read_fixed(tmp_path / "out.parquet")
+    assert_same_bits(result.values, values[3::2])
+    assert result.names == list("HWC")
+
+
+def test_a_split_is_brought_to_the_others_layout_and_dtype(convert, tmp_path):
+    train, test = picture(3, 4, 5, 3), picture(2, 4, 5, 3)
+    write_fixed(tmp_path / "in" / "train.parquet", (train / 255).astype("f4"))
+    write_fixed(tmp_path / "in" / "test.parquet", test.transpose(0, 3, 1, 2), "CHW")
+    proof = convert(tmp_path / "in", "out", "--in", "test*", "--to", "HWC", "--scale", "1/255")
+    assert '"x" changed in 2 of 5 rows' in proof
+    assert read(tmp_path / "out" / "test.parquet").schema == read(tmp_path / "in" / "train.parquet").schema
+    assert read(tmp_path / "out" / "train.parquet") == read(tmp_path / "in" / "train.parquet")
+    assert_same_bits(read_fixed(tmp_path / "out" / "test.parquet").values, (test * (1 / 255)).astype("f4"))
+
+
+def test_a_shard_is_brought_to_the_others_shape(convert, tmp_path):
+    values = picture(6, 4, 5, 3)
+    for index, part in enumerate([values[:2].swapaxes(1, 2), values[2:4], values[4:]]):
+        write_fixed(tmp_path / "in" / f"part-{index}.parquet", part)
+    convert(tmp_path / "in", "out.parquet", "--in", "part-0*", "--to", "WHC")
+    result = read_fixed(tmp_path / "out.parquet")
+    assert_same_bits(result.values, values)
+    assert result.names == list("HWC")
+
+
+def test_a_rule_does_not_loosen_a_fixed_shape_unasked(stridescope, tmp_path):
+    values = picture(3, 4, 5)
+    source, flags = write_fixed(tmp_path / "in.arrow", values, "HW"), ["--at", "1", "--to", "WH"]
+    assert "another shape" in stridescope("convert", source, tmp_path / "out.arrow", *flags, status=2).stderr
+    stridescope("convert", source, tmp_path / "out.arrow", *flags, "--type", "variable")
+    for actual, row in zip(read_variable(tmp_path / "out.arrow"), [values[0], values[1].T, values[2]], strict=True):
+        assert_same_bits(actual, row)
+
+
+def test_a_flat_list_stays_one(convert, tmp_path):
+    values = picture(3, 4, 5, 3)
+    rows = [values[0].ravel(), values[1].transpose(2, 0, 1).ravel(), values[2].ravel()]
+    source = write(pa.table({"x": [*rows, None]}), tmp_path / "in.parquet")
+    convert(source, "out.parquet", "--at", "1,3", "--as", "3,4,5", "--to", "1,2,0")
+    assert read(tmp_path / "out.parquet")["x"].to_pylist() == [*values.reshape(3, -1).tolist(), None]
+
+
+def write_pictures(path, files):
+    features = datasets.Features(image=datasets.Image(), label=datasets.ClassLabel(names=["cat", "dog"]))
+    cells = [file and {"bytes": file, "path": f"{index}.jpg"} for index, file in enumerate(files)]
+    labels = [index % 2 for index in range(len(files))]
+    datasets.Dataset.from_dict({"image": cells, "label": labels}, features).to_parquet(path)
+    return path
+
+
+def test_untouched_picture_files_keep_their_bytes(convert, tmp_path):
+    files = [jpeg(picture(8, 9, 3)), jpeg(picture(6, 7, 3)), jpeg(picture(5, 4)), None, b"not a picture"]
+    source = write_pictures(tmp_path / "in.parquet", files)
+    flags = "--column image --where label=dog --flip W --column image --at 2 --take C=0,0,0".split()
+    convert(source, "out.parquet", *flags)
+    cells = read(tmp_path / "out.parquet")["image"].to_pylist()
+    before = read(source)["image"].to_pylist()
+    assert [cells[row] for row in (0, 3, 4)] == [before[row] for row in (0, 3, 4)]
+    assert cells[1]["path"] == "1.jpg"
+    loaded = datasets.Dataset.from_parquet(str(tmp_path / "out.parquet"), cache_dir=tmp_path / "cache")
+    assert_same_bits(np.asarray(loaded[1]["image"]), decoded(files[1])[:, ::-1])
+    assert_same_bits(np.asarray(loaded[2]["image"]), np.dstack([decoded(files[2])] * 3))
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_binary_column_of_pictures_stays_one(convert, tmp_path, listed):
+    files = [jpeg(picture(8, 9, 3)) for _ in range(3)]
+    kind = pa.list_(pa.large_binary()) if listed else pa.large_binary()
+    source = write(pa.table({"x": pa.array([[file] for file in files] if listed else files, kind)}), tmp_path / "in.arrow")
+    convert(source, "out.arrow", "--at=-1", "--flip", "C", "--rows", "0,2")
+    assert read(tmp_path / "out.arrow").schema == read(source).schema
+    first, last = np.ravel(np.array(read(tmp_path / "out.arrow")["x"].to_pylist(), object))
+    assert first == files[0]
+    assert_same_bits(decoded(last), decoded(files[2])[..., ::-1])
+
+
+def test_pictures_answer_to_their_dimensions_names(convert, tmp_path):
+    files = [jpeg(picture(5, 4)), jpeg(picture(8, 9, 3))]
+    source = write_pictures(tmp_path / "in.parquet", files)
+    grey, colour = map(decoded, files)
+    convert(source, "chw.parquet", "--to", "CHW")
+    first, second = read_variable(tmp_path / "chw.parquet", "image")
+    assert_same_bits(first, grey[None])
+    assert_same_bits(second, colour.transpose(2, 0, 1))
+    convert(source, "flipped.parquet", "--flip", "W", "--flip", "C")
+    first, second = (decoded(cell["bytes"]) for cell in read(tmp_path / "flipped.parquet")["image"].to_pylist())
+    assert_same_bits(first, grey[:, ::-1])
+    assert_same_bits(second, colour[:, ::-1, ::-1])
+
+
+def test_a_saved_recipe_refuses_another_data_set(stridescope, tmp_path):
+    source, recipe = write_fixed(tmp_path / "in.parquet", picture(9, 4, 4, 3)), tmp_path / "fix.json"
+    stridescope("convert", source, tmp_path / "out.parquet", "--at", "7", "--flip", "W", "--save-recipe", recipe)
+    assert json.loads(recipe.read_text())["version"] == 2
+    stridescope("convert", source, tmp_path / "copy.arrow")
+    stridescope("convert", tmp_path / "copy.arrow", tmp_path / "again.parquet", "--recipe", recipe)
+    assert read(tmp_path / "again.parquet") == read(tmp_path / "out.parquet")
+    for other in (tmp_path / "out.parquet", write_fixed(tmp_path / "other" / "in.parquet", picture(9, 4, 4, 3))):
+        error = stridescope("convert", other, tmp_path / "no.parquet", "--recipe", recipe, status=2).stderr
+        assert "made for another data set" in error
+
+
+def test_a_pattern_of_columns(stridescope, tmp_path):
+    arrays = {name: picture(2, 3) for name in ("a.weight", "a.bias", "b.weight")}
+    np.savez(tmp_path / "in.npz", **arrays)
+    stridescope("convert", tmp_path / "in.npz", tmp_path / "out.arrow", "--column", "*.weight", "--to", "1,0")
+    for name, array in arrays.items():
+        assert_same_bits(read_fixed(tmp_path / "out.arrow", name).values[0], array.T if "weight" in name else array)
