@@ -11,7 +11,14 @@ from tensors import fixed_array, write
 
 ROWS, SHARDS, SIDE = 12, 3, 4
 DTYPES = "uint8 float32 int16 float16 float64 int64".split()
-COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 @dataclass
@@ -23,7 +30,9 @@ class Case:
 
     def write(self, folder: Path) -> list[Path]:
         table, size = pa.table({"site": self.sites, "x": fixed_array(self.source)}), ROWS // SHARDS
-        return [write(table.slice(n * size, size), folder / f"part-{n}.parquet", row_group_size=3) for n in range(SHARDS)]
+        return [
+            write(table.slice(n * size, size), folder / f"part-{n}.parquet", row_group_size=3) for n in range(SHARDS)
+        ]
 
 
 def random_selector(rng: np.random.Generator, sites: np.ndarray, flags: list[str]) -> np.ndarray:

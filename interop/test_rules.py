@@ -4,13 +4,15 @@ import io
 import json
 
 import datasets
+import ml_dtypes
 import numpy as np
 import pyarrow as pa
 import pytest
 from emitted import assert_same, run_script
-from oracle import Column
+from oracle import DTYPES, Column, random_bits
 from PIL import Image
 from rules import random_rules
+from safetensors.numpy import save_file
 from tensors import assert_same_bits, fixed_array, read, read_fixed, read_variable, write
 
 rng = np.random.default_rng(0)
@@ -141,7 +143,9 @@ def test_untouched_picture_files_keep_their_bytes(convert, tmp_path):
 def test_a_binary_column_of_pictures_stays_one(convert, tmp_path, listed):
     files = [jpeg(picture(8, 9, 3)) for _ in range(3)]
     kind = pa.list_(pa.large_binary()) if listed else pa.large_binary()
-    source = write(pa.table({"x": pa.array([[file] for file in files] if listed else files, kind)}), tmp_path / "in.arrow")
+    source = write(
+        pa.table({"x": pa.array([[file] for file in files] if listed else files, kind)}), tmp_path / "in.arrow"
+    )
     convert(source, "out.arrow", "--at=-1", "--flip", "C", "--rows", "0,2")
     assert read(tmp_path / "out.arrow").schema == read(source).schema
     first, last = np.ravel(np.array(read(tmp_path / "out.arrow")["x"].to_pylist(), object))
@@ -181,3 +185,48 @@ def test_a_pattern_of_columns(stridescope, tmp_path):
     stridescope("convert", tmp_path / "in.npz", tmp_path / "out.arrow", "--column", "*.weight", "--to", "1,0")
     for name, array in arrays.items():
         assert_same_bits(read_fixed(tmp_path / "out.arrow", name).values[0], array.T if "weight" in name else array)
+
+
+def test_on_dask_rows_keep_their_numbers_and_other_data_is_refused(stridescope, tmp_path):
+    from distributed import LocalCluster
+
+    case, script = random_rules(3), tmp_path / "script.py"
+    parts = case.write(tmp_path / "in")
+    script.write_text(stridescope("convert", tmp_path / "in", tmp_path / "out", *case.flags, "--emit=python").stdout)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, protocol="tcp", **options) as cluster:
+        run_script(script, "--scheduler", cluster.scheduler_address)
+    results = [read_fixed(tmp_path / "out" / part.name).logical for part in parts]
+    assert_same_bits(np.concatenate(results), case.expected)
+
+    write(read(parts[0]).slice(0, 3), parts[0])
+    assert "make the script again" in run_script(script, "--force", status=2)
+    case.source.values += 1
+    case.write(tmp_path / "in")
+    assert "not the row that the rules were made for" in run_script(script, "--force", status=2)
+
+
+def test_null_elements_and_a_skipped_header(convert, tmp_path):
+    source = write(pa.table({"x": [[1, None, 255], None, [0, 51, 102]]}), tmp_path / "in.parquet")
+    convert(source, "out.parquet", "--at", "0", "--scale=-1", "--shift", "255", "--cast", "int64")
+    assert read(tmp_path / "out.parquet")["x"].to_pylist() == [[254, None, 0], None, [0, 51, 102]]
+
+    values = rng.integers(0, 2**16, (2, 3, 4)).astype(">u2")
+    source = write(pa.table({"x": [b"\1\2\3\4\5" + row.tobytes() for row in values]}), tmp_path / "raw.parquet")
+    convert(source, "raw.arrow", "--skip-bytes", "5", "--as-dtype", ">u2", "--as", "H=3,W=4")
+    assert_same_bits(read_fixed(tmp_path / "raw.arrow").values, values.astype("u2"))
+
+
+@pytest.mark.parametrize("dtype", [*DTYPES, "bfloat16"])
+def test_every_bit_pattern_is_scaled_as_numpy_does(stridescope, tmp_path, dtype):
+    """More elements than the kernel takes at a time, with the channels in the middle."""
+    values = random_bits(rng, [2, 3, 2999], "uint16" if dtype == "bfloat16" else dtype)
+    values = values.view(ml_dtypes.bfloat16) if dtype == "bfloat16" else values
+    save_file({"x": values}, tmp_path / "in.safetensors")
+    rounds = dtype in ("float64", "float16", "int32")
+    flags = ["--scale", "1/3,-0.5,1e-3", *["--round"] * rounds, "-o", tmp_path / "row.npy"]
+    stridescope("extract", tmp_path / "in.safetensors", *flags)
+    with np.errstate(all="ignore"):
+        exact = values.astype("f8") * np.array([1 / 3, -0.5, 1e-3])[:, None]
+        expected = (np.rint(exact) if rounds else exact).astype(values.dtype if "float" in dtype else "f4")
+    assert_same_bits(np.load(tmp_path / "row.npy").view(expected.dtype), expected)

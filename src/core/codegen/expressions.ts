@@ -78,7 +78,10 @@ function assertion(dialect: Dialect, row: Layout, declared?: (number | null)[]):
   const channels = row.shape.map((size, dim) => (row.impliedNames?.[dim] === 'C' ? size : null))
   const sizes = permuted(declared ?? channels, row.permutation)
   const shape = sizes.includes(null)
-    ? [`x.ndim == ${sizes.length}`, ...sizes.flatMap((size, dim) => (size === null ? [] : `x.shape[${dim}] == ${size}`))]
+    ? [
+        `x.ndim == ${sizes.length}`,
+        ...sizes.flatMap((size, dim) => (size === null ? [] : `x.shape[${dim}] == ${size}`)),
+      ]
     : [`x.shape == ${formatTuple(sizes as number[])}`]
   return `assert ${[`x.dtype == ${dialect.dtype(row.dtype)}`, ...shape].join(' and ')}, (x.dtype, x.shape)`
 }

@@ -50,8 +50,7 @@ export class Snippet {
   select(selections: SelectStep[]): void {
     const groups: SelectStep[][] = []
     for (const next of selections) {
-      const clashes = (other: SelectStep): boolean =>
-        other.dim === next.dim || !('slice' in other || 'slice' in next)
+      const clashes = (other: SelectStep): boolean => other.dim === next.dim || !('slice' in other || 'slice' in next)
       if (groups.at(-1)?.some(clashes) ?? true) groups.push([])
       groups.at(-1)!.push(next)
     }

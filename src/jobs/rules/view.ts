@@ -50,7 +50,14 @@ async function ruleColumns(
     if (!dataset.info.columns.some(({ name }) => name === edit.column)) continue
     const rules = await bindRules(dataset, edit, context)
     if (withPlain && !isEmptyRecipe(edit.recipe))
-      rules.push({ index: null, recipe: edit.recipe, ranges: [0, dataset.info.rows], whole: true, numbered: false, flat: false })
+      rules.push({
+        index: null,
+        recipe: edit.recipe,
+        ranges: [0, dataset.info.rows],
+        whole: true,
+        numbered: false,
+        flat: false,
+      })
     if (rules.length > 0) columns.push(await ruleColumn(dataset, edit.column, rules, context))
   }
   return columns

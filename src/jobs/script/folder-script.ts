@@ -45,7 +45,10 @@ export async function folderScript(
   const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined)
   const changesDescriptions = plans.some(({ spec }) => spec.identity) || sides.some(({ key }) => key === null)
   const conversions = Array.from(alike.values(), ({ fields, names }) =>
-    conversionCode({ shards: fields.shard_rows ? names.map(literalPattern) : patternsFor(names, [...known]), ...fields }),
+    conversionCode({
+      shards: fields.shard_rows ? names.map(literalPattern) : patternsFor(names, [...known]),
+      ...fields,
+    }),
   )
   const keywords = {
     conversions,

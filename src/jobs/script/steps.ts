@@ -66,7 +66,12 @@ export async function columnSteps(
 }
 
 /** Not of picture files, whose pixels may differ with the version of Pillow's codecs. */
-async function checksumsOf(dataset: Dataset, name: string, rows: number[], context: Context): Promise<Code | undefined> {
+async function checksumsOf(
+  dataset: Dataset,
+  name: string,
+  rows: number[],
+  context: Context,
+): Promise<Code | undefined> {
   const entries: [number, number][] = []
   for (const row of new Set(rows)) {
     const [run] = await readRuns(dataset, name, row, row + 1, context)
