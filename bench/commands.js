@@ -24,6 +24,9 @@ const RECIPES = {
   'masks.parquet': ['--to', 'WH'],
 }
 
+/** A few rows by number, and a tenth of all rows, so that every batch has some. */
+const RULES = ['--at 7,33,90:151 --flip W', '--at ::10 --flip C'].map((rule) => rule.split(' '))
+
 /** @typedef {{ seconds: number, peakMiB: number, bytes: number }} Measure */
 
 /** @param {string} output @param {(path: string) => string[]} commandFor @returns {Measure} */
@@ -49,9 +52,28 @@ function compare(output, ...sides) {
 /** @param {Measure} result @returns {string} */
 const text = ({ seconds, peakMiB }) => `${seconds.toFixed(2)} s, ${Math.round(peakMiB)} MiB`
 
+const ours = [process.execPath, '--require', './bench/peak.cjs', 'dist/cli/stridescope.js']
+
+/** @returns {void} */
+export function benchRules() {
+  printHead('Work', 'With two rules', 'Without', 'Times as long')
+  const rules = RULES.flatMap((rule) => ['--column', '*', ...rule])
+  for (const name of ['u8_hwc.parquet', 'u8_hwc.arrow', 'f32_chw.parquet']) {
+    for (const recipe of [RECIPES[name], []]) {
+      const label = ['rules', name, ...recipe].join(' ')
+      if (!isWanted(label)) continue
+      const plain = recipe.length > 0 ? ['--column', '*', ...recipe] : []
+      /** @param {string[]} flags @returns {(out: string) => string[]} */
+      const side = (flags) => (out) => [...ours, 'convert', join(dir, name), out, ...flags]
+      const [ruled, without] = compare(name, side([...rules, ...plain]), side(plain))
+      printRow(label, text(ruled), text(without), (ruled.seconds / without.seconds).toFixed(2))
+    }
+  }
+  console.log()
+}
+
 /** @returns {void} */
 export function benchCommands() {
-  const ours = [process.execPath, '--require', './bench/peak.cjs', 'dist/cli/stridescope.js']
   printHead('Work', 'Stridescope', 'pyarrow and numpy', 'Times as fast', 'Output size', '`cp`')
   for (const work of ['extract', 'convert']) {
     for (const [name, recipe] of Object.entries(RECIPES)) {

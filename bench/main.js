@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
-import { benchCommands } from './commands.js'
+import { benchCommands, benchRules } from './commands.js'
 import { dir } from './settings.js'
 
 execFileSync('python', ['bench/make.py', dir], { stdio: 'inherit' })
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
 benchCommands()
+benchRules()
 // Loaded last: a child process's peak memory starts from its parent's.
 await (await import('./browser.js')).benchBrowser()
 rmSync(join(dir, 'out'), { recursive: true, force: true })

@@ -14,7 +14,7 @@ import {
   sliceRun,
   type TensorRun,
 } from '../../core/tensor/tensor.ts'
-import { takeBytes } from '../../formats/arrow/take.ts'
+import { concatBytes } from '../../formats/arrow/concat.ts'
 
 /** A rule with its rows worked out for one data set, as plain JSON. */
 export interface BoundRule {
@@ -95,12 +95,13 @@ function patched(run: TensorRun, picked: Range[], rule: BoundRule, copies: Set<R
   const count = countRows(picked.flat())
   if (count === run.count || run.valid) return null
   const size = byteLengthOf(run)
-  const spans = picked.flatMap(([start, end]) => [start, end - start])
-  const rows = attempt({ ...run, count, bytes: takeBytes(run.bytes, spans, count, size) }, rule, allocate)
+  const parts = picked.map(([start, end]) => run.bytes.subarray(start * size, end * size))
+  const rows = attempt({ ...run, count, bytes: concatBytes(parts, allocate) }, rule, allocate)
   if (rows.kind !== 'tensors' || rows.dtype !== run.dtype || !sameItems(rows.shape, run.shape)) return null
 
-  // What was read is shared with caches.
-  const copy = copies.has(run) ? run : { ...run, bytes: copyOf(run.bytes, allocate) }
+  // What was read is shared with caches, unless it lies in this pass's own memory.
+  const isOwn = copies.has(run) || run.bytes.buffer === allocate(0).buffer
+  const copy = isOwn ? run : { ...run, bytes: copyOf(run.bytes, allocate) }
   copies.add(copy)
   let from = 0
   for (const [start, end] of picked) {
