@@ -34,7 +34,10 @@ export async function folderScript(
   for (const { dataset, plan, suffix } of parts) {
     if (!plan) continue
     if (plan.rows.count < dataset.info.rows) throw cannotScript('leave rows out of a folder')
-    const fields: ConversionFields = { suffix, ...(await conversionFields(dataset, plan, { recipes, toFolder: true }, context)) }
+    const fields: ConversionFields = {
+      suffix,
+      ...(await conversionFields(dataset, plan, { recipes, toFolder: true }, context)),
+    }
     // Row numbers hold for one data set only.
     const key = fields.shard_rows ? dataset.shards[0].location.name : conversionCode(fields).source
     const names = [...(alike.get(key)?.names ?? []), ...dataset.shards.map(({ location }) => location.name)]
