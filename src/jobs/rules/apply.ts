@@ -25,7 +25,7 @@ export interface BoundRule {
   /** Whether it picks every row. If not, its rows keep the column's names and permutation. */
   whole: boolean
   /** Whether other rows, or other files of the data set, might not be picked. */
-  numbered: boolean
+  numbered?: boolean
   /** Whether the column's type holds only flat rows, so that the shape which a rule gives a row is not kept. */
   flat: boolean
 }
