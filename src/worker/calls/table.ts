@@ -1,3 +1,4 @@
+import { group } from 'd3-array'
 import type { Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { type CellText, readCellTexts } from '../../jobs/table/cell-texts.ts'
@@ -13,7 +14,7 @@ export async function cellTexts(
   const { cells } = request
   const dataset = datasetOf(request)
   const reads = Array.from(
-    Map.groupBy(cells, ({ field }) => field),
+    group(cells, ({ field }) => field),
     async ([field, members]) => {
       const rows = members.map(({ row }) => row)
       return [field, await readCellTexts(dataset, field, rows, context)] as const
