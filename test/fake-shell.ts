@@ -104,7 +104,8 @@ export async function openTab(href = PAGE, history = fakeHistory(new URL(href, P
   const settled =
     <Given extends unknown[]>(act: (...given: Given) => unknown) =>
     (...given: Given) => (act(...given), settle())
-  const written = () => vi.waitUntil(() => history.href === app.navigation.currentHref() || history.state?.rows)
+  const written = () =>
+    vi.waitUntil(() => history.href === app.navigation.currentHref() || history.href.includes('cut=1'))
 
   const tab = {
     app,

@@ -11,7 +11,13 @@ const opened = { info: { rows: 24, columns: [{ name: 'image' }, { name: 'mask' }
 function read(text: string) {
   const address = decodeAddress(PAGE + text)
   const { view, problems } = decodeView(address.view, opened)
-  return { ...address, ...view, problems, recipes: Object.fromEntries(view.recipes), looks: Object.fromEntries(view.display.looks) }
+  return {
+    ...address,
+    ...view,
+    problems,
+    recipes: Object.fromEntries(view.recipes),
+    looks: Object.fromEntries(view.display.looks),
+  }
 }
 
 // In the forms that release 0.1.0 wrote.
@@ -22,7 +28,10 @@ test.each([
       link: ['sample', 'reshaped.parquet'],
       row: 1,
       recipes: { image: { as: { names: ['H', 'W', 'C'] }, flip: ['W'], to: ['C', 'H', 'W'] } },
-      query: { filters: [{ field: 'brightness', operator: '≥', text: '100' }], sort: { field: 'label', descending: false } },
+      query: {
+        filters: [{ field: 'brightness', operator: '≥', text: '100' }],
+        sort: { field: 'label', descending: false },
+      },
       looks: { image: { mode: 'bgr', range: 'auto' } },
     },
   ],
@@ -45,11 +54,18 @@ test.each([
       link: ['folder', '/data/'],
       file: 'd/train-*.parquet',
       options: { raw: true },
-      query: { only: { rows: Uint32Array.of(3, 4, 9) }, shape: { column: 'mask', shape: '4x5' }, sort: { field: 'id', descending: true } },
+      query: {
+        only: { rows: Uint32Array.of(3, 4, 9) },
+        shape: { column: 'mask', shape: '4x5' },
+        sort: { field: 'id', descending: true },
+      },
       display: { caption: '', camera: { zoom: 2, x: 0.5 } },
     },
   ],
-  ['?url=a.parquet#row=-1&as=4,6', { link: ['url', 'a.parquet'], row: 23, recipes: { image: { as: { sizes: [4, 6] } } } }],
+  [
+    '?url=a.parquet#row=-1&as=4,6',
+    { link: ['url', 'a.parquet'], row: 23, recipes: { image: { as: { sizes: [4, 6] } } } },
+  ],
 ])('%s opens the view that it always did', (text, expected) => {
   expect(read(text)).toMatchObject({ ...expected, problems: [] })
 })
@@ -65,15 +81,26 @@ test('a part that is not valid is named, and the others still count', () => {
 })
 
 test('any text comes back from the address as it went in', () => {
-  const text = fc.string({ unit: fc.oneof(fc.constantFrom(...'#&=?%+@/: '.split('')), fc.string({ unit: 'grapheme', maxLength: 1 })) })
+  const text = fc.string({
+    unit: fc.oneof(fc.constantFrom(...'#&=?%+@/: '.split('')), fc.string({ unit: 'grapheme', maxLength: 1 })),
+  })
   const filters = fc.array(fc.record({ field: text, operator: fc.constantFrom(...OPERATORS), text }), { maxLength: 3 })
   fc.assert(
     fc.property(text, text, filters, fc.uniqueArray(fc.nat(40), { minLength: 1 }), (url, column, filters, rows) => {
       const query = { ...EVERY_ROW, filters, only: { label: column, rows: Uint32Array.from(rows).sort() } }
-      const view = encodeView({ ...decodeView(new URLSearchParams(), opened).view, recipes: new Map([[column, { flip: [1] }]]), query })
+      const view = encodeView({
+        ...decodeView(new URLSearchParams(), opened).view,
+        recipes: new Map([[column, { flip: [1] }]]),
+        query,
+      })
       const fragment = encodeAddress({ link: ['url', url], file: null, stamp: null, options: AUTO, view })
       expect(fragment[0]).toBe('#')
-      expect(read(fragment)).toMatchObject({ link: ['url', url], recipes: { [column]: { flip: [1] } }, query, display: DEFAULT_DISPLAY })
+      expect(read(fragment)).toMatchObject({
+        link: ['url', url],
+        recipes: { [column]: { flip: [1] } },
+        query,
+        display: DEFAULT_DISPLAY,
+      })
     }),
   )
 })

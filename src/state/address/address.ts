@@ -27,8 +27,9 @@ export function encodeAddress({ link, file, stamp, options, view }: Address): st
   if (stamp !== null) params.set('stamp', stamp)
   if (options.raw) params.set('raw', '1')
   else if (options.rowsAxis !== 'auto') params.set('rows-axis', String(options.rowsAxis ?? 'none'))
-  const text = String(new URLSearchParams([...params, ...view]))
-  return `#${text.replace(/%(2C|2F|3A|3D|40)/g, decodeURIComponent)}`
+  // Signs that need no escape stay readable. In a name, such as a column's, "=" does need one.
+  const text = String(new URLSearchParams([...params, ...view])).replace(/%(2C|2F|3A|40)/g, decodeURIComponent)
+  return `#${text.replace(/=[^&]*/g, (value) => value.replaceAll('%3D', '='))}`
 }
 
 /** Null where it names nothing to open. The query counts too, unless the fragment names something itself. */

@@ -17,16 +17,13 @@ export interface AddressBar {
 
 // Safari throws after 100 changes of the address in 30 seconds.
 const WRITE_MS = 350
-/** Safari cuts addresses at about 80,000 characters. A longer list of rows is kept beside the entry, so it survives a reload. */
-const LONGEST_ROWS = 50_000
-const LONGEST_EDITS = 25_000
+/** Safari cuts addresses at about 80,000 characters. Longer lists of rows are kept beside the entry, and survive a reload. */
+const LONGEST_LISTS = 60_000
+const LISTS_ROWS = /^(rows|rule|leave-out)(@|$)/
 
 interface Entry {
-  rows: string | null
-  edits?: [string, string][]
+  lists: [string, string][]
 }
-
-const LISTING_EDIT = /^(rule|leave-out)(@|$)/
 
 export function createAddressBar({ location, history }: Shell): AddressBar {
   let addressNow: (() => Address) | null = null
@@ -38,15 +35,11 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
 
   function write(method: 'pushState' | 'replaceState', address: Address | null): void {
     const view = new URLSearchParams(address?.view)
-    const entry: Entry = { rows: (view.get('rows') ?? '').length > LONGEST_ROWS ? view.get('rows') : null }
-    if (entry.rows) view.delete('rows')
-    const edits = [...view].filter(([key]) => LISTING_EDIT.test(key))
-    if (String(new URLSearchParams(edits)).length > LONGEST_EDITS) {
-      entry.edits = edits
-      for (const [key] of edits) view.delete(key)
-      // Whoever is sent this address must learn that it lacks them.
-      view.set('cut', '1')
-    }
+    const lists = [...view].filter(([key]) => LISTS_ROWS.test(key))
+    const entry: Entry = { lists: String(new URLSearchParams(lists)).length > LONGEST_LISTS ? lists : [] }
+    for (const [key] of entry.lists) view.delete(key)
+    // Whoever is sent this address must learn that it lacks them.
+    if (entry.lists.length > 0) view.set('cut', '1')
     history[method](entry, '', hrefOf(address && { ...address, view }))
   }
 
@@ -69,9 +62,8 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
     read() {
       const address = decodeAddress(location.href)
       const entry = history.state as Entry | null
-      if (entry?.rows) address?.view.set('rows', entry.rows)
-      if (entry?.edits) address?.view.delete('cut')
-      for (const [key, text] of entry?.edits ?? []) address?.view.append(key, text)
+      if (entry?.lists.length) address?.view.delete('cut')
+      for (const [key, text] of entry?.lists ?? []) address?.view.append(key, text)
       return { address, isOurs: entry !== null }
     },
     push: (address) => write('pushState', address),

@@ -100,7 +100,7 @@ describe('after a reload', () => {
       const tab = reloads ? await before.reload() : before
       await tab.drop(pictures('train.npy', undefined, 1))
       expect([recipes(tab), row(tab)]).toEqual([[], 0])
-      expect([...tab.current.offer.getState().recipes.values()]).toEqual([REPAIR])
+      expect(tab.current.offer.getState().edits).toMatchObject([{ recipe: REPAIR }])
     },
   )
 

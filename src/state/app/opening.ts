@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 import { UserError } from '../../core/errors.ts'
-import type { Collection, Member } from '../../dataset/collection.ts'
+import { type Collection, type Member, shardOf } from '../../dataset/collection.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
@@ -11,7 +11,7 @@ import type { Watched } from '../store.ts'
 import type { AddressBar } from './address-bar.ts'
 import { linkLocations } from './links.ts'
 import type { Arrival, Navigation } from './navigation.ts'
-import { addressOf, isPart, type Origin, shardOf, type Source } from './source.ts'
+import { addressOf, isPart, type Origin, type Source } from './source.ts'
 import type { Visits } from './visits.ts'
 
 interface OpeningState {
@@ -21,6 +21,12 @@ interface OpeningState {
   choice: Origin | null
   /** An export is running, and the user wants to open something else. */
   question: { exporting: DatasetState; open(): void } | null
+}
+
+const BY_NAME_ALONE = {
+  title: "The address's edits are applied",
+  text: 'It knows its file only by name. If this is another file, Undo shows it as stored.',
+  isNote: true,
 }
 
 type Find = (context: Context) => Promise<Location[]>
@@ -34,7 +40,12 @@ export interface Opening extends Watched<OpeningState> {
   dismiss: (what: keyof OpeningState) => void
 }
 
-export function createOpening({ call }: Services, navigation: Navigation, visits: Visits, bar: AddressBar): Opening {
+export function createOpening(
+  { call, activity }: Services,
+  navigation: Navigation,
+  visits: Visits,
+  bar: AddressBar,
+): Opening {
   const store = createStore<OpeningState>(() => ({ waiting: null, choice: null, question: null }))
 
   function askFirst(open: () => void): void {
@@ -49,7 +60,10 @@ export function createOpening({ call }: Services, navigation: Navigation, visits
     const work = async (context: Context): Promise<void> => {
       const state = await navigation.show(source, arrival, context)
       if (earlier) state.offerEdits(earlier)
-      if (arrival.view && arrival.view === store.getState().waiting?.view) store.setState({ waiting: null })
+      const { waiting } = store.getState()
+      if (!waiting || arrival.view !== waiting.view) return
+      store.setState({ waiting: null })
+      if (waiting.stamp === null && state.edits.getState().past.length > 0) activity.showMessage(BY_NAME_ALONE)
     }
     const asRaw = {
       label: 'Open as raw bytes',

@@ -23,17 +23,6 @@ export function wholeMember({ collection, member }: Source): Member {
   return collection.members.find(({ shards }) => shards.some((shard) => shard.name === name)) ?? member
 }
 
-export function shardOf(member: Member, index: number): Member {
-  return {
-    ...member,
-    name: member.shards[index].name,
-    shards: [member.shards[index]],
-    sideFiles: [],
-    size: null,
-    error: null,
-  }
-}
-
 export function isPart({ config, split }: Member): boolean {
   return config !== null || split !== null
 }
