@@ -105,3 +105,14 @@ def test_every_command_names_a_missing_shard(stridescope, tmp_path, command):
     result = stridescope(*words, status=None)
     assert result.returncode != 2
     assert (result.stdout + result.stderr).count("missing (number 1)") == 1
+
+
+def test_a_damaged_split_does_not_block_the_others(stridescope, tmp_path):
+    splits = {name: datasets.Dataset.from_dict({"x": [[1, 2]] * 4}) for name in ("a", "b", "c")}
+    datasets.DatasetDict(splits).save_to_disk(tmp_path / "in", num_shards=dict.fromkeys(splits, 2))
+    (tmp_path / "in/a/data-00001-of-00002.arrow").unlink()
+    (tmp_path / "in/b/data-00001-of-00002.arrow").write_bytes(b"")
+    result = stridescope("check", tmp_path / "in", "--json", status=2)
+    assert [(column["dataset"], column["rowsRead"]) for column in json.loads(result.stdout)["columns"]] == [("c", 4)]
+    assert "missing" in result.stderr
+    assert "empty" in result.stderr

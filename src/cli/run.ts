@@ -1,7 +1,6 @@
 import type { Context } from '../formats/context.ts'
-import type { Member } from '../dataset/collection.ts'
 import type { Dataset, DatasetInfo, OpenOptions } from '../dataset/dataset.ts'
-import { openDataset, openMember } from '../dataset/open.ts'
+import { openDataset } from '../dataset/open.ts'
 import { listLocations } from './locations.ts'
 import { openSource } from './open-source.ts'
 import { openOptionsOf } from './options.ts'
@@ -29,13 +28,6 @@ export function printWarnings({ warnings }: Pick<DatasetInfo, 'warnings'>): void
     warned.add(warning)
     printNote(`Warning: ${warning}`)
   }
-}
-
-/** Opens one data set of a collection, and says what is amiss with it. */
-export async function openListed(member: Member, options: OpenOptions, context: Context): Promise<Dataset> {
-  const dataset = await openMember(member, openOptionsOf(options), { openSource }, context)
-  printWarnings(dataset.info)
-  return dataset
 }
 
 export function withDataset<T>(

@@ -1,6 +1,4 @@
 import type { Location } from '../../formats/sources/source.ts'
-import type { Target } from '../../formats/writers/targets.ts'
-import type { Dataset } from '../dataset.ts'
 import type { Declaration, Place, ReadText } from './declaration.ts'
 import { baseOf, folderOf, isMapCache } from './names.ts'
 
@@ -54,10 +52,4 @@ export async function savedDatasets(files: Location[], read: ReadText): Promise<
   const isDeclared = ({ name }: Location): boolean =>
     states.has(folderOf(name)) || (isMapCache(name) && withData.has(folderOf(name)))
   return new Map(arrows.filter(isDeclared).map((file) => [file, places.get(file.name) ?? null]))
-}
-
-/** A `save_to_disk` folder's state.json lists Arrow streams, so it is false of shards in any other container. */
-export function staleSideFiles({ info, sideFiles }: Dataset, target: Target): Location[] {
-  const leavesStreams = info.format === 'arrows' && target !== 'arrows'
-  return leavesStreams ? sideFiles.filter(({ name }) => baseOf(name) === 'state.json') : []
 }

@@ -77,7 +77,8 @@ export async function deltaTables(files: Location[], read: ReadText): Promise<De
       const live = await liveFiles(commits, read)
       const missing = [...live].find((path) => !data.has(path))
       if (missing) throw new UserError(`its log lists ${missing}, which is missing`)
-      const passed = data.size > live.size ? `, so not ${plural(data.size - live.size, 'other file')}` : ''
+      const passed =
+        data.size > live.size ? `, without the ${plural(data.size - live.size, 'file')} that it does not list` : ''
       const warning = `This is a Delta table. Version ${commits.length - 1} is read${passed}. An export is plain Parquet, with no log.`
       const place = { key: `Delta ${root}`, isWhole: true, warnings: [warning] }
       for (const [path, file] of data) declared.set(file, live.has(path) ? place : null)

@@ -26,8 +26,8 @@ export interface ColumnInfo {
   inSteps?: true
   /** Set where cells are not numbers: picture files, such files each beside its `path`, or bytes of unknown meaning. */
   cells?: 'pictures' | 'named pictures' | 'bytes'
-  /** The type that an export keeps where the result fits it, since the library that wrote it loads no other. */
-  keepsType?: 'huggingface' | 'image'
+  /** The output type that is this encoding. An export may keep it, so that what loaded the input loads the output. */
+  keepsType?: 'huggingface' | 'image' | 'list'
 }
 
 /** The tensors that an encoding finds in one field of one table. */

@@ -110,6 +110,8 @@ export function lists({ field }: Site): Decoder | null {
   if (!nested) return null
   const { dtype, sizes } = nested
   const plain = dtype === 'bfloat16' ? BFLOAT16 : sizes.length > 1 ? 'nested_list' : 'list'
-  const declared = declare({ encoding: extensionName(field) ?? plain, dtype, ...declareSizes(sizes) })
+  const encoding = extensionName(field) ?? plain
+  const declared = declare({ encoding, dtype, ...declareSizes(sizes) })
+  if (encoding === plain && dtype !== 'bfloat16') declared.keepsType = 'list'
   return { declared, decode: (cells) => decodeNested(declared, cells) }
 }

@@ -46,9 +46,6 @@ export interface ColumnPlan {
   growth: number
 }
 
-/** Rules alone leave such a column a list, so that whatever loaded it still does. */
-const PLAIN_LISTS = ['list', 'nested_list']
-
 export async function planColumn(
   source: Dataset,
   edit: ColumnEdit & { logical?: boolean },
@@ -83,7 +80,8 @@ export async function planColumn(
     onlyRules &&
     (original.cells === 'pictures' || original.cells === 'named pictures') &&
     (!rules.some(({ whole }) => whole) || isPicture(plan, cellOf(layoutFor('image'))))
-  const keptType = staysPictures ? 'image' : onlyRules && PLAIN_LISTS.includes(original.encoding) ? 'list' : undefined
+  // Rules alone leave a list a list, so that whatever loaded it still does.
+  const keptType = staysPictures ? 'image' : onlyRules && original.keepsType === 'list' ? 'list' : undefined
   const type = edit.type ?? keptType ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
   const inPlace =
     staysPictures &&

@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../../core/text/format.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from './column-plan.ts'
 import type { ExportPlan } from './plan.ts'
 
@@ -25,6 +26,6 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows'>[]): str
   })
   const dropped = [...new Set(plans.flatMap(({ spec }) => spec.drop))]
   if (dropped.length > 0) lines.push(`Left out: ${dropped.map((name) => `"${name}"`).join(', ')}.`)
-  if (plans.every(({ spec }) => spec.target === 'npy')) return lines
+  if (plans.every(({ spec }) => TARGETS[spec.target].bareArray)) return lines
   return [...lines, lines.length > 0 ? 'Every other column is untouched.' : 'No value changed.']
 }

@@ -60,6 +60,7 @@ export async function planFolder(
     request.forDatasets = cards.some((card) => shards[0].location.name.startsWith(card))
     const isKept = request.edits.length + request.drop!.length === 0 && rows[index].count === info.rows
     const isCopied = isKept && !edited.includes(member) && request.target === targetLike(info.format)
+    if (isCopied) warnings.push(...info.warnings)
     parts.push(isCopied ? copiedPart(member) : await convertedPart(member, request, rows[index], warn, context))
   }
 
