@@ -126,6 +126,11 @@ describe('raw bytes', () => {
   })
 })
 
+test('a faint picture in a strong colour is not taken for sound', () => {
+  const faint = photo(0, 'HWC', [40, 50, 3]).map((level, at) => level / 20 + [200, 90, 20][at % 3])
+  expect(look([floats(faint)]).flags).toBe('--as H=40,W=50,C=3')
+})
+
 const sine = (hertz: number, time: number) => Math.sin(2 * Math.PI * hertz * time)
 
 test.each<[string, (time: number) => number]>([

@@ -13,16 +13,19 @@ const CENTRED = 0.7
 const ONE_WAY = 4
 
 /** A picture has lighter and darker lines. A wave swings about one level, so every stretch of it has the same mean. */
-function staysLevel(probe: Probe, { step, line }: LineFit): boolean {
+function staysLevel(probe: Probe, { step, line, border }: LineFit): boolean {
   const rows = probe.levels(line).map((levels) => {
     const centre = mean(levels)
     return { centre: Math.abs(centre), swell: mean(levels.map((level) => Math.abs(level - centre))) }
   })
   const swell = median(rows.map((row) => row.swell))
   const isCentred = median(rows.map((row) => row.centre)) < CENTRED
-  // Gravel and cloth are nearly as level, but are neither centred nor smooth in one direction only.
-  const isOneWay = probe.gap(line) > ONE_WAY * probe.gap(step)
-  return swell < LEAST_SWELL || ((isCentred || isOneWay) && swell < LEAST_SWELL_BY_CHANGE * probe.gap(line))
+  // Grass and cloth are nearly as level, but their lines have a border, and they are as rough along as down.
+  const isSoundLike = (isCentred && border <= EVIDENT.border) || probe.gap(line) > ONE_WAY * probe.gap(step)
+  // A faint picture in a strong colour owes its contrast to its channels, so it is measured within one of them.
+  const farLags = [Math.floor(line / step / 3) * step, Math.floor(line / step / 2) * step, 3 * line]
+  const contrast = step > 1 ? Math.min(1, Math.max(...farLags.map((lag) => probe.gap(lag)))) : 1
+  return swell < LEAST_SWELL * contrast || (isSoundLike && swell < LEAST_SWELL_BY_CHANGE * probe.gap(line))
 }
 
 /** Whether a line without a border is only a few periods of something shorter, such as five days of hourly readings. */
