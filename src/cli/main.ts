@@ -10,6 +10,7 @@ import { addExtract } from './commands/extract.ts'
 import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
 import { addServe } from './commands/serve.ts'
+import { addStats } from './commands/stats.ts'
 import { printError, printNote } from './terminal.ts'
 
 // Every read that waits for the network listens to one signal, and Node takes more than ten for a leak.
@@ -29,7 +30,7 @@ const program = new Command('stridescope')
   })
   .exitOverride()
 
-for (const add of [addInspect, addExtract, addConvert, addCheck, addLayout, addServe]) add(program)
+for (const add of [addInspect, addExtract, addConvert, addStats, addCheck, addLayout, addServe]) add(program)
 
 try {
   await program.parseAsync()

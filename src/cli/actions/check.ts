@@ -1,121 +1,89 @@
-import { shellCommand } from '../../core/codegen/shell.ts'
-import { describeDoubt, type Finding, isProblem, SEVERITIES } from '../../core/doctor/finding.ts'
+import { open, readFile } from 'node:fs/promises'
 import { UserError } from '../../core/errors.ts'
-import { recipeToFlags } from '../../core/recipe/flags.ts'
-import { formatCount, formatShape, plural } from '../../core/text/format.ts'
-import type { Context } from '../../formats/context.ts'
-import type { BadColumn } from '../../formats/encodings/column.ts'
-import { checkColumn, type ColumnReport } from '../../jobs/scan/check.ts'
-import type { Dataset, OpenOptions } from '../../dataset/dataset.ts'
-import { openCollection } from '../../dataset/collection.ts'
-import { openMember } from '../../dataset/open.ts'
-import { findColumn } from '../../dataset/rows.ts'
-import { listLocations } from '../locations.ts'
-import { openSource } from '../open-source.ts'
-import { openOptionsOf } from '../options.ts'
-import { withContext } from '../run.ts'
+import { plural } from '../../core/text/format.ts'
+import type { TypedEdit } from '../../jobs/export/edit-flags.ts'
+import { recipeFileText } from '../../jobs/export/recipe-file.ts'
+import type { ColumnEdit } from '../../jobs/export/request.ts'
+import { isSavedStatistics, parseReference, type Reference } from '../../jobs/scan/reference.ts'
+import { fixesOf, withFixes } from '../../jobs/scan/repairs.ts'
+import type { ScanReport } from '../../jobs/scan/report.ts'
+import type { Scan } from '../../jobs/scan/scan.ts'
+import { verdictOf } from '../../jobs/scan/verdict.ts'
+import { checkJson, checkText } from '../check-output.ts'
+import { alreadyExists, exists, writeOutput } from '../output-file.ts'
+import { madeForInput } from '../saved-recipe.ts'
+import { reportTrouble, type ScanOptions, scanTarget } from '../scanning.ts'
 import { print, printJson, printNote } from '../terminal.ts'
 
-interface CheckOptions extends OpenOptions {
-  column?: string
-  sample?: number
-  json?: boolean
+interface CheckOptions extends ScanOptions {
+  like?: string
+  saveRecipe?: string
+  force?: boolean
 }
 
-interface Checked {
-  dataset: string
-  rows: number
-  columns: ColumnReport[]
-  badColumns: BadColumn[]
-}
-
-export async function check(targets: string[], options: CheckOptions): Promise<void> {
-  const results: Checked[] = []
-  for (const target of targets) results.push(...(await withContext((context) => checkTarget(target, options, context))))
-  if (options.json) printJson(toJson(results))
-  else print(results.flatMap(describe))
-  const problems = results.flatMap(({ columns, badColumns }) => [
-    ...columns.flatMap(({ findings }) => findings.filter(isProblem)),
-    ...badColumns,
-  ])
-  const read = results.reduce((sum, { columns }) => sum + (columns.at(0)?.rowsRead ?? 0), 0)
-  const rows = results.reduce((sum, result) => sum + result.rows, 0)
-  const verdict = problems.length > 0 ? plural(problems.length, 'problem') : 'no problem'
-  const summary = `Read ${formatCount(read)} of ${plural(rows, 'row')} and found ${verdict}.`
-  if (options.json) printNote(summary)
-  else print(summary)
-  if (problems.length > 0) process.exitCode = 1
-}
-
-async function checkTarget(target: string, options: CheckOptions, context: Context): Promise<Checked[]> {
-  const results: Checked[] = []
-  const { members } = await openCollection(await listLocations(target), { openSource }, context)
-  for (const member of members) {
-    const dataset = await openMember(member, openOptionsOf(options), { openSource }, context)
-    try {
-      // In a folder of several data sets, a column need only be in some.
-      const { columns, badColumns } = dataset.info
-      const lacksColumn = options.column && ![...columns, ...badColumns].some(({ name }) => name === options.column)
-      if (members.length === 1 || !lacksColumn) results.push(await checkDataset(dataset, options, context))
-    } finally {
-      await dataset.close()
-    }
+export async function check(targets: string[], typed: TypedEdit[], options: CheckOptions): Promise<void> {
+  const { like, saveRecipe, json } = options
+  if (saveRecipe !== undefined && targets.length > 1)
+    throw new UserError('--save-recipe takes one file or folder, as convert does')
+  if (saveRecipe !== undefined && !options.force && (await exists(saveRecipe))) throw alreadyExists(saveRecipe)
+  const reference = like === undefined ? undefined : await loadReference(like, options)
+  const reports: ScanReport[] = []
+  let saved: string | undefined
+  for (const target of targets) {
+    const scan = await scanTarget(target, typed, options, 'findings')
+    const report = scan.report(reference)
+    reports.push(report)
+    const isWhole = report.datasets.every(({ error }) => !error)
+    if (saveRecipe !== undefined && isWhole) saved = await saveFixes(target, scan, report, saveRecipe, options)
   }
-  if (results.length === 0) throw new UserError(`No data set in ${target} has a tensor column "${options.column}"`)
-  return results
+  const all = { datasets: reports.flatMap(({ datasets }) => datasets) }
+  const { text, problems } = verdictOf(all)
+  const summary = [text, ...(saved ? [saved] : [])]
+  if (json) {
+    printJson(checkJson(reports))
+    printNote(summary)
+  } else print([...checkText(reports), ...summary])
+  reportTrouble(all)
+  if (problems > 0) process.exitCode = 1
 }
 
-async function checkDataset(dataset: Dataset, { column, sample }: CheckOptions, context: Context): Promise<Checked> {
-  const { info } = dataset
-  const columns: ColumnReport[] = []
-  for (const { name } of column === undefined ? info.columns : [findColumn(info, column)]) {
-    columns.push(await checkColumn(dataset, name, context, sample))
-  }
-  return { dataset: info.name, rows: info.rows, columns, badColumns: column === undefined ? info.badColumns : [] }
+async function loadReference(path: string, { rowsAxis, raw, sample }: CheckOptions): Promise<Reference> {
+  // Whatever is no readable file is left to the opener of data sets, whose errors say why.
+  const head = await firstBytes(path).catch(() => new Uint8Array())
+  if (isSavedStatistics(head) || (/\.json$/i.test(path) && head.length > 0))
+    return parseReference(await readFile(path), path)
+  const scan = await scanTarget(path, [], { rowsAxis, raw, sample }, 'findings')
+  reportTrouble(scan.report())
+  return scan.asReference()
 }
 
-function toJson(results: Checked[]): unknown {
-  const findingJson = ({ kind, message, rows, fix }: Finding): unknown => ({
-    kind,
-    severity: SEVERITIES[kind],
-    message,
-    rows,
-    fix: fix && recipeToFlags(fix),
-  })
-  return {
-    columns: results.flatMap(({ dataset, rows, columns }) =>
-      columns.map(({ name, layout, findings, candidates, rowsRead }) => ({
-        name,
-        layout,
-        findings: findings.map(findingJson),
-        candidates: candidates.map(({ layout, recipe }) => ({ layout, fix: recipeToFlags(recipe) })),
-        dataset,
-        rows,
-        rowsRead,
-      })),
-    ),
-    badColumns: results.flatMap(({ dataset, badColumns }) => badColumns.map((bad) => ({ ...bad, dataset }))),
+async function firstBytes(path: string): Promise<Uint8Array> {
+  const file = await open(path)
+  try {
+    const { buffer, bytesRead } = await file.read(new Uint8Array(256))
+    return buffer.subarray(0, bytesRead)
+  } finally {
+    await file.close()
   }
 }
 
-function describeColumn(report: ColumnReport): string[] {
-  const { name, layout, findings, candidates } = report
-  const shows = layout ? `the values show ${formatShape(layout.shape, layout.dimNames)}, ${layout.dtype}` : 'no picture'
+/** Gives the line that says what was written. */
+async function saveFixes(
+  target: string,
+  scan: Scan,
+  report: ScanReport,
+  path: string,
+  options: CheckOptions,
+): Promise<string> {
+  const fixes = fixesOf(report)
+  const edits = await madeForInput(target, options, withFixes(scan.edits, fixes))
+  const text = recipeFileText(edits as ColumnEdit[])
+  await writeOutput(path, options.force ?? false, (sink) => sink([new TextEncoder().encode(text)]))
+  const left = verdictOf(report).problems - fixes.length
+  const sampled = report.datasets.some(({ rows, columns }) => columns.some(({ rowsRead }) => rowsRead < rows))
   return [
-    `  ${name}: ${shows}`,
-    ...findings.flatMap(({ kind, message, fix }) => [
-      `    ${SEVERITIES[kind]} (${kind}): ${message}`,
-      ...(fix ? [`      fix with convert ${shellCommand(['--column', name, ...recipeToFlags(fix)])}`] : []),
-    ]),
-    ...(candidates.length > 0 ? [`    ${describeDoubt(report)}`] : []),
-    ...candidates.map(({ recipe }) => `      ${shellCommand(recipeToFlags(recipe))}`),
-  ]
-}
-
-function describe({ dataset, columns, badColumns }: Checked): string[] {
-  const lines = [
-    ...columns.flatMap(describeColumn),
-    ...badColumns.flatMap(({ name, error }) => [`  ${name}: cannot be read`, `    problem: ${error}`]),
-  ]
-  return [dataset, ...(lines.length > 0 ? lines : ['  no tensor column']), '']
+    `Wrote ${path}, which mends ${plural(fixes.length, 'problem')}.`,
+    ...(left > 0 ? [`${plural(left, 'problem')} ${left === 1 ? 'has' : 'have'} no fix.`] : []),
+    ...(sampled && fixes.length > 0 ? ['Rows outside the sample may need mending too.'] : []),
+  ].join(' ')
 }

@@ -1,19 +1,28 @@
 import type { Command } from 'commander'
+import { addEditOptions } from '../edit-options.ts'
 import { addExamples, addOpenOptions, integerFrom } from '../options.ts'
 
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .summary('find wrong layouts, odd rows and NaN from the values')
-    .description('Find wrong layouts, odd rows and NaN from the values. Exits with 1 if there is a problem.')
+    .summary('find wrong layouts and scales, turned masks, unlike splits and NaN')
+    .description('Judge rows, columns, shards and splits by their values. Exits with 1 if there is a problem.')
     .argument('<files...>', 'files, folders or URLs, each checked by itself')
-    .option('--column <name>', 'check only this column')
-    .option('--sample <n>', 'read only this many rows, spread over the data', integerFrom(1))
+    .option('--sample <n>', 'read only this many rows of each data set, spread over it', integerFrom(1))
+    .option('--like <reference>', 'hold the data to another data set, or to the saved output of stats --json')
+    .option('--save-recipe <file>', 'write the fixes of all problems as one recipe for convert --recipe')
+    .option('--force', 'replace that file if it exists')
     .option('--json', 'print the findings as JSON')
   addOpenOptions(command)
-  addExamples(command, ['check data.parquet', 'check shards/ --column image --sample 1000 --json'])
+  const typed = addEditOptions(command)
+  addExamples(command, [
+    'check data/',
+    'check data/ --save-recipe fix.json',
+    'check today.parquet --like reference.json',
+    'check shards/ --column image --sample 1000 --json',
+  ])
   command.action(async (files: string[]) => {
     const { check } = await import('../actions/check.ts')
-    await check(files, command.opts())
+    await check(files, typed(), command.opts())
   })
 }

@@ -3,88 +3,93 @@ import { elementCount, type Layout, type Run, sameItems, type TensorRun } from '
 import { formatShape } from '../text/format.ts'
 import { asElements, type ElementType } from './bytes.ts'
 import { columnFindings } from './column-findings.ts'
-import { type Diagnosis, isProblem } from './finding.ts'
+import { type Diagnosis, problemsFirst } from './finding.ts'
 import { describeMisfit } from './mismatch.ts'
+import { refitting, unscrambling } from './odd-repairs.ts'
 import { type OddRowTest, oddRowTest, packed } from './odd-row.ts'
 import type { Geometry } from './picture.ts'
 import { layoutOf, recipeFor, signalOf } from './reading.ts'
-import { rowFindings, type RowTally } from './row-findings.ts'
+import { emptyRowTally, type Oddity, rowFindings, type RowTally } from './row-findings.ts'
 import type { Survey } from './survey.ts'
 import { isConstant, nonFiniteRows } from './values.ts'
 
-/** Holds rows to the standard that a survey set, as they stream by, and sums up. */
+/** Holds rows to the standard that a survey set, as they stream by. */
 export class Examination {
+  readonly tally = emptyRowTally()
   private readonly survey: Survey | null
-  private readonly tally: RowTally = { odd: [], nonFinite: [], constant: [], invalid: [] }
-  private shapesVary = false
   private lastTest: { key: string; test: OddRowTest | null } | null = null
 
   constructor(survey: Survey | null) {
     this.survey = survey
   }
 
-  /** Call in row order. */
-  add(run: Run, firstRow: number): void {
+  /** Call in row order. `nonFinite` saves the search for those rows of the run, where they are known. */
+  add(run: Run, firstRow: number, nonFinite?: number[]): void {
+    const { survey, tally } = this
     if (run.kind === 'null') return
     if (run.kind === 'invalid') {
-      this.tally.invalid.push(firstRow)
-      this.tally.firstError ??= run.error
+      tally.invalid.push(firstRow)
+      tally.firstError ??= run.error
       return
     }
-    const isUsual = sameItems(run.shape, this.survey?.reading.declared.shape ?? run.shape)
-    this.shapesVary ||= !isUsual
-    const element = isUsual ? (this.survey?.reading.element ?? null) : null
+    const isUsual = sameItems(run.shape, survey?.reading.declared.shape ?? run.shape)
+    tally.shapesVary ||= !isUsual
+    const element = isUsual ? (survey?.reading.element ?? null) : null
     const values = asElements(run, element)
     const length = elementCount(values.shape)
-    for (const index of nonFiniteRows(values)) this.tally.nonFinite.push(firstRow + index)
+    for (const index of (element ? null : nonFinite) ?? nonFiniteRows(values)) tally.nonFinite.push(firstRow + index)
 
-    const misfit = this.survey && !isUsual ? describeMisfit(this.survey, run.shape) : null
+    const seen = survey && !isUsual ? describeMisfit(survey, run.shape) : null
+    const misfit = seen ? { seen, shown: {}, repair: refitting(survey!, run) } : null
     const test = misfit ? null : this.testFor(run, length, isUsual)
     const read = test && signalOf(values, null).read
     for (let index = 0; index < run.count; index++) {
       const row = firstRow + index
-      if (misfit) this.addOdd(row, () => ({ seen: misfit, example: { row, recipe: {} } }))
-      if (isConstant(values, index)) this.tally.constant.push(row)
-      else if (test && read) this.testRow(row, run, test({ read, start: index * length }), element)
+      if (misfit) tally.odd.push({ row, oddity: misfit })
+      if (isConstant(values, index)) tally.constant.push(row)
+      else if (test && read) {
+        const found = test({ read, start: index * length })
+        if (found) tally.odd.push({ row, oddity: this.scrambled(run, found, element) })
+      }
     }
   }
 
   finish(): Diagnosis {
-    const { survey } = this
-    const findings = [...(survey ? columnFindings(survey, this.shapesVary) : []), ...rowFindings(this.tally)]
-    findings.sort((a, b) => Number(isProblem(b)) - Number(isProblem(a)))
-    if (!survey) return { layout: null, findings, candidates: [] }
-    const { reading, row } = survey
-    const candidates = (this.shapesVary ? [] : reading.candidates).map((picture) => ({
-      row,
-      layout: layoutOf(reading, picture),
-      recipe: recipeFor(reading, picture),
-    }))
-    return { layout: reading.picture && layoutOf(reading, reading.picture), findings, candidates }
+    return diagnose(this.survey, this.tally)
   }
 
-  private addOdd(row: number, describe: () => NonNullable<RowTally['firstOdd']>): void {
-    this.tally.odd.push(row)
-    this.tally.firstOdd ??= describe()
-  }
-
-  private testRow(row: number, declared: Layout, found: Geometry | null, element: ElementType | null): void {
-    if (!found) return
-    const { reading } = this.survey!
-    const usual = reading.picture!.dimNames.join(', ')
-    this.addOdd(row, () => ({
-      seen: `holds ${formatShape(found.shape, found.dimNames)} where the rest hold ${this.shapesVary ? usual : formatShape(reading.picture!.shape, reading.picture!.dimNames)}, so it looks scrambled beside them`,
-      example: { row, recipe: recipeFor({ ...reading, declared, element }, found) },
-    }))
+  private scrambled(declared: Layout, found: Geometry, element: ElementType | null): Oddity {
+    const { reading, isUniform } = this.survey!
+    const { shape, dimNames } = reading.picture!
+    const usual = isUniform ? formatShape(shape, dimNames) : dimNames.join(', ')
+    return {
+      seen: `holds ${formatShape(found.shape, found.dimNames)} where the rest hold ${usual}, so it looks scrambled beside them`,
+      shown: recipeFor({ ...reading, declared, element }, found),
+      repair: unscrambling(this.survey!, found),
+    }
   }
 
   private testFor(run: TensorRun, length: number, isUsual: boolean): OddRowTest | null {
     const key = run.shape.join()
     if (this.lastTest?.key !== key) {
-      const [picture, order] = [this.survey?.reading.picture, this.survey?.order]
+      const picture = this.survey?.reading.picture
+      const order = this.survey?.order
       const expected = isUsual ? picture : picture && order && packed(permuted(run.shape, order), picture.dimNames)
       this.lastTest = { key, test: expected ? oddRowTest(expected, length) : null }
     }
     return this.lastTest.test
   }
+}
+
+/** Sums up the survey and the rows that were held to it. */
+export function diagnose(survey: Survey | null, tally: RowTally): Diagnosis {
+  const findings = problemsFirst([...(survey ? columnFindings(survey, tally.shapesVary) : []), ...rowFindings(tally)])
+  if (!survey) return { layout: null, findings, candidates: [] }
+  const { reading, row } = survey
+  const candidates = (tally.shapesVary ? [] : reading.candidates).map((picture) => ({
+    row,
+    layout: layoutOf(reading, picture),
+    recipe: recipeFor(reading, picture),
+  }))
+  return { layout: reading.picture && layoutOf(reading, reading.picture), findings, candidates }
 }

@@ -7,9 +7,17 @@ export const SEVERITIES = {
   'inverse-permutation': 'problem',
   'non-finite': 'problem',
   'invalid-rows': 'problem',
+  'mixed-scale': 'problem',
+  'wrong-scale': 'problem',
+  misaligned: 'problem',
+  'parts-differ': 'problem',
+  'unlike-reference': 'problem',
+  'metadata-mismatch': 'problem',
   'shape-missing': 'note',
   'constant-rows': 'note',
   normalised: 'note',
+  'colour-order': 'note',
+  'duplicate-rows': 'note',
 } as const
 
 export type FindingKind = keyof typeof SEVERITIES
@@ -25,6 +33,30 @@ export interface Normalisation {
   deviation: number[]
 }
 
+/** A recipe for some rows of a column: those listed, or those of some files. With neither, for all of the data set. */
+export interface Repair {
+  recipe: Recipe
+  rows?: number[]
+  files?: string[]
+}
+
+/** A row to draw, as it is after the edits that it was judged with, and then through `recipe`. */
+export interface Shown {
+  dataset: string
+  column: string
+  row: number
+  recipe?: Recipe
+}
+
+/** One of the pictures that, side by side, show a finding. */
+export interface Exhibit extends Shown {
+  caption: string
+  /** A mask to lay over it. */
+  overlay?: Shown
+  /** The values to draw as black and white, where a range of its own would hide the fault. */
+  range?: [number, number]
+}
+
 export interface Finding {
   kind: FindingKind
   /** A few words. */
@@ -36,6 +68,9 @@ export interface Finding {
   /** Null where no one recipe mends every row. */
   fix: Recipe | null
   example: Example | null
+  /** In place of `fix`, where rows or files need recipes of their own. */
+  repairs?: Repair[]
+  evidence?: Exhibit[]
   /** Where the values were scaled in a well-known way. */
   normalisation?: Normalisation
 }
@@ -61,6 +96,15 @@ export interface Diagnosis {
 
 export function isProblem({ kind }: Pick<Finding, 'kind'>): boolean {
   return SEVERITIES[kind] === 'problem'
+}
+
+/** Everything that mends a finding, in order; none where nothing does. */
+export function repairsOf({ fix, repairs = [] }: Finding): Repair[] {
+  return fix ? [{ recipe: fix }] : repairs
+}
+
+export function problemsFirst(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => Number(isProblem(b)) - Number(isProblem(a)))
 }
 
 /** Introduces the candidates. */

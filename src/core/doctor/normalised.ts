@@ -8,7 +8,7 @@ interface Scaling extends Normalisation {
 }
 
 /** As `(value / 255 - mean) / deviation`. */
-const SCALINGS: Scaling[] = [
+export const SCALINGS: Scaling[] = [
   { name: 'ImageNet’s', mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] },
   { name: 'CLIP’s', mean: [0.48145466, 0.4578275, 0.40821073], deviation: [0.26862954, 0.26130258, 0.27577711] },
   { name: 'CIFAR-10’s', mean: [0.4914, 0.4822, 0.4465], deviation: [0.247, 0.2435, 0.2616] },

@@ -5,6 +5,7 @@ import { SourcePool } from '../../dataset/shards/source-pool.ts'
 import type { Context } from '../../formats/context.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
 import { exportTask } from '../export/task.ts'
+import { scanTask } from '../scan/task.ts'
 import type { Workbench } from './workbench.ts'
 
 type Task = (input: never, context: Context) => Promise<unknown>
@@ -12,6 +13,7 @@ type Task = (input: never, context: Context) => Promise<unknown>
 /** What a pool worker does. A task reads its own rows, and its result depends on its input alone. */
 const TASKS = {
   exportBatch: exportTask,
+  scanBatch: scanTask,
 } satisfies Record<string, (bench: Workbench) => Task>
 
 export type TaskName = keyof typeof TASKS

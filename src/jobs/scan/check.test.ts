@@ -3,8 +3,10 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { inFolder } from '../../../test/cli.ts'
 import { using } from '../../../test/datasets.ts'
+import { localHost } from '../../../test/scans.ts'
 import { fixture, hasShared, shared } from '../../../test/paths.ts'
-import { checkColumn, spreadRanges } from './check.ts'
+import { checkColumn } from './check.ts'
+import { spreadRanges } from './sample.ts'
 
 const INVERSE = fixture('corpus/pyarrow_inverse_permutation.arrow')
 
@@ -23,7 +25,7 @@ test('a sample has the rows asked for, once each, from the first to the last', (
 describe('the check command', () => {
   test.each([
     [INVERSE, 'inverse-permutation'],
-    [fixture('../../../public/samples/reshaped.parquet'), 'layout-mismatch'],
+    [fixture('../../public/samples/reshaped.parquet'), 'layout-mismatch'],
     [fixture('corpus/binary_raw_bytes.parquet'), 'shape-missing'],
   ])('its fix for %s gives a file with nothing to fix', (file, kind) => {
     const { run } = inFolder()
@@ -47,7 +49,7 @@ describe('the check command', () => {
     copyFileSync(fixture('corpus/variable_plain.parquet'), at('right.parquet'))
     const { status, stdout } = run('check', '.')
     expect(status).toBe(1)
-    expect(stdout).toMatch(/right\.parquet[^]*wrong\.arrow[^]*inverse-permutation/)
+    expect(stdout).toMatch(/inverse-permutation.* of wrong\.arrow[^]*right\.parquet: \d+ rows/)
   })
 
   test.each([
@@ -70,7 +72,7 @@ describe.each([
       if (columns.length === 0 || file.includes('inverse_permutation')) continue
       await using(`${folder}/${file}`, {}, async (dataset) => {
         for (const { name } of columns) {
-          const { findings } = await checkColumn(dataset, name, {})
+          const { findings } = await checkColumn(dataset, name, localHost(), {})
           const wrong = findings.filter(({ kind }) => /mismatch|odd|inverse|invalid/.test(kind))
           alarms.push(...wrong.map(({ message }) => `${file} ${name}: ${message}`))
         }

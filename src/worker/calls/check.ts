@@ -1,4 +1,5 @@
 import type { Context } from '../../formats/context.ts'
+import { openWebSource } from '../../formats/sources/open.ts'
 import type { ColumnReport } from '../../jobs/scan/check.ts'
 import { datasetOf, type OfDataset } from '../datasets.ts'
 
@@ -9,5 +10,5 @@ export async function checkSample(request: OfDataset & { column: string }, conte
 
 export async function checkAll(request: OfDataset & { column: string }, context: Context): Promise<ColumnReport> {
   const { checkColumn } = await import('../../jobs/scan/check.ts')
-  return checkColumn(datasetOf(request), request.column, context)
+  return checkColumn(datasetOf(request), request.column, { openSource: openWebSource }, context)
 }
