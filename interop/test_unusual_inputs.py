@@ -11,6 +11,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from conftest import FIXTURES
+from emitted import assert_same, run_script
 from PIL import Image
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (9, 6, 8, 3), "u1")
@@ -127,6 +129,30 @@ def test_an_edit_keeps_every_page(stridescope, tmp_path):
     )
     stridescope("convert", tmp_path / "in.parquet", tmp_path / "out.npy", "--flip", "W")
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), PIXELS[None, :, :, ::-1, 0])
+
+
+@pytest.mark.parametrize("mode", [None, "RGBA", "I"])
+def test_the_emitted_script_reads_the_same_frames_and_modes(stridescope, tmp_path, mode):
+    names = "pages-lzw.tif frames.png frames.webp frames-mpo.jpg gain-map.jpg pyramid.tif xmp.jpg".split()
+    cells = {name: [{"bytes": (FIXTURES / "images" / name).read_bytes(), "path": None}] for name in names}
+    features = datasets.Features(dict.fromkeys(names, datasets.Image(mode=mode)))
+    datasets.Dataset.from_dict(cells, features).to_parquet(source := tmp_path / "in.parquet")
+    flags = [word for name in names for word in ("--column", name, "--flip", "W", "--type", "list")]
+    stridescope("convert", source, expected := tmp_path / "expected.arrow", *flags)
+    script = stridescope("convert", source, actual := tmp_path / "actual.arrow", *flags, "--emit", "python").stdout
+    (tmp_path / "convert.py").write_text(script)
+    run_script(tmp_path / "convert.py")
+    assert_same(actual, expected)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "CMYK", "HSV", "YCbCr", "P"])
+def test_datasets_loads_an_edit_of_a_declared_mode(stridescope, tmp_path, mode):
+    features = datasets.Features({"x": datasets.Image(mode=mode)})
+    data = datasets.Dataset.from_dict({"x": [Image.fromarray(PIXELS[0])]}, features)
+    data.to_parquet(source := tmp_path / "in.parquet")
+    stridescope("convert", source, out := tmp_path / "out.parquet", "--flip", "W")
+    written = datasets.Dataset.from_parquet(str(out), cache_dir=tmp_path / "cache")
+    np.testing.assert_array_equal(np.asarray(written[0]["x"]), np.asarray(data[0]["x"])[:, ::-1])
 
 
 def test_a_damaged_first_picture_is_not_taken_for_raw_bytes(stridescope, tmp_path):

@@ -1,4 +1,4 @@
-// Damaged copies of the fixtures must open or be refused with a UserError: no other exception, no hang, no huge
+// Damaged copies of the fixtures must open, check and export, or be refused with a UserError: no other exception, no hang, no huge
 // allocation. `npm run test:mutation` tries many more; SEED and MUTATIONS choose which and how many for each file.
 import { readdirSync, readFileSync } from 'node:fs'
 import fc from 'fast-check'
@@ -8,6 +8,10 @@ import type { Context } from '../src/formats/context.ts'
 import { decodeImage } from '../src/formats/images/index.ts'
 import { memorySource } from '../src/formats/sources/source.ts'
 import { inspect } from '../src/jobs/inspect/inspect.ts'
+import { planExport } from '../src/jobs/export/plan.ts'
+import type { ExportRequest } from '../src/jobs/export/request.ts'
+import { writeExport } from '../src/jobs/export/write.ts'
+import { checkColumn } from '../src/jobs/scan/check.ts'
 import { openDataset } from '../src/dataset/open.ts'
 import { blobAt } from './datasets.ts'
 import { fixture } from './paths.ts'
@@ -56,8 +60,29 @@ function mutate(original: Buffer, landmarks: number[], edits: Edit[]) {
 async function readContainer(bytes: Uint8Array, context: Context) {
   const host = { openSource: async () => memorySource(bytes) }
   const dataset = await openDataset([blobAt('damaged', '')], {}, host, context)
-  await inspect(dataset, { head: 20, sha256: () => '' }, context)
+  const exportOf = (request: ExportRequest) => async () =>
+    writeExport(dataset, await planExport(dataset, request, context), async () => {}, undefined, context)
+  const jobs = [
+    () => inspect(dataset, { head: 20, sha256: () => '' }, context),
+    exportOf({ target: 'parquet', edits: [] }),
+    exportOf({ target: 'arrow', edits: [] }),
+    ...dataset.info.columns.flatMap(({ name }) => [
+      () => checkColumn(dataset, name, context),
+      exportOf({ target: 'arrows', edits: [{ column: name, recipe: { flip: [0] }, type: 'variable' }] }),
+    ]),
+  ]
+  // One job's refusal must not hide another's crash.
+  for (const job of jobs) {
+    await job().catch((error) => {
+      if (!(error instanceof UserError)) throw error
+    })
+  }
   await dataset.close()
+}
+
+async function readPicture(bytes: Uint8Array) {
+  await decodeImage(bytes)
+  await decodeImage(bytes, 'RGBA')
 }
 
 async function faultOf(read: (context: Context) => Promise<unknown>) {
@@ -80,7 +105,7 @@ test.each(names.filter((name) => IMAGE.test(name) || CONTAINER.test(name)).sort(
   async (name) => {
     const original = readFileSync(fixture(name))
     const landmarks = Array.from(original.toString('latin1').matchAll(LANDMARKS), (match) => match.index)
-    const read = IMAGE.test(name) ? decodeImage : readContainer
+    const read = IMAGE.test(name) ? readPicture : readContainer
     const seed = original.reduce((hash, byte) => (hash * 31 + byte) | 0, fc.readConfigureGlobal().seed!)
     const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
       expect(await faultOf((context) => read(mutate(original, landmarks, edits), context))).toBeNull()

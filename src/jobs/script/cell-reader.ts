@@ -39,7 +39,7 @@ export function cellReader(table: Table, column: TensorColumn): Code {
     if (extension === FIXED_SHAPE_TENSOR) return bound('read_fixed', { permutation })
     if (extension === VARIABLE_SHAPE_TENSOR) return bound('read_variable', { permutation })
     const known = BY_ENCODING.get(column.encoding)
-    if (known) return code(known)
+    if (known) return bound(known, { mode: column.mode })
     if (DataType.isStruct(field.type))
       return code(childIndex(field, 'shape') < 0 ? 'read_daft_image' : 'read_data_and_shape')
     if (extension === DAFT && column.shape) return code('read_daft_fixed')

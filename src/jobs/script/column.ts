@@ -49,7 +49,7 @@ export function columnCode(source: ColumnSource, steps: ColumnSteps, ownShapes: 
   const { type, layout, frames } = plan
   if (column.inSteps) throw cannotScript(`convert "${column.name}", which lies in a list of structs`)
   const fromImages = column.encoding === HUGGINGFACE_IMAGE || column.encoding === IMAGE_BYTES
-  if (fromImages && sample.dtype !== 'uint8' && sample.shape.length - (column.frameDims ?? 0) > 2)
+  if (fromImages && sample.dtype !== 'uint8' && sample.impliedNames?.includes('C'))
     throw cannotScript(`read "${column.name}": Pillow has no ${sample.dtype} colour pictures`)
 
   const entries = extensionEntries(type, frames ? frameLayout(layout) : layout)

@@ -5,6 +5,7 @@ import { Converted, FIELD_ID, Logical, Repetition, type SchemaElement, type Stor
 import { isList, type Node, nodeOf } from '../node.ts'
 import { origins } from '../origin.ts'
 import { storageOf } from './storage.ts'
+import { logicalThrift, thriftBytes } from './thrift.ts'
 
 /** One of Parquet's columns: a leaf of the schema. */
 export interface ColumnPlan {
@@ -62,5 +63,15 @@ export function planSchema(schema: Schema): { elements: SchemaElement[]; columns
     }
   }
   schema.fields.forEach((field, index) => add(nodeOf(field), field.name, index, { route: [], nodes: [], names: [] }))
+  elements.forEach(checkAnnotation)
   return { elements, columns }
+}
+
+/** An annotation that is unknown is kept as it was read, so a damaged one gets this far. */
+function checkAnnotation({ name, logical }: SchemaElement): void {
+  try {
+    if (logical) thriftBytes(logicalThrift(logical))
+  } catch (cause) {
+    throw new UserError(`The Parquet file is damaged: the annotation of "${name}" is malformed`, { cause })
+  }
 }

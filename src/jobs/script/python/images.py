@@ -1,6 +1,7 @@
 """Image cells, by way of Pillow."""
 
 import io
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,9 +11,39 @@ from PIL import Image, ImageOps
 from .model import Column, Row
 
 
-def decode_image(file: bytes) -> np.ndarray:
+def seek_frame(image: Image.Image, file: bytes, index: int) -> bool:
+    """False for a preview, mask, gain map or depth map, and for a picture that an editor left out of an MPO file."""
+    if image.format != "MPO" or index == 0:
+        image.seek(index)
+        return image.format != "TIFF" or index == 0 or not image.tag_v2.get(254, 0) & 5
+    kind = image.mpinfo[0xB002][index]["Attribute"]["MPType"]
+    if not kind.startswith(("Multi-Frame", "Baseline", "Undefined")):
+        return False
+    try:
+        image.seek(index)
+    except (ValueError, SyntaxError):
+        if index > 1:
+            raise
+        return False
+    companion = rb"(?i)gainmap|hdrgm|depthdata|gdepth|auxiliaryimage|iso:ts:21496"
+    head = file[image.offset :][: min(2**16, image.mpinfo[0xB002][index]["Size"])]
+    return kind != "Undefined" or not re.search(companion, head)
+
+
+def decode_image(file: bytes, mode: str | None = None) -> np.ndarray:
     image = Image.open(io.BytesIO(file), formats=["PNG", "JPEG", "TIFF", "WEBP"])
-    if len(image.getbands()) > 1 and any(";16" in str(tile[3]) for tile in image.tile):
+    count = getattr(image, "n_frames", 1)
+    frames = [decode_frame(image, mode) for index in range(count) if seek_frame(image, file, index)]
+    if len({(frame.shape, frame.dtype) for frame in frames}) > 1:
+        raise ValueError("The frames of a picture file differ in shape or type")
+    return np.stack(frames) if len(frames) > 1 else frames[0]
+
+
+def decode_frame(image: Image.Image, mode: str | None) -> np.ndarray:
+    if mode:
+        # The copy has no format, so what follows leaves its sample type alone.
+        image = ImageOps.exif_transpose(image).convert(mode)
+    elif len(image.getbands()) > 1 and any(";16" in str(tile[3]) for tile in image.tile):
         raise ValueError("Pillow reads 16-bit colour as 8-bit; use stridescope convert for this column")
     pixels = np.asarray(ImageOps.exif_transpose(image))
     if image.mode in ("P", "CMYK"):
@@ -28,11 +59,11 @@ def read_image_files(cells: pa.Array, field: pa.Field) -> Iterator[Row]:
     return (None if file is None else decode_image(file) for file in cells.to_pylist())
 
 
-def read_images(cells: pa.StructArray, field: pa.Field) -> Iterator[Row]:
+def read_images(cells: pa.StructArray, field: pa.Field, mode: str | None = None) -> Iterator[Row]:
     for cell in cells.to_pylist():
         if cell and cell["bytes"] is None and cell["path"] is not None:
             raise ValueError(f"The cell holds only the path {cell['path']!r}, not the picture")
-        yield decode_image(cell["bytes"]) if cell and cell["bytes"] is not None else None
+        yield decode_image(cell["bytes"], mode) if cell and cell["bytes"] is not None else None
 
 
 def encode_image(pixels: np.ndarray) -> bytes:
