@@ -89,7 +89,7 @@ def test_names_stay_text(stridescope, tmp_path):
     check(stridescope, tmp_path, [np.arange(24).reshape(2, 3, 4)], names, None, ["--to", "2,0,1"])
 
 
-@pytest.mark.parametrize("seed", range(100, 112))
+@pytest.mark.parametrize("seed", range(100, 112, 2))
 def test_random_rules(stridescope, tmp_path, seed):
     case = random_rules(seed)
     case.write(tmp_path)

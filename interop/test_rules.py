@@ -230,3 +230,28 @@ def test_every_bit_pattern_is_scaled_as_numpy_does(stridescope, tmp_path, dtype)
         exact = values.astype("f8") * np.array([1 / 3, -0.5, 1e-3])[:, None]
         expected = (np.rint(exact) if rounds else exact).astype(values.dtype if "float" in dtype else "f4")
     assert_same_bits(np.load(tmp_path / "row.npy").view(expected.dtype), expected)
+
+
+def test_the_pictures_of_other_episodes_keep_their_bytes(stridescope, tmp_path):
+    steps = [{"image": jpeg(picture(8, 9, 3)), "reward": index} for index in range(5)]
+    source = write(pa.table({"steps": [steps[:2], None, steps[2:4], steps[4:]]}), tmp_path / "in.parquet")
+    stridescope("convert", source, tmp_path / "out.parquet", "--at", "1,2", "--flip", "W")
+    first, second, third, last = read(tmp_path / "out.parquet")["steps"].to_pylist()
+    assert [first, second, last] == [steps[:2], None, steps[4:]]
+    for new, old in zip(third, steps[2:4], strict=True):
+        assert new["reward"] == old["reward"]
+        assert_same_bits(decoded(new["image"]), decoded(old["image"])[:, ::-1])
+    error = stridescope("convert", source, tmp_path / "no.parquet", "--at", "2", "--flip", "T", status=2).stderr
+    assert "row 2: Each frame belongs to one struct" in error
+
+
+@pytest.mark.parametrize(("mode", "flags"), [("RGB", "--flip W"), ("YCbCr", "--flip W"), ("RGB", "--take C=0,1,2,0")])
+def test_a_declared_mode_never_changes_the_result(stridescope, tmp_path, mode, flags):
+    cells = [{"bytes": jpeg(pixels), "path": None} for pixels in (picture(5, 4), picture(8, 9, 3))]
+    source = datasets.Dataset.from_dict({"image": cells}, datasets.Features(image=datasets.Image(mode=mode)))
+    source.to_parquet(tmp_path / "in.parquet")
+    stridescope("convert", tmp_path / "in.parquet", tmp_path / "out.parquet", "--at", "1", *flags.split())
+    loaded = datasets.Dataset.from_parquet(str(tmp_path / "out.parquet"), cache_dir=tmp_path / "cache")
+    first, second = (np.asarray(row["image"]) for row in source)
+    assert_same_bits(np.asarray(loaded[0]["image"]), first)
+    assert_same_bits(np.asarray(loaded[1]["image"]), second[:, ::-1] if "flip" in flags else second[..., [0, 1, 2, 0]])

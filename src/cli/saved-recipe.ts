@@ -3,10 +3,12 @@ import { UserError } from '../core/errors.ts'
 import { openCollection } from '../dataset/collection.ts'
 import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
 import { openMember } from '../dataset/open.ts'
-import { isBare, type TypedEdit } from '../jobs/export/edit-flags.ts'
-import { namedColumns, resolveEdits } from '../jobs/rules/columns.ts'
+import { membersCalled } from '../jobs/export/conversion.ts'
+import { isBare, mergeEdits, type TypedEdit } from '../jobs/export/edit-flags.ts'
+import { matchColumns, namedColumns } from '../jobs/rules/columns.ts'
 import { requireFiles } from '../jobs/rules/files.ts'
 import { withFingerprints } from '../jobs/rules/fingerprint.ts'
+import { listInput } from './actions/convert-input.ts'
 import { cannotRead } from './file-error.ts'
 import { listLocations } from './locations.ts'
 import { openSource } from './open-source.ts'
@@ -29,16 +31,28 @@ export async function requireRuleFiles(input: string, edits: TypedEdit[]): Promi
 }
 
 /** The edits, with the input's fingerprints where they name rows by number. Call it before the input can be replaced. */
-export async function madeForInput(input: string, options: OpenOptions, edits: TypedEdit[]): Promise<TypedEdit[]> {
+export async function madeForInput(
+  input: string,
+  options: OpenOptions & { file?: string[]; dataset?: string },
+  edits: TypedEdit[],
+): Promise<TypedEdit[]> {
   if (!edits.some(({ rules = [] }) => rules.some(({ rows }) => rows.at))) return edits
   return withContext(async (context) => {
-    const { members } = await openCollection(await listLocations(input), { openSource }, context)
+    const { locations } = await listInput(input, options.file)
+    const { members: all } = await openCollection(locations, { openSource }, context)
+    const members = options.dataset === undefined ? all : membersCalled(all, options.dataset)
     const datasets: Dataset[] = []
     try {
       for (const member of members.filter(({ error }) => !error))
         datasets.push(await openMember(member, openOptionsOf(options), { openSource }, context))
-      const holder = datasets.find(({ info }) => edits.every(({ column }) => namedColumns(info, column).length > 0))
-      return holder ? await withFingerprints(datasets, resolveEdits(holder.info, edits), context) : edits
+      const named = edits.flatMap((edit) => {
+        const holders = datasets.filter(({ info }) => namedColumns(info, edit.column).length > 0)
+        // Where none has the column, the first says so.
+        const asked = holders.length > 0 ? holders : datasets
+        const columns = new Set(asked.flatMap(({ info }) => matchColumns(info, edit.column)))
+        return Array.from(columns, (column) => ({ ...edit, column }))
+      })
+      return datasets.length > 0 ? await withFingerprints(datasets, mergeEdits(named), context) : edits
     } finally {
       for (const dataset of datasets) await dataset.close()
     }

@@ -12,6 +12,10 @@ export interface Arithmetic extends Pick<Recipe, 'scale' | 'shift' | 'round'> {
   channel: number | null
 }
 
+export function editsValues({ scale, shift, round, cast }: Recipe): boolean {
+  return Boolean(scale ?? shift ?? cast ?? round)
+}
+
 export function resultDtype(read: DType, { scale, shift, cast }: Recipe): DType {
   return cast ?? ((scale || shift) && DTYPES[read].kind !== 'float' ? 'float32' : read)
 }

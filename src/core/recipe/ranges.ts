@@ -52,7 +52,17 @@ export function rangesWithin(ranges: RowRanges, start = 0, end = Infinity): Rang
 }
 
 export function intersect(a: RowRanges, b: RowRanges): RowRanges {
-  return rangesWithin(a).flatMap((range) => rangesWithin(b, ...range).flat())
+  const both: RowRanges = []
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    appendRange(both, Math.max(a[i], b[j]), Math.min(a[i + 1], b[j + 1]))
+    if (a[i + 1] < b[j + 1]) i += 2
+    else j += 2
+  }
+  return both
+}
+
+export function without(a: RowRanges, b: RowRanges): RowRanges {
+  return intersect(a, [-Infinity, ...b, Infinity])
 }
 
 export function countRows(ranges: RowRanges): number {

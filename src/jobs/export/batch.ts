@@ -67,7 +67,8 @@ async function readOrigin(
     const array = await table.read(path, piece.start, piece.end, context)
     return piece.picks ? takeRows(array, piece.picks) : array
   }
-  if (origin.converted?.plan.inPlace) return patchPictures(origin, read ?? (await readAt(origin.path)), piece, context)
+  if (origin.converted?.plan.inPlace)
+    return patchPictures(origin, { cells: read ?? (await readAt(origin.path)), steps }, piece, context)
   if (origin.converted) {
     const converted = await convertColumn(origin, piece, TARGETS[spec.target].bareArray ?? false, context)
     const array = steps ? inSlotsOf(steps, converted) : converted

@@ -14,12 +14,14 @@ import { OUTPUTS } from '../../formats/outputs/index.ts'
 import { frameLayout } from '../../formats/outputs/frames.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import type { OutputType } from '../../formats/outputs/types.ts'
+import { modeHolds } from '../../formats/sidecars/image-mode.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import { findColumn } from '../../dataset/rows.ts'
+import { columnIn, findColumn } from '../../dataset/rows.ts'
 import type { ColumnEdit } from './request.ts'
 import { type RowSelection, within } from '../../dataset/selection.ts'
 import { type BoundRule, touchedRanges } from '../rules/apply.ts'
 import { withRules } from '../rules/view.ts'
+import { defaultType, isHuggingFaceArray, isImage, typeUnderRules } from './column-type.ts'
 import { allShapesEqual, sampleLayout } from './sample.ts'
 
 /** How one column is converted, as plain JSON. */
@@ -75,19 +77,15 @@ export async function planColumn(
     )
     return { ...output, shape }
   }
-  // A row that its rule makes no picture is then an error, and not a reason to decode all the others.
-  const staysPictures =
-    onlyRules &&
-    (original.cells === 'pictures' || original.cells === 'named pictures') &&
-    (!rules.some(({ whole }) => whole) || isPicture(plan, cellOf(layoutFor('image'))))
-  // Rules alone leave a list a list, so that whatever loaded it still does.
-  const keptType = staysPictures ? 'image' : onlyRules && original.keepsType === 'list' ? 'list' : undefined
-  const type = edit.type ?? keptType ?? defaultType(column, plan, (candidate) => cellOf(layoutFor(candidate)))
+  const cellFor = (type: OutputType): OutputLayout => cellOf(layoutFor(type))
+  const type =
+    edit.type ?? (onlyRules ? typeUnderRules(column, rules, plan, cellFor) : defaultType(column, plan, cellFor))
   const inPlace =
-    staysPictures &&
-    !inSteps &&
+    onlyRules &&
+    type === 'image' &&
+    (!edit.type || isImage(column)) &&
     (column.frameDims ?? 0) === Number(frames) &&
-    (!edit.type || (type === 'image' && isImage(column)))
+    (await keepsMode(source, column.name, rules, cellFor(type), context))
   const output = OUTPUTS[type]
   const cannot = (reason: string): UserError =>
     new UserError(`Column "${column.name}" cannot be written as ${type}: ${reason}`)
@@ -143,6 +141,18 @@ export async function planColumn(
   }
 }
 
+/** Old and new picture files can share a column only if its mode, which old ones need, leaves the new ones alone. */
+async function keepsMode(
+  { shards: [shard] }: Dataset,
+  name: string,
+  rules: BoundRule[],
+  cell: OutputLayout,
+  context: Context,
+): Promise<boolean> {
+  const { mode } = columnIn(await shard.open(context), name, shard.location.name)
+  return mode === undefined || rules.length === 0 || modeHolds(mode, cell)
+}
+
 function declaredSizes({ shape, uniformShape }: ColumnInfo, sample: Layout): (number | null)[] {
   return shape ?? uniformShape ?? sample.shape.map(() => null)
 }
@@ -165,24 +175,4 @@ export function keepsSteps({ frameDims }: ColumnInfo, row: Layout, { physical, o
   const strideBytes = physical.strides[0] * itemSize(stored.view.dtype)
   const inOrder = count < 2 || frameBytes === 0 || (strideBytes === frameBytes && !physical.picks[0])
   return frameDims === 1 && output.shape[0] === count && (output.permutation?.[0] ?? 0) === 0 && inOrder
-}
-
-const isImage = ({ keepsType }: Pick<ColumnInfo, 'keepsType'>): boolean => keepsType === 'image'
-const isHuggingFaceArray = ({ keepsType }: ColumnInfo): boolean => keepsType === 'huggingface'
-
-function defaultType(column: ColumnInfo, plan: Plan, layoutFor: (type: OutputType) => OutputLayout): OutputType {
-  if (!plan.recipe.keepLogical) {
-    const array = layoutFor('huggingface')
-    if (isHuggingFaceArray(column) && !OUTPUTS.huggingface.refusal(array) && !array.shape.includes(null, 1))
-      return 'huggingface'
-    if (isImage(column) && isPicture(plan, layoutFor('image'))) return 'image'
-  }
-  return layoutFor('fixed').shape.includes(null) ? 'variable' : 'fixed'
-}
-
-function isPicture(plan: Plan, cell: OutputLayout): boolean {
-  const sizes = plan.logical.shape.slice(plan.logical.shape.length - cell.shape.length)
-  // Channels that were moved forward without a name would pass for the height of a narrow picture.
-  const channelsLast = sizes.length === 2 || plan.recipe.as?.sizes || plan.axes.at(-1) === plan.axes.length - 1
-  return Boolean(channelsLast) && !OUTPUTS.image.refusal({ ...cell, shape: sizes })
 }

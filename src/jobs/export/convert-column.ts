@@ -6,10 +6,12 @@ import { type Layout, type Run, type TensorRun } from '../../core/tensor/tensor.
 import { formatShape } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
+import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/frames.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
-import { applyRules } from '../rules/apply.ts'
+import { applyRules, planRule } from '../rules/apply.ts'
+import { groupsWithin } from '../rules/samples.ts'
 import type { Origin } from './arrange.ts'
 import { type ColumnPlan, keepsSteps, STEPS_STAY } from './column-plan.ts'
 import { picked, type Piece, rowOf } from '../../dataset/batches.ts'
@@ -56,7 +58,23 @@ export async function convertRows(
       if (plan.frames) cells.push(...splitFrames(result))
     })
   }
+  if (plan.inSteps) requireStepsInRules(read, piece, column, plan)
   return { rows, cells }
+}
+
+function requireStepsInRules(read: Run[], { firstRow, picks }: Piece, column: ColumnInfo, plan: ColumnPlan): void {
+  for (const [run, at] of plan.rules.length > 0 ? picked(read, picks) : []) {
+    if (run.kind !== 'tensors') continue
+    for (const { rules, ranges } of groupsWithin(plan.rules, firstRow + at, firstRow + at + run.count)) {
+      let layout: Layout = run
+      for (const rule of rules) {
+        const moved = planRule(layout, rule)
+        if (!keepsSteps(column, layout, moved))
+          throw new UserError(`Column "${plan.name}", row ${ranges[0]}: ${STEPS_STAY}`)
+        layout = moved.output
+      }
+    }
+  }
 }
 
 /** A run that fails is tried again row by row, only to learn which row to name. */

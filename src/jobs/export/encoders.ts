@@ -1,5 +1,6 @@
 // Two places to encode a file's batches. Each uses a batch's memory again once the batch has been written.
 import { Scratch } from '../../core/buffers/scratch.ts'
+import { editsValues } from '../../core/recipe/arithmetic.ts'
 import type { Context } from '../../formats/context.ts'
 import { CONTAINERS } from '../../formats/containers.ts'
 import type { Writer } from '../../formats/writers/writer.ts'
@@ -60,7 +61,7 @@ export function isCopyBound({ info, shards }: Dataset, { target, codec, columns 
     isPlain &&
     shards[0].location.kind === 'path' &&
     columns.every(
-      ({ type, before, recipe }) => type !== 'image' && !recipe.cast && (before.cells ?? 'bytes') === 'bytes',
+      ({ type, before, recipe }) => type !== 'image' && !editsValues(recipe) && (before.cells ?? 'bytes') === 'bytes',
     )
   )
 }

@@ -6,6 +6,8 @@ import { sliceArray } from '../../formats/arrow/slice.ts'
 import { nullArray } from '../../formats/arrow/take.ts'
 import { childFields } from '../../formats/arrow/types.ts'
 import type { Context } from '../../formats/context.ts'
+import { inSlotsOf } from '../../formats/encodings/steps.ts'
+import { startsOf } from '../../formats/encodings/storage.ts'
 import { touchedRanges } from '../rules/apply.ts'
 import type { Origin } from './arrange.ts'
 import { convertColumn } from './convert-column.ts'
@@ -13,32 +15,38 @@ import { convertColumn } from './convert-column.ts'
 /** The piece was sized by its files' bytes, so its pictures are decoded a few at a time. */
 const DECODED_ROWS = 16
 
-/** A piece's picture files, with new ones for the rows that a rule picks. The others are not even decoded. */
+/**
+ * A piece's picture files, with new ones for the rows that a rule picks. The others are not even decoded.
+ * Where the cells are one member of a list of structs, `steps` is that list.
+ */
 export async function patchPictures(
   origin: Origin,
-  cells: ArrayData,
+  { cells, steps }: { cells: ArrayData; steps?: ArrayData },
   piece: Piece,
   context: Context,
 ): Promise<ArrayData> {
   const { firstRow, picks } = piece
   const touched = touchedRanges(origin.converted!.plan.rules, firstRow, firstRow + piece.end - piece.start)
   if (touched.length === 0) return cells
-  const rowAt = (cell: number): number => firstRow + (picks ? picks[cell] : cell)
+  const rowAt = (index: number): number => firstRow + (picks ? picks[index] : index)
+  const cellAt = steps ? startsOf(steps) : (index: number): number => index
+  const { length } = steps ?? cells
   const isTouched = (row: number): boolean => rangesWithin(touched, row, row + 1).length > 0
 
   const parts: ArrayData[] = []
   let kept = 0
-  for (let from = 0, to; from < cells.length; from = to) {
+  for (let from = 0, to; from < length; from = to) {
     to = from + 1
     const row = rowAt(from)
     if (!isTouched(row)) continue
-    while (to < Math.min(cells.length, from + DECODED_ROWS) && rowAt(to) === row + to - from && isTouched(rowAt(to)))
-      to++
+    while (to < Math.min(length, from + DECODED_ROWS) && rowAt(to) === row + to - from && isTouched(rowAt(to))) to++
     const start = piece.start + row - firstRow
     const rows = { ...piece, firstRow: row, start, end: start + to - from, picks: null }
     const made = await convertColumn(origin, rows, false, { signal: context.signal })
-    parts.push(sliceArray(cells, kept, from), storedAs(sliceArray(cells, from, to), made))
-    kept = to
+    const old = sliceArray(cells, cellAt(from), cellAt(to))
+    parts.push(sliceArray(cells, kept, cellAt(from)))
+    parts.push(storedAs(old, steps ? inSlotsOf(sliceArray(steps, from, to), made) : made))
+    kept = cellAt(to)
   }
   return concatArrays([...parts, sliceArray(cells, kept, cells.length)])
 }

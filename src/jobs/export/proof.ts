@@ -4,7 +4,7 @@ import type { ColumnPlan } from './column-plan.ts'
 import type { ExportPlan } from './plan.ts'
 
 /** What an export changes and what it leaves alone, in sentences. A folder has a plan for each of its data sets. */
-export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows'>[]): string[] {
+export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'request'>[]): string[] {
   const columns = new Map<string, { changed: number; rows: number; plans: ColumnPlan[] }>()
   for (const { spec, rows } of plans) {
     for (const plan of spec.columns) {
@@ -24,6 +24,10 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows'>[]): str
     const others = rows - changed === 1 ? 'one is' : `${formatCount(rows - changed)} are`
     return `"${name}" changed in ${formatCount(changed)} of ${plural(rows, 'row')}; the other ${others} untouched.`
   })
+  const numbered = plans.filter(({ request }) =>
+    request.edits.some(({ rules = [] }) => rules.some(({ rows }) => rows.at && !rows.in)),
+  )
+  if (numbered.length > 1) lines.push(`The rules' row numbers were counted in each of ${numbered.length} data sets.`)
   const dropped = [...new Set(plans.flatMap(({ spec }) => spec.drop))]
   if (dropped.length > 0) lines.push(`Left out: ${dropped.map((name) => `"${name}"`).join(', ')}.`)
   if (plans.every(({ spec }) => TARGETS[spec.target].bareArray)) return lines

@@ -1,4 +1,4 @@
-import { appendRange, rangesWithin, type RowRanges } from '../../core/recipe/ranges.ts'
+import { intersect, rangesWithin, type RowRanges, without } from '../../core/recipe/ranges.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import { columnIn, findColumn } from '../../dataset/rows.ts'
@@ -24,21 +24,16 @@ export interface Sample {
 
 export function groupsWithin(rules: BoundRule[], start: number, end: number): Group[] {
   if (start === end) return [{ rules: rules.filter(({ whole }) => whole), ranges: [start, end] }]
-  const edges = new Map<number, number[]>([[start, []]])
-  rules.forEach(({ ranges }, index) => {
-    for (const row of rangesWithin(ranges, start, end).flat()) edges.set(row, [...(edges.get(row) ?? []), index])
-  })
-  const bounds = [...edges.keys()].filter((row) => row < end).sort((a, b) => a - b)
-  const active = new Set<number>()
-  const groups = new Map<string, Group>()
-  bounds.forEach((row, at) => {
-    for (const index of edges.get(row)!) if (!active.delete(index)) active.add(index)
-    const indices = [...active].sort((a, b) => a - b)
-    const group = groups.get(indices.join()) ?? { rules: indices.map((index) => rules[index]), ranges: [] }
-    appendRange(group.ranges, row, bounds[at + 1] ?? end)
-    groups.set(indices.join(), group)
-  })
-  return [...groups.values()]
+  let groups: Group[] = [{ rules: [], ranges: [start, end] }]
+  for (const rule of rules) {
+    const picked = rangesWithin(rule.ranges, start, end).flat()
+    groups = groups.flatMap((group) => {
+      const inside = { rules: [...group.rules, rule], ranges: intersect(group.ranges, picked) }
+      if (inside.ranges.length === 0) return group
+      return [{ ...group, ranges: without(group.ranges, picked) }, inside].filter(({ ranges }) => ranges.length > 0)
+    })
+  }
+  return groups
 }
 
 /** One row for each way through the rules. Where the type fixes the shape, none is read. */

@@ -5,6 +5,9 @@ import { npyHeader } from '../../formats/arrays/npy-header.ts'
 import { concatBytes } from '../../formats/arrow/concat.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import { datasetScript } from './dataset-script.ts'
+import { code } from './literal.ts'
+import { scriptText } from './script.ts'
+import { Recipes } from './steps.ts'
 
 // The interop suite runs the scripts. These cases cover the files that a page's script names.
 const array = concatBytes([npyHeader('uint8', [2, 3]), new Uint8Array(6)])
@@ -29,4 +32,10 @@ test('shards are named from the folder that they were picked in', async () => {
   const folder = await scriptFor(shards, 'data', true)
   expect(folder).toContain('INPUT = "data"')
   expect(folder).toContain('names=["1.npy", "2.npy", "notes.txt"]')
+})
+
+test("a script downloads the file, and not Hugging Face's page about it", () => {
+  const input = 'https://huggingface.co/datasets/owner/name/blob/main/data.parquet'
+  const script = scriptText({ input, output: 'out.parquet', force: false }, new Recipes(), code('[]'))
+  expect(script).toContain('INPUT = "https://huggingface.co/datasets/owner/name/resolve/main/data.parquet"')
 })
