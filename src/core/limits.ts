@@ -12,7 +12,7 @@ export const LIMITS = {
   metadataBytes: 256 * MiB,
   nesting: 64,
   /** Empty rows take no room, so a tiny file can declare more than could ever be gone through. */
-  emptyRowsPerByte: 2 ** 16,
+  rowsPerByte: 2 ** 16,
 } as const
 
 /** Call before allocating any size that a file declares. */

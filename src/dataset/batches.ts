@@ -54,6 +54,7 @@ export async function* piecesOf(
   context: Context,
   batchBytes = BATCH_BYTES,
 ): AsyncGenerator<Piece, void> {
+  checkRowCount(dataset, rows.count)
   let used = 0
   let weighed: { shard: number; scales: Scale[] } | undefined
   for (let index = 0; index < rows.count;) {
@@ -70,7 +71,6 @@ export async function* piecesOf(
       end = Math.min(end, weight.end)
       bytesPerRow += weight.bytesPerRow
     }
-    if (bytesPerRow < ROW_BYTES + 1) checkEmptyRows(dataset, rows.count)
     const room = Math.max(1, Math.min(end - start, Math.ceil((batchBytes - used) / bytesPerRow)))
     const near = beforeGap(within(rows, firstRow, firstRow + room), 1 + GAP_BYTES / bytesPerRow)
     const span = near.at(near.count - 1) + 1 - firstRow
@@ -102,10 +102,11 @@ export async function* batchesOf(
   if (batch.rows > 0) yield batch
 }
 
-function checkEmptyRows({ info }: Dataset, rows: number): void {
-  if (rows <= info.bytes * LIMITS.emptyRowsPerByte) return
+/** Call before a pass over so many rows, or before making room for them. */
+export function checkRowCount({ info }: Dataset, rows: number): void {
+  if (rows <= info.bytes * LIMITS.rowsPerByte) return
   throw new UserError(
-    `${info.name} declares ${plural(info.rows, 'row')} in ${formatBytes(info.bytes)}. They hold no values, and are too many to go through`,
+    `${info.name} declares ${plural(info.rows, 'row')} in ${formatBytes(info.bytes)}: too many to go through, for the little that they can hold`,
   )
 }
 

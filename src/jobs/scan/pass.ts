@@ -1,5 +1,5 @@
 import { Scratch } from '../../core/buffers/scratch.ts'
-import { batchesOf, type Piece } from '../../dataset/batches.ts'
+import { batchesOf, checkRowCount, type Piece } from '../../dataset/batches.ts'
 import { scalesOf } from '../../dataset/rows.ts'
 import { within } from '../../dataset/selection.ts'
 import type { Context } from '../../formats/context.ts'
@@ -35,6 +35,7 @@ async function* batchesToScan(
 ): AsyncGenerator<ScanBatch> {
   const { info, shards } = dataset
   const rows = rowsIn(ranges)
+  checkRowCount(dataset, rows.count)
   const budgetOf = ({ shard }: Piece): PixelBudget => {
     const { firstRow, rows: count } = shards[shard]
     return pixelBudget(within(rows, firstRow, firstRow + count).count, shards.length)
