@@ -21,17 +21,23 @@ export function alignmentsOf(dtype: DType): ElementType[] {
   ).flatMap((element) => [element, { ...element, bigEndian: true }])
 }
 
+/** Where in each element's place in the row the leading byte of a value lies. */
+function upperByte({ dtype, bigEndian, skipBytes = 0 }: ElementType): number {
+  const size = itemSize(dtype)
+  // Pictures use only the lower half of an int32.
+  const rank = dtype === 'int32' ? 1 : size - 1
+  return (skipBytes + (bigEndian ? size - 1 - rank : rank)) % size
+}
+
 /**
  * The bits that it takes to tell a value from its neighbour, judged by its two leading bytes. Paired wrongly, the lower
  * one no longer wraps round just as the upper one steps, which costs more.
  */
-function roughness(rows: readonly Uint8Array[], { dtype, bigEndian, skipBytes = 0 }: ElementType): number {
-  const size = itemSize(dtype)
-  // Pictures use only the lower half of an int32.
-  const rank = dtype === 'int32' ? 1 : size - 1
+function roughness(rows: readonly Uint8Array[], reading: ElementType, carryWeight: number): number {
+  const size = itemSize(reading.dtype)
   // Readings that share their upper byte are measured at the same places, so that little noise comes between them.
-  const upper = (skipBytes + (bigEndian ? size - 1 - rank : rank)) % size
-  const toLower = bigEndian ? 1 : -1
+  const upper = upperByte(reading)
+  const toLower = reading.bigEndian ? 1 : -1
   const bitsAt = (lag: number): number => {
     let bits = 0
     let weights = 0
@@ -40,7 +46,7 @@ function roughness(rows: readonly Uint8Array[], { dtype, bigEndian, skipBytes = 
       const at = upper + size * (1 + scatter(sample, Math.floor(row.length / size) - lag - 2))
       const next = at + lag * size
       const upperStep = row[next] - row[at]
-      const weight = Math.abs(upperStep) === 1 ? CARRY_WEIGHT : 1
+      const weight = Math.abs(upperStep) === 1 ? carryWeight : 1
       weights += weight
       const step = 256 * upperStep + row[next + toLower] - row[at + toLower]
       // As 16 signed bits, so that a step across zero is a small one.
@@ -51,12 +57,20 @@ function roughness(rows: readonly Uint8Array[], { dtype, bigEndian, skipBytes = 
   return Math.min(...LAGS.map(bitsAt))
 }
 
-/** The one of these readings whose values run most smoothly; null if there is none. */
-export function smoothest(rows: readonly Uint8Array[], readings: readonly ElementType[]): ElementType | null {
+function cheapest(rows: readonly Uint8Array[], readings: readonly ElementType[], carryWeight: number): ElementType {
   const costs = readings.map((reading) => {
     const { dtype, skipBytes = 0 } = reading
     const hasTrailer = (rows[0].length - skipBytes) % itemSize(dtype) !== 0
-    return roughness(rows, reading) + (skipBytes > 0 ? HEADER_COST : 0) + (hasTrailer ? TRAILER_COST : 0)
+    return roughness(rows, reading, carryWeight) + (skipBytes > 0 ? HEADER_COST : 0) + (hasTrailer ? TRAILER_COST : 0)
   })
-  return readings[costs.indexOf(Math.min(...costs))] ?? null
+  return readings[costs.indexOf(Math.min(...costs))]
+}
+
+/** The one of these readings whose values run most smoothly; null if there is none. */
+export function smoothest(rows: readonly Uint8Array[], readings: readonly ElementType[]): ElementType | null {
+  if (readings.length === 0) return null
+  // The upper byte comes first, since only readings that share it have the same carries to be judged by.
+  const upper = upperByte(cheapest(rows, readings, 1))
+  const sharing = readings.filter((reading) => upperByte(reading) === upper)
+  return cheapest(rows, sharing, CARRY_WEIGHT)
 }

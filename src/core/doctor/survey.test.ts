@@ -1,3 +1,4 @@
+import { Float16Array } from '@petamoriken/float16'
 import { describe, expect, test } from 'vitest'
 import { paint, photo, random, scene, tensorOf } from '../../../test/scenes.ts'
 import { applyRecipe } from '../recipe/apply.ts'
@@ -124,6 +125,17 @@ describe('raw bytes', () => {
     const run = { ...rows[0], count: rows.length, bytes: Buffer.concat(rows.map((row) => row.bytes)) }
     expect(native(values.flat()).equals(asElements(run, survey.reading.element).bytes)).toBe(true)
   })
+})
+
+test('half floats on a plain ground keep their byte order', () => {
+  const rows = times(8, (row) => {
+    const picture = scene(row, 28, 28)
+    const levels = paint((y, x) => (Math.hypot(y - 14, x - 14) < 8 ? picture(y, x, 0) : 0), 'HW', [28, 28])
+    return tensorOf(new Uint8Array(Float16Array.from(levels, (level) => level / 255).buffer), 'uint8', [
+      2 * levels.length,
+    ])
+  })
+  expect(look(rows).flags).toBe('--as-dtype float16 --as H=28,W=28')
 })
 
 test('a faint picture in a strong colour is not taken for sound', () => {
