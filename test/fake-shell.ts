@@ -41,7 +41,8 @@ function fakeWorker() {
     context.signal?.throwIfAborted()
     log.push(name)
     const gate = gates.get(name)
-    const own = 'dataset' in request ? { ...request, dataset: firstId + request.dataset } : request
+    const own = { ...request }
+    for (const id of ['dataset', 'scan']) if (id in own) own[id] += firstId
     running++
     const answer = await calls[name](own, context).finally(() => running--)
     if (name === 'open') open.add(request.dataset)

@@ -59,7 +59,7 @@ function commutes(rule: Recipe, plain: Recipe): boolean {
 }
 
 /** A finding is about rows after their edits, so its rule comes after them all, the plain recipe too. */
-function followedBy<Edit extends ColumnRecipe>(edit: Edit, rule: Rule): Edit {
+export function followedBy<Edit extends ColumnRecipe>(edit: Edit, rule: Rule): Edit {
   const { rules = [], recipe } = edit
   const isForAll = Object.keys(rule.rows).length === 0
   if (isEmptyRecipe(recipe)) return isForAll ? { ...edit, recipe: rule.recipe } : { ...edit, rules: [...rules, rule] }

@@ -12,7 +12,7 @@ import { matchColumns, namedColumns } from '../rules/columns.ts'
 import { withRecipes } from '../rules/view.ts'
 import { readDeclarations } from './declared.ts'
 import { type DatasetPass, referenceOf, reportOn } from './judge.ts'
-import { passOver } from './pass.ts'
+import { passOver, type PassRequest } from './pass.ts'
 import type { Depth } from './plan.ts'
 import type { Reference } from './reference.ts'
 import type { DatasetReport, ScanReport } from './report.ts'
@@ -39,8 +39,8 @@ export interface ScanHost extends Reader {
 export interface ScanHooks {
   /** Data sets that are open already, by their members' names. They are left open. */
   opened?: ReadonlyMap<string, Dataset>
-  /** Called after each batch. It is the call of `report` that takes time. */
-  onPartial?(scan: Scan): void
+  /** Stands in for the pass over one data set, for a caller that chooses the rows or has read some already. */
+  pass?(dataset: string, request: PassRequest): Promise<void>
 }
 
 /** What a pass has gathered. It stays on the thread that ran it. */
@@ -117,10 +117,10 @@ export async function scanCollection(
     const onMerged = (rows: number): void => {
       merged += rows
       context.onProgress?.({ label, done: Math.floor(merged / asked.length), total, unit: 'rows' })
-      hooks.onPartial?.(scan)
     }
     const names = [...own.asked.keys()]
-    await passOver({ dataset: view, names, ranges, depth, passes: own.passes, onMerged }, host.executor, context)
+    const pass = { dataset: view, names, ranges, depth, passes: own.passes, onMerged }
+    await (hooks.pass?.(own.report.name, pass) ?? passOver(pass, host.executor, context))
   }
 
   for (const [index, member] of members.entries()) {

@@ -21,6 +21,13 @@ function rowsRead({ columns }: DatasetReport): number {
   return counts.length === 0 ? 0 : counts.reduce((a, b) => Math.min(a, b))
 }
 
+function hasUnread(dataset: DatasetReport): boolean {
+  const { error, rows, columns, columnNames } = dataset
+  return (
+    !error && rows > 0 && columnNames.length > 0 && (rowsRead(dataset) < rows || columns.length < columnNames.length)
+  )
+}
+
 function named(names: string[]): string {
   const more = names.length > COLUMNS_NAMED ? ` and ${formatCount(names.length - COLUMNS_NAMED)} more` : ''
   return names.slice(0, COLUMNS_NAMED).join(', ') + more
@@ -61,7 +68,7 @@ export function verdictOf({ datasets }: ScanReport): Verdict {
     total(columns, ({ findings }) => findings.filter(isProblem).length) +
     total(datasets, ({ badColumns }) => badColumns.length)
   const gaps = gapsIn(datasets)
-  if (problems === 0 && columns.every(isBlank))
+  if (problems === 0 && columns.every(isBlank) && !datasets.some(hasUnread))
     return { tone: 'nothing', problems, text: ['There was nothing to check.', ...gaps].join(' ') }
 
   const rows = total(datasets, (dataset) => dataset.rows)

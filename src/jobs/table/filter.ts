@@ -1,4 +1,4 @@
-import { DataType, type Field } from 'apache-arrow'
+import { DataType, type Field, Float64 } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'
@@ -55,6 +55,18 @@ export function rowTest(
     return passing(shown, (cell: string) => compare(plain(cell)))
   }
   return passing(shown, comparison(operator, text))
+}
+
+/** For a row's figure, which is NaN where the row has no value to give one. */
+export function figureTest(filter: RowFilter): (figure: number) => boolean {
+  const { operator, field } = filter
+  if (operator === 'is null' || operator === 'is not null')
+    return (figure) => Number.isNaN(figure) === (operator === 'is null')
+  if (operator === 'contains') throw new UserError(`${field} holds numbers; compare it with one`)
+  const target = Number(parseNumber(filter, new Float64()))
+  const compare = comparison(operator, target)
+  // The maximum of a float32 row that holds 0.7 is to equal 0.7.
+  return (figure) => !Number.isNaN(figure) && compare(figure === Math.fround(target) ? target : figure)
 }
 
 /** Written with < and > alone, which compare a bigint, a number and a boolean by value. */

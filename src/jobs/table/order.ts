@@ -1,5 +1,6 @@
 import type { Field } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
+import type { RowFigures } from '../../core/stats/row-figures.ts'
 import { plural } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import type { Context } from '../../formats/context.ts'
@@ -7,7 +8,8 @@ import type { Dataset } from '../../dataset/dataset.ts'
 import { scanField, scanShapes } from '../../dataset/rows.ts'
 import { rowList } from '../../dataset/selection.ts'
 import { tableFields } from './fields.ts'
-import { rowTest } from './filter.ts'
+import { figureNamed } from './figures.ts'
+import { figureTest, rowTest } from './filter.ts'
 import { isFiltered, type RowQuery, shapeKey } from './query.ts'
 import { SortKeys } from './sort-keys.ts'
 import { orderedCategories, valueReader } from './values.ts'
@@ -15,15 +17,31 @@ import { orderedCategories, valueReader } from './values.ts'
 /** Sorting takes about 20 bytes a row. */
 const MOST_ROWS = 200_000_000
 
-/** The rows that a query lists, in its order; null for all of them as they are. */
-export async function queryOrder(dataset: Dataset, query: RowQuery, context: Context): Promise<Uint32Array | null> {
+/**
+ * The rows that a query lists, in its order; null for all of them as they are. With `measure`, which gives the figures
+ * of a tensor column's every row, the query may name those.
+ */
+export async function queryOrder(
+  dataset: Dataset,
+  query: RowQuery,
+  context: Context,
+  measure?: (column: string) => Promise<RowFigures>,
+): Promise<Uint32Array | null> {
   const { filters, shape, only, sort } = query
   const total = dataset.info.rows
   if (!isFiltered(query) && !sort) return null
   if (!only && total > MOST_ROWS) throw new UserError(`At most ${plural(MOST_ROWS, 'row')} can be filtered or sorted`)
   let rows = only?.rows.filter((row) => row < total) ?? new Uint32Array(total).map((_, row) => row)
+  const fields = await tableFields(dataset, context)
 
   for (const filter of filters) {
+    const named = figureNamed(filter.field, fields)
+    if (named && measure) {
+      const passes = figureTest(filter)
+      const figures = (await measure(named.column))[named.figure]
+      rows = rows.filter((row) => passes(figures[row]))
+      continue
+    }
     let kept = 0
     await visitRows(dataset, filter.field, rows, context, (array, field, feature) => {
       const passes = rowTest(filter, array, field, feature)
@@ -43,15 +61,21 @@ export async function queryOrder(dataset: Dataset, query: RowQuery, context: Con
   }
   if (!sort) return rows
   const keys = new SortKeys(rows.length)
-  await visitRows(dataset, sort.field, rows, context, (array, field) => {
-    const read = valueReader(array, field)
-    const categories = orderedCategories(array, field)
-    if (categories) keys.orderBy(categories)
-    return (cell, index) => {
-      const value = read(cell)
-      keys.set(index, categories && value !== null ? String(value) : value)
-    }
-  })
+  const named = figureNamed(sort.field, fields)
+  if (named && measure) {
+    const figures = (await measure(named.column))[named.figure]
+    rows.forEach((row, index) => keys.set(index, figures[row]))
+  } else {
+    await visitRows(dataset, sort.field, rows, context, (array, field) => {
+      const read = valueReader(array, field)
+      const categories = orderedCategories(array, field)
+      if (categories) keys.orderBy(categories)
+      return (cell, index) => {
+        const value = read(cell)
+        keys.set(index, categories && value !== null ? String(value) : value)
+      }
+    })
+  }
   return (await keys.order(sort.descending, context)).map((index) => rows[index])
 }
 

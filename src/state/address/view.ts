@@ -3,6 +3,7 @@ import { EVERY_ROW, type RowQuery } from '../../jobs/table/query.ts'
 import type { Opened } from '../../worker/calls/open.ts'
 import { DEFAULT_DISPLAY, type Display } from '../dataset/display.ts'
 import { type Edited, UNEDITED } from '../dataset/edited.ts'
+import type { OverviewState } from '../dataset/overview.ts'
 import { parseRow } from '../dataset/selection.ts'
 import { readDisplay, writeDisplay } from './display.ts'
 import { readEdits, writeEdits } from './edits.ts'
@@ -15,16 +16,19 @@ export interface SavedView extends Edited {
   row: number | null
   query: RowQuery
   display: Display
+  overview: OverviewState
 }
 
 export function encodeView(view: SavedView): URLSearchParams {
-  const { column, row, query, display } = view
+  const { column, row, query, display, overview } = view
   const params = new URLSearchParams()
   if (column !== null) params.set('column', column)
   if (row !== null) params.set('row', String(row))
   writeEdits(params, view, column)
   writeQuery(params, query)
   writeDisplay(params, display)
+  if (overview.isOpen) params.set('overview', '1')
+  if (overview.showsFigures) params.set('figures', '1')
   return params
 }
 
@@ -51,6 +55,7 @@ export function decodeView(params: URLSearchParams, opened: Opened): { view: Sav
     ...or(UNEDITED, () => readEdits(params, named ?? firstColumn)),
     query: or(EVERY_ROW, () => readQuery(params, column)),
     display: or(DEFAULT_DISPLAY, () => readDisplay(params)),
+    overview: { isOpen: params.has('overview'), showsFigures: params.has('figures') },
   }
   if (params.has('cut'))
     problems.push(

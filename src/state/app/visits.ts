@@ -48,7 +48,7 @@ export function createVisits(services: Services): Visits {
         shell.loadWorkspace(),
       ])
       context.signal?.throwIfAborted()
-      return createDataset(services, { ...opened, id: dataset, source }, editsOf(source))
+      return createDataset(services, { ...opened, id: dataset, source }, editsOf(source), store.getState().visits)
     } catch (error) {
       // The answer may have been on its way.
       call('close', { dataset }).catch(() => {})

@@ -13,8 +13,10 @@ import type { Edits } from './edits.ts'
 import { createExportOptions, type ExportOptions } from './export-options.ts'
 import { createExportRun, type ExportRunner } from './export-run.ts'
 import { createFindings, type Findings } from './findings.ts'
+import { createOverview, type OverviewStore } from './overview.ts'
 import { createReach, type Reach } from './reach.ts'
 import { createRowOrder, type RowOrder } from './row-order.ts'
+import { createScan, type Scan } from './scan.ts'
 import type { Scope, Services } from './scope.ts'
 import { createSelection, type SelectionStore } from './selection.ts'
 import { createShown, type ShownStore } from './shown.ts'
@@ -34,6 +36,9 @@ export interface DatasetState extends Scope {
   selection: SelectionStore
   /** Shared with the other splits of its collection. */
   edits: Edits
+  /** Shared likewise. */
+  scan: Scan
+  overview: OverviewStore
   reach: Reach
   target: Target
   editor: EditorStore
@@ -60,20 +65,25 @@ export interface DatasetState extends Scope {
   dispose(): void
 }
 
+/** `earlier` are the data sets that this tab has shown. */
 export function createDataset(
   services: Services,
   opened: Opened & { id: number; source: Source },
   edits: Edits,
+  earlier: DatasetState[],
 ): DatasetState {
   const lifetime = new AbortController()
   const scope = scopeOf(services, opened, lifetime.signal)
+  const scan = earlier.find((other) => sharesScan(other, scope, edits))?.scan ?? createScan(services, scope, edits)
+  scan.join(scope)
   const selection = createSelection(scope)
+  const overview = createOverview(scope, selection, scan)
   const reach = createReach(scope)
   const target = createTarget(scope, selection, edits, reach)
   const editor = createEditor(scope, selection, edits, reach, target)
   const display = createDisplay(edits)
-  const rowOrder = createRowOrder(scope, selection)
-  const findings = createFindings(scope, selection, edits, rowOrder)
+  const rowOrder = createRowOrder(scope, selection, edits, scan)
+  const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
   const offer = createStore<Offer>(() => ({ edits: null }))
 
@@ -81,6 +91,8 @@ export function createDataset(
     ...scope,
     selection,
     edits,
+    scan,
+    overview,
     reach,
     target,
     editor,
@@ -108,10 +120,11 @@ export function createDataset(
         row: opened.info.rows > 1 ? row : null,
         query: rowOrder.getState().wanted,
         display: display.getState(),
+        overview: overview.getState(),
       })
     },
     onViewChange(listener) {
-      const stops = [selection, edits, rowOrder, display].map((store) => store.subscribe(listener))
+      const stops = [selection, edits, rowOrder, display, overview].map((store) => store.subscribe(listener))
       return () => stops.forEach((stop) => stop())
     },
     restore(params, overrides) {
@@ -120,6 +133,7 @@ export function createDataset(
       if (overrides || past.length + future.length === 0) edits.change(view)
       display.setState(view.display)
       selection.start(view.column, view.row)
+      overview.setState(view.overview)
       rowOrder.restore(view.query, view.row !== null)
       if (problems.length > 0)
         scope.showMessage({ title: 'Part of the address was left out', text: problems.join('. ') })
@@ -142,6 +156,11 @@ export function createDataset(
       services.call('close', { dataset: opened.id }).catch(() => {})
     },
   }
+}
+
+function sharesScan(other: DatasetState, { source }: Scope, edits: Edits): boolean {
+  const isKin = other.edits === edits && other.source.collection === source.collection
+  return isKin && !other.signal.aborted && other.scan.members.some(({ name }) => name === source.member.name)
 }
 
 function scopeOf(

@@ -1,98 +1,124 @@
+import { group } from 'd3-array'
+import { LRUCache } from 'lru-cache'
 import { createStore } from 'zustand/vanilla'
-import { isAbort, messageOf } from '../../core/errors.ts'
+import { isProblem } from '../../core/doctor/finding.ts'
 import { droppedEdits } from '../../core/recipe/dropped.ts'
-import { recipeToFlags } from '../../core/recipe/flags.ts'
-import type { Recipe } from '../../core/recipe/recipe.ts'
-import { sameItems } from '../../core/tensor/tensor.ts'
-import type { ColumnReport } from '../../jobs/scan/check.ts'
-import { newestWins, type Watched } from '../store.ts'
-import { appliedRecipe, type Edits } from './edits.ts'
+import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
+import type { ColumnEdit } from '../../jobs/export/request.ts'
+import type { Picture } from '../../jobs/overview/exhibits.ts'
+import type { Fix } from '../../jobs/scan/repairs.ts'
+import type { ColumnOverview } from '../../jobs/scan/report.ts'
+import type { Thumbnail } from '../../worker/calls/thumbnails.ts'
+import type { Watched } from '../store.ts'
+import { appliedRecipe, columnEditsOf } from './edited.ts'
+import type { Edits, EditsState } from './edits.ts'
+import { mended, rulesOf, withTwins } from './fixes.ts'
 import type { RowOrder } from './row-order.ts'
+import type { Scan, ScanState } from './scan.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
-import { tryPlan } from './shown.ts'
+import { createWishQueue, type WishQueue } from './wish-queue.ts'
 
-/** Other columns than the selected one get their badges only where reading them all costs little. */
-const EAGER_BYTES = 32 * 2 ** 20
+/** With more columns than this, even a small collection is sampled only for the Overview. */
 const EAGER_COLUMNS = 12
-
-export type Outcome = { report: ColumnReport } | { error: string }
+const PICTURES_AT_ONCE = 6
 
 export interface FindingsState {
-  /** By column name; absent until the column's sample has been looked at. */
-  outcomes: ReadonlyMap<string, Outcome>
-  /** The column whose every row is being checked. */
-  checking: string | null
   /** The columns whose banner the user has closed. */
   dismissed: readonly string[]
+  /** The last fix to be previewed. It is on show while the edits hold this `preview`. */
+  previewed: { fix: Recipe; preview: EditsState['preview'] } | null
 }
 
+/** What the user does with the scan's findings in one data set. A fix acts on the rows as the scan saw them. */
 export interface Findings extends Watched<FindingsState> {
-  /** Streams the whole column, then narrows the table and the gallery to the rows found. */
-  checkEveryRow: (column: string) => Promise<void>
+  /** Of any split. `edits` are the summary's, as JSON. */
+  pictures: WishQueue<{ edits: string; picture: Picture; size: number }, Thumbnail>
+  /** Reads all columns of all splits, then narrows the table and the gallery to the selected column's faulty rows. */
+  checkEveryRow: () => Promise<void>
   dismissBanner: (column: string) => void
   /** `row` is for a recipe that fits only that row; its preview ends when another is chosen. */
   previewFix: (column: string, fix: Recipe, row?: number) => void
-  applyFix: (column: string, fix: Recipe) => void
+  /** To every row of the column. */
+  applyRecipe: (column: string, fix: Recipe) => void
+  /** Also in the other splits that need the very same. */
+  applyFix: (fix: Fix) => void
+  /** As one step. */
+  applyFixes: (fixes: Fix[]) => void
   retry(): void
 }
 
-export function createFindings(scope: Scope, selection: SelectionStore, edits: Edits, rowOrder: RowOrder): Findings {
-  const { info, call, runTask, showMessage } = scope
-  const store = createStore<FindingsState>(() => ({ outcomes: new Map(), checking: null, dismissed: [] }))
-  const nextSample = newestWins(scope.signal)
-  const eager = info.bytes <= EAGER_BYTES ? info.columns.slice(0, EAGER_COLUMNS).map(({ name }) => name) : []
-  let sampling: string | undefined
+/** Also where it is stale. */
+export function reportIn({ result }: ScanState, dataset: string, column: string | null): ColumnOverview | null {
+  const report = result?.report.datasets.find(({ name }) => name === dataset)
+  return report?.columns.find(({ name }) => name === column) ?? null
+}
+
+export function createFindings(
+  scope: Scope,
+  selection: SelectionStore,
+  edits: Edits,
+  rowOrder: RowOrder,
+  scan: Scan,
+): Findings {
+  const { info, source, call, showMessage } = scope
+  const store = createStore<FindingsState>(() => ({ dismissed: [], previewed: null }))
   let previewsOneRow = false
 
-  function record(column: string, outcome: Outcome): void {
-    store.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(column, outcome) }))
-    sampleNext()
+  const withRules = (column: string, rules: Rule[]): ColumnEdit =>
+    mended(columnEditsOf(edits.getState()), scan.getState().result!, column, rules)
+
+  function apply(rules: [column: string, rules: Rule[]][]): void {
+    if (scan.getState().isStale) return
+    const before = edits.getState()
+    const fixed = rules.map(([column, own]) => withRules(column, own))
+    edits.setColumns([...columnEditsOf(before), ...fixed])
+    for (const { column, recipe, rules: after = [] } of fixed) {
+      const earlier = appliedRecipe(before, column)
+      const dropped = !after.some((rule) => rule.recipe === earlier) && droppedEdits(earlier, recipe)
+      if (dropped) showMessage({ title: `Earlier edits of ${column} were dropped`, text: dropped, isNote: true })
+    }
   }
 
-  /** Samples one column at a time, the selected one first. */
-  function sampleNext(): void {
-    const { column: selected, drawn } = selection.getState()
-    const wanted = selected !== null && drawn ? [selected, ...eager] : []
-    const column = wanted.find((name) => !store.getState().outcomes.has(name))
-    if (column === sampling) return
-    const signal = nextSample()
-    sampling = column
-    if (column === undefined) return
-    call('checkSample', { column }, { signal }).then(
-      (report) => record(column, { report }),
-      (error: unknown) => isAbort(error) || record(column, { error: messageOf(error) }),
+  function applyFixes(fixes: Fix[]): void {
+    const { report } = scan.getState().result!
+    apply(
+      Array.from(
+        group(fixes, ({ column }) => column),
+        ([column, own]) => [column, rulesOf(report, own)],
+      ),
     )
   }
 
-  /** Crops, flips and orders stay where they go by names that the fix keeps. An index would now mean another dimension. */
-  function withFix(column: string, fix: Recipe): Recipe {
-    const applied = appliedRecipe(edits.getState(), column)
-    const whole = { ...applied, ...readingOf({}), ...fix }
-    const { take = [], flip = [], to = [] } = applied
-    const dims = [...take.map(({ dim }) => dim), ...flip, ...to]
-    const layout = selection.getState().loaded?.layout
-    const fits =
-      dims.length === 0 || (layout && dims.every((dim) => typeof dim === 'string') && tryPlan(layout, whole).plan)
-    return fits ? whole : { ...whole, take: undefined, flip: undefined, to: undefined, keepLogical: undefined, ...fix }
-  }
-
-  selection.subscribe(({ column, row }, before) => {
+  selection.subscribe(({ column, row, drawn }, before) => {
     const hasLeft = column !== before.column || (previewsOneRow && row !== before.row)
     if (hasLeft && edits.getState().preview?.of === 'fix') edits.setPreview(null)
-    sampleNext()
+    if (!drawn || column === null || (before.drawn && column === before.column)) return
+    scan.glimpse(source.member.name, column)
+    if (scan.isSmall && info.columns.length <= EAGER_COLUMNS) scan.sample(source.member.name)
+  })
+
+  const pictures: Findings['pictures'] = createWishQueue({
+    cache: new LRUCache<string, Thumbnail>({ max: 256 }),
+    pick: (waiting) => waiting.filter((wish) => wish.edits === waiting[0].edits).slice(0, PICTURES_AT_ONCE),
+    fetch(wishes, signal) {
+      const wanted = wishes.map(({ picture, size }) => ({ picture, size }))
+      const through = JSON.parse(wishes[0].edits) as ColumnEdit[]
+      return call('drawExhibits', { scan: scan.id, edits: through, pictures: wanted }, { signal })
+    },
+    failure: (error) => ({ text: '!', error, isUnread: true }),
+    isFailure: (thumbnail) => 'isUnread' in thumbnail,
+    onFailures() {},
   })
 
   return {
     ...store,
-    async checkEveryRow(column) {
-      store.setState({ checking: column })
-      const report = await runTask('Checking every row', (context) => call('checkAll', { column }, context))
-      store.setState({ checking: null })
-      if (!report) return
-      record(column, { report })
-      const found = report.findings.filter(({ rows }) => rows)
-      const label = found.length === 1 ? found[0].title : 'Rows with findings'
+    pictures,
+    async checkEveryRow() {
+      if (!(await scan.checkEveryRow())) return
+      const { findings = [] } = reportIn(scan.getState(), source.member.name, selection.getState().column) ?? {}
+      const found = findings.filter((finding) => finding.rows && isProblem(finding))
+      const label = found.length === 1 ? found[0].title : 'Rows with problems'
       if (found.length > 0)
         rowOrder.showOnlyRows(
           label,
@@ -104,31 +130,19 @@ export function createFindings(scope: Scope, selection: SelectionStore, edits: E
       edits.setPreview(null)
     },
     previewFix(column, fix, row) {
+      if (scan.getState().isStale) return
       if (row !== undefined) selection.select({ row })
       previewsOneRow = row !== undefined
-      edits.setPreview({ column, recipe: withFix(column, fix), of: 'fix' })
+      const preview = { ...withRules(column, [{ rows: {}, recipe: fix }]), of: 'fix' } as const
+      store.setState({ previewed: { fix, preview } })
+      edits.setPreview(preview)
     },
-    applyFix(column, fix) {
-      const recipe = withFix(column, fix)
-      const dropped = droppedEdits(appliedRecipe(edits.getState(), column), recipe)
-      edits.setRecipe(column, recipe)
-      if (dropped) showMessage({ title: `Earlier edits of ${column} were dropped`, text: dropped, isNote: true })
-    },
+    applyRecipe: (column, recipe) => apply([[column, [{ rows: {}, recipe }]]]),
+    applyFix: (fix) => applyFixes(withTwins(scan.getState().result!.report, fix)),
+    applyFixes,
     retry() {
-      store.setState(({ outcomes }) => ({
-        outcomes: new Map([...outcomes].filter(([, outcome]) => 'report' in outcome)),
-      }))
-      sampleNext()
+      scan.refresh()
+      pictures.retry()
     },
   }
-}
-
-/** The part of a recipe that gives the bytes their meaning. */
-function readingOf({ skipBytes, asDtype, as, strides, offset, permutation }: Recipe): Recipe {
-  return { skipBytes, asDtype, as, strides, offset, permutation }
-}
-
-/** Whether two recipes give the bytes one meaning, whatever they go on to do with them. */
-export function readAlike(a: Recipe, b: Recipe): boolean {
-  return sameItems(recipeToFlags(readingOf(a)), recipeToFlags(readingOf(b)))
 }

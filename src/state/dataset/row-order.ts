@@ -1,8 +1,12 @@
 import { createStore } from 'zustand/vanilla'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
+import { measuredColumns } from '../../jobs/table/figures.ts'
 import { EVERY_ROW, isFiltered, type RowQuery } from '../../jobs/table/query.ts'
 import { newestWins, until, type Watched } from '../store.ts'
+import { columnEditsOf } from './edited.ts'
+import type { Edits } from './edits.ts'
+import type { Scan } from './scan.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
 
@@ -32,11 +36,19 @@ export interface RowOrder extends Watched<RowOrderState> {
   stepRow: (by: number) => void
 }
 
-export function createRowOrder({ info, call, runTask, signal: lifetime }: Scope, selection: SelectionStore): RowOrder {
+export function createRowOrder(scope: Scope, selection: SelectionStore, edits: Edits, scan: Scan): RowOrder {
+  const { info, fields, source, call, runTask, signal: lifetime } = scope
   const store = createStore<RowOrderState>(() => ({ query: EVERY_ROW, order: null, wanted: EVERY_ROW, error: null }))
   const nextQuery = newestWins(lifetime)
   /** The last answer of `positionOf`, whose search of millions of rows is too slow for each key press. */
   let found: { row: number; order: Uint32Array | null; position: number } | null = null
+
+  async function orderOf(query: RowQuery, context?: Context): Promise<Uint32Array | null> {
+    const inScan = { scan: scan.id, member: source.member.name, edits: columnEditsOf(edits.getState()) }
+    const order = await call('orderRows', { ...query, ...inScan }, context)
+    if (measuredColumns(query, fields).length > 0) scan.refresh()
+    return order
+  }
 
   async function run(query: RowQuery, keepsRow: (order: Uint32Array) => boolean): Promise<boolean> {
     const signal = nextQuery()
@@ -44,7 +56,7 @@ export function createRowOrder({ info, call, runTask, signal: lifetime }: Scope,
     store.setState({ wanted: query, error: null })
     const work = async (context: Context): Promise<void> => {
       await until(selection, ({ drawn }) => drawn || signal.aborted)
-      const order = await call('orderRows', query, context)
+      const order = await orderOf(query, context)
       store.setState({ query, order })
       if (order?.length && !keepsRow(order)) selection.select({ row: order[0] })
     }
@@ -66,7 +78,16 @@ export function createRowOrder({ info, call, runTask, signal: lifetime }: Scope,
     return found.position
   }
 
+  // A row's figures are those after its edits.
+  const stopFollowing = edits.subscribe(({ recipes, rules }, before) => {
+    const { wanted } = store.getState()
+    const hasChanged = (column: string): boolean =>
+      recipes.get(column) !== before.recipes.get(column) || rules.get(column) !== before.rules.get(column)
+    if (measuredColumns(wanted, fields).some(hasChanged)) void run(wanted, () => true)
+  })
+
   lifetime.addEventListener('abort', () => {
+    stopFollowing()
     found = null
     store.setState({ query: EVERY_ROW, order: null })
   })
@@ -86,7 +107,7 @@ export function createRowOrder({ info, call, runTask, signal: lifetime }: Scope,
       await until(store, ({ query, wanted }) => query === wanted)
       const { query, order } = store.getState()
       if (!isFiltered(query)) return null
-      return query.sort ? call('orderRows', { ...query, sort: null }) : order!.slice()
+      return query.sort ? orderOf({ ...query, sort: null }) : order!.slice()
     },
     positionOf,
     stepRow(by) {

@@ -1,15 +1,16 @@
 import { createContext, use, useMemo } from 'react'
 import { useStore } from 'zustand'
+import { readAlike } from '../../core/recipe/reading.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Look } from '../../core/render/look.ts'
 import { type Roles, rolesFor } from '../../core/render/roles.ts'
 import type { DatasetInfo } from '../../dataset/dataset.ts'
-import type { ColumnReport } from '../../jobs/scan/check.ts'
+import type { ColumnOverview } from '../../jobs/scan/report.ts'
 import { isFiltered } from '../../jobs/table/query.ts'
 import type { DatasetState } from '../dataset/dataset.ts'
 import { lookOf } from '../dataset/display.ts'
 import { appliedRecipe } from '../dataset/edits.ts'
-import { readAlike } from '../dataset/findings.ts'
+import { reportIn } from '../dataset/findings.ts'
 import type { Watched } from '../store.ts'
 
 export const DatasetContext = createContext<DatasetState | null>(null)
@@ -37,6 +38,8 @@ export const useShown = hookFor(({ shown }) => shown)
 export const useDisplay = hookFor(({ display }) => display)
 export const useRowOrder = hookFor(({ rowOrder }) => rowOrder)
 export const useFindings = hookFor(({ findings }) => findings)
+export const useScan = hookFor(({ scan }) => scan)
+export const useOverview = hookFor(({ overview }) => overview)
 export const usePointer = hookFor(({ pointer }) => pointer)
 export const useExportOptions = hookFor(({ exportOptions }) => exportOptions)
 export const useExportRun = hookFor(({ exportRun }) => exportRun)
@@ -65,15 +68,22 @@ export function useListedRows(): { count: number; order: Uint32Array | null; pos
   return { count: order?.length ?? info.rows, order, position }
 }
 
-export function useReport(column: string | null): ColumnReport | null {
-  const outcome = useFindings(({ outcomes }) => (column === null ? undefined : outcomes.get(column)))
-  return outcome && 'report' in outcome ? outcome.report : null
+/** Of this data set. Null until the column has been looked at as it now is. */
+export function useReport(column: string | null): ColumnOverview | null {
+  const { name } = useDataset().source.member
+  return useScan((state) => (column !== null && state.changed.has(column) ? null : reportIn(state, name, column)))
 }
 
 export function useIsApplied(column: string, fix: Recipe): boolean {
   return useEdits((state) => readAlike(appliedRecipe(state, column), fix))
 }
 
-export function useIsPreviewed(column: string, fix: Recipe): boolean {
-  return useEdits(({ preview }) => preview?.of === 'fix' && preview.column === column && readAlike(preview.recipe, fix))
+export function useIsPreviewed(column: string, fix: Recipe | undefined): boolean {
+  const previewed = useFindings((state) => state.previewed)
+  const preview = useEdits((state) => state.preview)
+  return (
+    preview?.column === column &&
+    preview === previewed?.preview &&
+    JSON.stringify(previewed.fix) === JSON.stringify(fix)
+  )
 }

@@ -2,10 +2,14 @@ import { CircleHelp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeDoubt, type Diagnosis } from '../../core/doctor/finding.ts'
 import { formatShape } from '../../core/text/format.ts'
-import { ApplyButton, Choice } from './Choice.tsx'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { ExhibitButton } from './Evidence.tsx'
 import styles from './Findings.module.css'
 
+const PICTURE_SIZE = 80
+
 export function Candidates({ column, diagnosis }: { column: string; diagnosis: Diagnosis }): ReactNode {
+  const { source, findings } = useDataset()
   return (
     <li className={styles.card}>
       <h3>
@@ -14,14 +18,16 @@ export function Candidates({ column, diagnosis }: { column: string; diagnosis: D
       </h3>
       <p>{describeDoubt(diagnosis)}</p>
       <ol className={styles.pictures}>
-        {diagnosis.candidates.map(({ layout, ...example }) => (
-          <li key={layout.shape.join()} className={styles.candidate}>
-            <Choice column={column} example={example} recipe={example.recipe}>
-              <span className="mono">{formatShape(layout.shape).replaceAll(' ', '')}</span>
-            </Choice>
-            <ApplyButton column={column} fix={example.recipe} label="Apply" />
-          </li>
-        ))}
+        {diagnosis.candidates.map(({ layout, row, recipe }) => {
+          const caption = formatShape(layout.shape).replaceAll(' ', '')
+          const exhibit = { caption, dataset: source.member.name, column, row, recipe }
+          return (
+            <li key={JSON.stringify(recipe)} className={styles.candidate}>
+              <ExhibitButton exhibit={exhibit} size={PICTURE_SIZE} fitsAll />
+              <button onClick={() => findings.applyRecipe(column, recipe)}>Apply</button>
+            </li>
+          )
+        })}
       </ol>
     </li>
   )

@@ -1,16 +1,16 @@
 import { Stethoscope } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useDataset, useFindings, useSelection } from '../../state/hooks/dataset.ts'
+import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 
-export function CheckButton(): ReactNode {
+export function CheckButton({ isPrimary }: { isPrimary?: boolean }): ReactNode {
   const { checkEveryRow } = useDataset().findings
-  const column = useSelection((state) => state.column)
-  const isChecking = useFindings((state) => state.checking !== null)
+  const isChecking = useScan(({ work }) => work === 'whole')
   return (
     <button
-      disabled={column === null || isChecking}
-      title="Look through the whole column for odd layouts, NaN and constant rows"
-      onClick={() => void checkEveryRow(column!)}
+      className={isPrimary ? 'primary' : undefined}
+      disabled={isChecking}
+      title="Read every row of every column, in all splits"
+      onClick={() => void checkEveryRow()}
     >
       <Stethoscope />
       Check every row

@@ -21,6 +21,9 @@ interface ThumbnailProps {
   size: number
 }
 
+/** Twice the pixels, which the browser averages, since taking the nearest alone makes fine detail speckle. */
+export const pixelsFor = (size: number): number => Math.ceil(size * Math.max(2, devicePixelRatio))
+
 /** A small picture of one row. It has no accessible name, so whatever holds it names the row. */
 export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactNode {
   const { thumbnails } = useDataset().cells
@@ -29,9 +32,7 @@ export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactN
   const rules = recipe ? [] : ownRules
   const own = useLook(column)
   const look: Look = recipe ? DEFAULT_LOOK : own
-  // Twice the pixels, which the browser averages, since taking the nearest alone makes fine detail speckle.
-  const pixels = Math.ceil(size * Math.max(2, devicePixelRatio))
-  const style = rules && JSON.stringify({ column, rules, recipe: shown, look, size: pixels })
+  const style = rules && JSON.stringify({ column, rules, recipe: shown, look, size: pixelsFor(size) })
   const [done, setDone] = useState<{ column: string; row: number; drawn: Drawn } | null>(null)
   const drawn = done?.column === column && done.row === row ? done.drawn : null
 
@@ -51,6 +52,10 @@ export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactN
     }
   }, [thumbnails, style, row, column])
 
+  return <DrawnThumbnail drawn={drawn} size={size} />
+}
+
+export function DrawnThumbnail({ drawn, size }: { drawn: Drawn | null; size: number }): ReactNode {
   const picture = drawn && 'rgba' in drawn ? drawn : null
   const note = drawn && 'text' in drawn ? drawn : null
   const enlarged = picture && Math.max(picture.width, picture.height) * 2 <= size * devicePixelRatio
