@@ -30,6 +30,27 @@ export function setOffset(form: Form, offset: number): Form {
   return tidy({ ...form, offset })
 }
 
+/** A flat row stays all that is left. */
+export function setSkipBytes(form: Form, bytes: number): Form {
+  const skipped = { ...form, skipBytes: bytes || undefined }
+  const isAllOfIt = form.dims.length === 1 && isFileShape(form) && !form.offset
+  const edited = isAllOfIt ? editDim(skipped, 0, { size: elementsOfForm(skipped) }) : skipped
+  return tidy({ ...edited, sized: !isFileShape(edited) })
+}
+
+/** How many bytes lie before the first element. */
+export function byteOffsetOf(form: Form): number {
+  return (form.skipBytes ?? 0) + (form.offset ?? 0) * itemSize(sourceOf(form).dtype)
+}
+
+/** Bytes that are no whole number of elements are skipped, short of what a backward stride goes on to read. */
+export function setByteOffset(form: Form, bytes: number): Form {
+  const size = itemSize(sourceOf(form).dtype)
+  if (bytes % size === 0 && !form.skipBytes) return setOffset(form, bytes / size)
+  const skipped = form.strides?.some((stride) => stride < 0) ? bytes % size : bytes
+  return setOffset(setSkipBytes({ ...form, offset: 0 }, skipped), (bytes - skipped) / size)
+}
+
 /** Drops strides and an offset that say nothing, so that an edit and its reverse leave the recipe as it was. */
 function tidy(form: Form): Form {
   const sizes = sizesOf(form)
@@ -117,6 +138,9 @@ export function readShape(form: Form, text: string, shownUnit: StrideUnit): Form
 
 /** Another element type changes the count. The last dimension takes up the difference, as in numpy's `view`. */
 export function setDtype(form: Form, asDtype: Recipe['asDtype']): Form {
+  const offsetBytes = byteOffsetOf(form) - (form.skipBytes ?? 0)
+  if (offsetBytes % itemSize((asDtype ?? form.layout).dtype) !== 0)
+    return setDtype(setSkipBytes({ ...form, offset: 0 }, byteOffsetOf(form)), asDtype)
   const same = asDtype?.dtype === form.layout.dtype && !asDtype.bigEndian
   const retyped: Form = { ...form, asDtype: same ? undefined : asDtype }
   const source = sourceOf(retyped)

@@ -3,6 +3,7 @@ import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { byteLengthOf, type Layout, sameItems } from '../tensor/tensor.ts'
+import { withImpliedNames } from './implied-names.ts'
 import { resolveDim, resolveOrder } from './plan.ts'
 import type { DimRef, Recipe, Selection } from './recipe.ts'
 import { reinterpret } from './reinterpret.ts'
@@ -62,7 +63,8 @@ export function dimsOf(source: Layout, as: Recipe['as']): FormDim[] {
 }
 
 /** Throws if the recipe refers to dimensions that the row lacks. */
-export function formOf(layout: Layout, recipe: Recipe, varies = false): Form {
+export function formOf(row: Layout, given: Recipe, varies = false): Form {
+  const { layout, recipe } = withImpliedNames(row, given)
   const { as, take = [], flip = [], to, ...plain } = recipe
   const source = sourceOf({ ...plain, layout })
   const permutation = recipe.permutation ?? (as ? null : source.permutation) ?? undefined

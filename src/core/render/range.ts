@@ -1,4 +1,5 @@
 import { extent, quantile } from 'd3-array'
+import { CLIP, IMAGENET, type MeanAndDeviation } from '../recipe/scalings.ts'
 import { type DType, DTYPES } from '../tensor/dtype.ts'
 import { elementCount } from '../tensor/tensor.ts'
 import { slice } from '../tensor/view.ts'
@@ -7,11 +8,7 @@ import type { Scene } from './scene.ts'
 import { sample, type Summary, summaryOf } from './statistics.ts'
 import type { Values } from './values.ts'
 
-/** From torchvision's classification presets and OpenAI's clip/clip.py; red, green, blue. */
-const NORMALISATIONS = {
-  imagenet: { mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] },
-  clip: { mean: [0.48145466, 0.4578275, 0.40821073], deviation: [0.26862954, 0.26130258, 0.27577711] },
-}
+const NORMALISATIONS = { imagenet: IMAGENET, clip: CLIP }
 
 /** Up to here, reading every element takes less time than a frame. */
 const EXACT_ELEMENTS = 2 ** 19
@@ -31,13 +28,9 @@ export function rangesFor(values: Values, scene: Scene, look: Look, noData: numb
   const marking = (slack: number): number => (look.markClipped ? slack : Infinity)
   const kind = look.range
   if (kind === 'fixed') return { of: () => look.fixed, slack: marking(0) }
-  if (kind === 'imagenet' || kind === 'clip' || kind === 'typed') {
-    const normalisation = kind === 'typed' ? look : NORMALISATIONS[kind]
-    const reversed = kind !== 'typed' && scene.mode.startsWith('bgr')
-    const channel = (at: number): number => (reversed && at < 3 ? 2 - at : at)
-    // Resampling overshoots a little, which is no fault of the data.
-    return { of: (index) => undone(normalisation, channel(index[scene.colour] ?? 0)), slack: marking(0.01) }
-  }
+  const normalisation = undoneNormalisation(look, scene)
+  // Resampling overshoots a little, which is no fault of the data.
+  if (normalisation) return { of: (index) => undone(normalisation, index[scene.colour] ?? 0), slack: marking(0.01) }
 
   const slack = marking(kind === 'percentile' ? 0 : Infinity)
   const measure = (part: Values, summary: Summary | null, share: number): Range => {
@@ -86,9 +79,26 @@ export function widened(min: number, max: number): Range {
   return min > 0 ? [0, min] : min < 0 ? [min, 0] : [0, 1]
 }
 
+/** The normalisation that a look undoes, with a number for each of the scene's channels; null if it undoes none. */
+export function undoneNormalisation(look: Look, { mode, shape, colour }: Scene): MeanAndDeviation | null {
+  const kind = look.range
+  if (kind !== 'imagenet' && kind !== 'clip' && kind !== 'typed') return null
+  const { mean, deviation } = kind === 'typed' ? look : NORMALISATIONS[kind]
+  // The well-known numbers are for red, green and blue.
+  const reversed = kind !== 'typed' && mode.startsWith('bgr')
+  const spread = (list: number[]): number[] =>
+    Array.from({ length: shape[colour] || 1 }, (_, at) => list[(reversed && at < 3 ? 2 - at : at) % list.length])
+  return { mean: spread(mean), deviation: spread(deviation) }
+}
+
+/** The value of white before a normalisation. */
+export function whiteOf({ mean, deviation }: MeanAndDeviation): number {
+  return [...mean, ...deviation].some((value) => value > 2) ? 255 : 1
+}
+
 /** The stored values that were black and white before `(x - mean) / deviation`. */
-function undone({ mean, deviation }: Pick<Look, 'mean' | 'deviation'>, channel: number): Range {
-  const white = [...mean, ...deviation].some((value) => value > 2) ? 255 : 1
-  const [shift, scale] = [mean[channel % mean.length], deviation[channel % deviation.length]]
-  return [-shift / scale, (white - shift) / scale]
+function undone(normalisation: MeanAndDeviation, channel: number): Range {
+  const mean = normalisation.mean[channel]
+  const deviation = normalisation.deviation[channel]
+  return [-mean / deviation, (whiteOf(normalisation) - mean) / deviation]
 }

@@ -29,6 +29,7 @@ export function createReach({ info, call }: Scope): Reach {
   const asked = new WeakMap<Selector, Promise<Picked>>()
   const known = new WeakMap<Selector, Picked>()
   const failed = new Set<Selector>()
+  const everyRow: Picked = { ranges: [0, info.rows], error: null }
   const announce = (): void => store.setState(({ answers }) => ({ answers: answers + 1 }))
 
   async function ask(selector: Selector): Promise<Picked> {
@@ -48,7 +49,7 @@ export function createReach({ info, call }: Scope): Reach {
   }
 
   function picked(selector: Selector): Picked | null {
-    if (Object.keys(selector).length === 0) return { ranges: [0, info.rows], error: null }
+    if (Object.keys(selector).length === 0) return everyRow
     void pick(selector)
     return known.get(selector) ?? null
   }

@@ -1,14 +1,14 @@
 import { createStore } from 'zustand/vanilla'
-import { hasRow, partsOfRanges, type RowRanges, subtract, unite } from '../../core/recipe/ranges.ts'
+import { messageOf } from '../../core/errors.ts'
+import { hasRow, type RowRanges, subtract, unite } from '../../core/recipe/ranges.ts'
 import type { Rule, Selector } from '../../core/recipe/recipe.ts'
-import { literalPattern, selectorToEntries } from '../../core/recipe/rules.ts'
-import type { Source } from '../app/source.ts'
 import type { Watched } from '../store.ts'
 import { appliedRules } from './edited.ts'
 import type { Edits } from './edits.ts'
 import type { Reach } from './reach.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
+import { keyOfSelector, numbered, rowsText, withTypedRows } from './selectors.ts'
 
 export interface TargetState {
   /** The rows that the editor's next edit is for. Null is the plain recipe, for all of them. */
@@ -21,11 +21,14 @@ export interface TargetState {
 
 export interface Target extends Watched<TargetState> {
   /** The next edits are for these rows, of which one is shown. */
-  aimAt: (rows: Selector | null, follows?: 'clicks' | null) => void
+  aimAt: (rows: Selector | null) => void
   aimAtShownRow: () => void
   aimAtRule: (index: number) => void
   /** Gives the rule that is aimed at other rows, as one step. */
   moveTo: (rows: Selector) => void
+  /** As `moveTo`, for numbers and tests as they are typed. Gives the reason where they are refused. */
+  typeRows: (text: string) => Promise<string | null>
+  followClicks: () => void
   /** Adds these rows to those aimed at, or takes them away if `clicked` is among those. Starts to follow clicks. */
   toggle: (clicked: number, rows?: RowRanges) => Promise<void>
   showOne: () => Promise<void>
@@ -33,22 +36,9 @@ export interface Target extends Watched<TargetState> {
 
 const ALL: TargetState = { rows: null, nth: null, follows: null }
 
-/** What keeps a selector to one data set of a collection. Its name is a pattern where it has several files. */
-export function ownFiles({ collection, member }: Source): Pick<Selector, 'in'> {
-  if (collection.members.length === 1) return {}
-  return { in: member.shards.map(({ name }) => literalPattern(name)) }
-}
-
-/** These rows of this data set, and of no other. */
-export function numbered(source: Source, ranges: RowRanges): Selector {
-  return { at: partsOfRanges(ranges), ...ownFiles(source) }
-}
-
-const textOf = (rows: Selector): string => JSON.stringify(selectorToEntries(rows))
-
 function placesOf(rules: Rule[], rows: Selector): number[] {
-  const text = textOf(rows)
-  return rules.flatMap((rule, index) => (textOf(rule.rows) === text ? [index] : []))
+  const text = keyOfSelector(rows)
+  return rules.flatMap((rule, index) => (keyOfSelector(rule.rows) === text ? [index] : []))
 }
 
 /** The place of the rule that is aimed at: after the last, for one that is yet to be made. */
@@ -91,7 +81,7 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
     const follow = (from: Selector | null, to: Omit<TargetState, 'follows'>): void => {
       if (store.getState().rows === from) store.setState({ rows: to.rows, nth: to.nth })
     }
-    if (textOf(rows) === textOf(before.rows!)) return
+    if (keyOfSelector(rows) === keyOfSelector(before.rows!)) return
     edits.asOneStep(() => {
       edits.change({ rules: new Map(edits.getState().rules).set(selection.getState().column!, moved) })
       store.setState(after)
@@ -99,12 +89,38 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
     })
   }
 
-  async function toggle(clicked: number, rows: RowRanges): Promise<void> {
+  /** Only rows that are listed by number, in this data set, can be added to by a click. */
+  function followClicks(): void {
+    const { rows } = store.getState()
+    const isListed = rows?.at && keyOfSelector({ ...rows, at: [] }) === keyOfSelector(numbered(source, []))
+    store.setState({ ...(!isListed && { rows: numbered(source, []), nth: null }), follows: 'clicks' })
+  }
+
+  function toggle(clicked: number, rows = [clicked, clicked + 1]): Promise<void> {
+    followClicks()
+    const change = async (): Promise<void> => {
+      const aimed = store.getState().rows
+      const picked = aimed && (await reach.pick(aimed))
+      if (!picked || store.getState().rows !== aimed) return
+      moveTo(numbered(source, (hasRow(picked.ranges, clicked) ? subtract : unite)(picked.ranges, rows)))
+    }
+    return (clicks = clicks.then(change))
+  }
+
+  async function typeRows(text: string): Promise<string | null> {
     const aimed = store.getState().rows
-    const { ranges } = aimed ? await reach.pick(aimed) : { ranges: [] }
-    if (store.getState().rows !== aimed) return
-    store.setState({ follows: 'clicks' })
-    moveTo(numbered(source, (hasRow(ranges, clicked) ? subtract : unite)(ranges, rows)))
+    try {
+      if (!aimed || text.trim() === rowsText(aimed)) return null
+      const rows = withTypedRows(source, aimed, text)
+      const { error } = await reach.pick(rows)
+      if (error !== null || store.getState().rows !== aimed) return error
+      moveTo(rows)
+      store.setState({ follows: null })
+      await showOne()
+      return null
+    } catch (error) {
+      return messageOf(error)
+    }
   }
 
   selection.subscribe(({ column, loaded }, before) => {
@@ -114,7 +130,7 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
 
   return {
     ...store,
-    aimAt: (rows, follows = null) => aim({ rows, nth: null, follows }),
+    aimAt: (rows) => aim({ rows, nth: null, follows: null }),
     aimAtShownRow,
     aimAtRule(index) {
       const rules = rulesNow()
@@ -122,7 +138,9 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
       aim({ rows, nth: placesOf(rules, rows).indexOf(index), follows: null })
     },
     moveTo,
-    toggle: (clicked, rows = [clicked, clicked + 1]) => (clicks = clicks.then(() => toggle(clicked, rows))),
+    typeRows,
+    followClicks,
+    toggle,
     showOne,
   }
 }

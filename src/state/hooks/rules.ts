@@ -1,9 +1,12 @@
 import { useMemo } from 'react'
 import { useStore } from 'zustand'
+import type { Selector } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { RowRule } from '../../worker/datasets.ts'
 import { columnEditsOf } from '../dataset/edited.ts'
 import { shownRules } from '../dataset/edits.ts'
+import type { Picked } from '../dataset/reach.ts'
+import type { TargetState } from '../dataset/target.ts'
 import { useDataset, useEdits } from './dataset.ts'
 
 /** Every column's rules and recipe. The array stays the same until they change. */
@@ -19,4 +22,14 @@ export function useRowRules(column: string, row: number): RowRule[] | null {
   const rules = useEdits((state) => shownRules(state, column))
   const text = useStore(reach, () => JSON.stringify(reach.ofRow(column, rules, row)))
   return useMemo(() => JSON.parse(text) as RowRule[] | null, [text])
+}
+
+export function useTarget<Part>(pick: (state: TargetState) => Part): Part {
+  return useStore(useDataset().target, pick)
+}
+
+/** Null until the worker has answered. */
+export function usePicked(selector: Selector | null): Picked | null {
+  const { reach } = useDataset()
+  return useStore(reach, () => selector && reach.picked(selector))
 }

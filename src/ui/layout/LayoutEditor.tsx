@@ -11,6 +11,7 @@ import { PlanVerdicts } from './PlanVerdicts.tsx'
 import { RecipeCode } from './RecipeCode.tsx'
 import { Reinterpret } from './Reinterpret.tsx'
 import { Reorder } from './Reorder.tsx'
+import { ValueEdits } from './ValueEdits.tsx'
 
 export function LayoutEditor({ column, editor }: { column: string; editor: Editor }): ReactNode {
   const { form, plan } = editor
@@ -22,8 +23,13 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
   const folds = [
     {
       name: 'Crop and type',
-      inUse: Boolean(form.asDtype ?? form.cast) || form.dims.some(({ takes }) => takes.length > 0),
+      inUse: Boolean(form.skipBytes ?? form.asDtype ?? form.cast) || form.dims.some(({ takes }) => takes.length > 0),
       content: <MoreEdits editor={editor} />,
+    },
+    {
+      name: 'Values',
+      inUse: Boolean(form.scale ?? form.shift ?? form.round),
+      content: <ValueEdits column={column} editor={editor} />,
     },
     {
       name: 'PyTorch',

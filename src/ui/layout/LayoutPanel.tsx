@@ -2,29 +2,37 @@ import { Redo2, RotateCcw, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { familyOf } from '../../state/app/source.ts'
-import { appliedRecipe } from '../../state/dataset/edits.ts'
-import { useDataset, useEdits, useSelection } from '../../state/hooks/dataset.ts'
+import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
+import { useDataset, useEdits, useSelection, useShown } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
+import { RuleList } from '../rules/RuleList.tsx'
+import { TargetRows } from '../rules/TargetRows.tsx'
+import { TargetSelect } from '../rules/TargetSelect.tsx'
 import { LayoutEditor } from './LayoutEditor.tsx'
 
 export function LayoutPanel(): ReactNode {
-  const { edits, editor, source } = useDataset()
-  const { setRecipe, undo, redo } = edits
+  const { edits, editor, selection, target } = useDataset()
+  const { undo, redo } = edits
   const { draft } = useStore(editor)
-  const family = familyOf(source).length
+  const misfit = useShown((state) => state.error)
   const column = useSelection((state) => state.column)
   const loaded = useSelection((state) => state.loaded)
   const canUndo = useEdits((state) => state.past.length > 0)
   const canRedo = useEdits((state) => state.future.length > 0)
-  const edited = useEdits((state) => !isEmptyRecipe(appliedRecipe(state, column)))
+  const edited = useEdits(
+    (state) => !isEmptyRecipe(appliedRecipe(state, column)) || appliedRules(state, column).length > 0,
+  )
   const reset = (): void => {
-    if (edited) setRecipe(column!, {})
+    if (edited) edits.setColumn(column!, { recipe: {} })
   }
   useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
   useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
   useShortcut({ keys: ['Shift+R'], label: "Reset to the file's layout", group: 'Layout' }, reset)
+  useShortcut(
+    { keys: ['x'], label: 'Choose this row for a rule', group: 'Layout' },
+    () => void target.toggle(selection.getState().row),
+  )
 
   const actions = [
     { label: 'Undo', Icon: Undo2, enabled: canUndo, run: undo },
@@ -37,17 +45,19 @@ export function LayoutPanel(): ReactNode {
   ))
 
   let absence = 'Select a tensor column to see its layout.'
-  if (loaded) absence = `Row ${loaded.row} ${loaded.error ? 'cannot be read' : 'is null'}, so it has no layout.`
+  if (loaded?.layout) absence = misfit ?? 'Finding the rows of the rules…'
+  else if (loaded) absence = `Row ${loaded.row} ${loaded.error ? 'cannot be read' : 'is null'}, so it has no layout.`
   else if (column !== null) absence = 'There is no row to show yet.'
 
   return (
-    <Section title="Layout" actions={actions}>
+    <Section title="Layout" actions={[<TargetSelect key="rows" />, ...actions]}>
+      <TargetRows />
+      <RuleList column={column} />
       {loaded && draft ? (
         <LayoutEditor key={loaded.column} column={loaded.column} editor={{ ...editor, ...draft }} />
       ) : (
         <p className="muted">{absence}</p>
       )}
-      {edited && family > 1 && <p className="muted">Edits hold for all {family} splits.</p>}
     </Section>
   )
 }

@@ -2,11 +2,11 @@ import { Fragment, type ReactNode } from 'react'
 import { shortLabel } from '../../core/tensor/dim-names.ts'
 import { type DType, DTYPE_NAMES, itemSize } from '../../core/tensor/dtype.ts'
 import { identity } from '../../core/tensor/permutation.ts'
-import { editDim, setDtype, setPermutation } from '../../core/recipe/edit.ts'
+import { editDim, setDtype, setPermutation, setSkipBytes } from '../../core/recipe/edit.ts'
 import { RECIPE_FLAGS, selectionText } from '../../core/recipe/flags.ts'
 import { namesOf } from '../../core/recipe/form.ts'
 import { parseDtype } from '../../core/recipe/parse-dtype.ts'
-import { parseIntegers, parseMixedSelection } from '../../core/recipe/parse.ts'
+import { parseInteger, parseIntegers, parseMixedSelection } from '../../core/recipe/parse.ts'
 import { pictureDims } from '../../core/recipe/presets.ts'
 import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
@@ -44,6 +44,15 @@ export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
         placeholder={`none, or as ${identity(form.dims.length).reverse().join(',')}`}
         value={form.permutation?.join(',') ?? ''}
         edit={(start, text) => setPermutation(start, text.trim() ? parseIntegers(text) : undefined)}
+      />
+      <span data-kind="reinterpret">Skip bytes</span>
+      <TextField
+        editor={editor}
+        label="Skip bytes"
+        title="Leave out so many bytes at the row's start, whatever the dtype"
+        placeholder="none, or a header's length"
+        value={String(form.skipBytes ?? '')}
+        edit={(start, text) => setSkipBytes(start, text.trim() ? parseInteger(text) : 0)}
       />
       <span data-kind="reinterpret">Read bytes as</span>
       <select

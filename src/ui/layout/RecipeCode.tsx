@@ -1,19 +1,21 @@
 import { type ReactNode, useState } from 'react'
-import { EXPRESSIONS, type Library } from '../../core/codegen/expressions.ts'
+import type { Library } from '../../core/codegen/expressions.ts'
 import { shellCommand } from '../../core/codegen/shell.ts'
-import type { Recipe } from '../../core/recipe/recipe.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { ColumnRecipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { targetLike } from '../../formats/writers/targets.ts'
 import { convertArguments } from '../../jobs/export/command.ts'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
-import { shownRecipe } from '../../state/dataset/edits.ts'
+import { shownRecipe, shownRules } from '../../state/dataset/edits.ts'
 import { isFolder } from '../../state/dataset/export-options.ts'
-import { tryPlan } from '../../state/dataset/shown.ts'
 import { useDataset, useEdits, useInfo, useSelection } from '../../state/hooks/dataset.ts'
+import { useRowRules } from '../../state/hooks/rules.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
 import { outputName } from '../../jobs/export/output-name.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import styles from './RecipeCode.module.css'
+import { rowCode } from './row-code.ts'
 
 const LABELS: Record<Library | 'command', string> = {
   command: 'Command',
@@ -30,11 +32,19 @@ export function RecipeCode({ column }: { column: string }): ReactNode {
   const [kind, setKind] = useState<Kind>('command')
   const recipe = useEdits((state) => shownRecipe(state, column))
   const layout = useRowLayout(column)
-  const planned = layout && tryPlan(layout, recipe)
-  const code =
-    kind === 'command'
-      ? shellCommand(convertCommand(dataset, column, recipe))
-      : planned?.plan && EXPRESSIONS[kind](planned.plan, layout!)
+  const rules = useEdits((state) => shownRules(state, column))
+  const own = useRowRules(
+    column,
+    useSelection((state) => state.row),
+  )
+  let code: string | null = null
+  let absence = 'Select a row that holds a tensor.'
+  try {
+    if (kind === 'command') code = shellCommand(convertCommand(dataset, column, { rules, recipe }))
+    else if (layout && own) code = rowCode(kind, layout, rules, own, recipe)
+  } catch (error) {
+    absence = messageOf(error)
+  }
 
   return (
     <div className={styles.code}>
@@ -55,7 +65,7 @@ export function RecipeCode({ column }: { column: string }): ReactNode {
           ))}
         </pre>
       ) : (
-        <p className="muted">{planned?.error ?? 'Select a row that holds a tensor.'}</p>
+        <p className="muted">{absence}</p>
       )}
     </div>
   )
@@ -71,10 +81,10 @@ function useRowLayout(column: string): Layout | null {
   return asked.pending || loaded?.column === column ? null : asked.answer
 }
 
-function convertCommand(dataset: DatasetState, column: string, recipe: Recipe): string[] {
+function convertCommand(dataset: DatasetState, column: string, edit: ColumnRecipe): string[] {
   const { info, source } = dataset
   const { link, options } = source
-  const request = { edits: [{ column, recipe }], target: targetLike(info.format), folder: isFolder(dataset) }
+  const request = { edits: [{ column, ...edit }], target: targetLike(info.format), folder: isFolder(dataset) }
   const input = link?.[0] === 'url' ? new URL(link[1], location.href).href : info.name
   return convertArguments(request, input, outputName(info, request), info, options)
 }

@@ -2,9 +2,9 @@ import { MoveHorizontal, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { isIdentity } from '../../core/tensor/permutation.ts'
-import { type StrideUnit, stridesFromBytes } from '../../core/memory/printed-layout.ts'
-import { addDim, readShape, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
-import { type Form, namesOf, sourceOf } from '../../core/recipe/form.ts'
+import { type StrideUnit } from '../../core/memory/printed-layout.ts'
+import { addDim, byteOffsetOf, readShape, setByteOffset, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
+import { namesOf, sourceOf } from '../../core/recipe/form.ts'
 import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { DimRow } from './DimRow.tsx'
@@ -26,7 +26,8 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
   const [strideUnit, setStrideUnit] = usePreference('strideUnit')
   const [sizedDim, setSizedDim] = useState(Infinity)
   const unit = strideUnit === 'bytes' ? itemSize(sourceOf(form).dtype) : 1
-  const withOffset = (start: Form, offset: number): Form => setOffset(start, stridesFromBytes([offset], unit)[0])
+  const offset = strideUnit === 'bytes' ? byteOffsetOf(form) : (form.offset ?? 0)
+  const withOffset = strideUnit === 'bytes' ? setByteOffset : setOffset
 
   return (
     <EditCard
@@ -73,10 +74,10 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
               <ScrubField
                 editor={editor}
                 label="Offset"
-                value={(form.offset ?? 0) * unit}
+                value={offset}
                 step={unit}
                 least={0}
-                derived={!form.offset}
+                derived={offset === 0}
                 type={withOffset}
                 scrub={(start, value) => shrinkToFit(withOffset(start, value), followerOf(start, null))}
               />

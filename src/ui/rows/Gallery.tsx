@@ -1,9 +1,12 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { useDataset, useDisplay, useListedRows, useSelection } from '../../state/hooks/dataset.ts'
 import { useSize } from '../common/use-size.ts'
+import { ChooseButton } from '../rules/ChooseButton.tsx'
+import { RowMarks } from '../rules/RowMarks.tsx'
+import { useRowClick } from '../rules/use-row-click.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
 import styles from './Gallery.module.css'
@@ -39,6 +42,7 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
             ))}
           </select>
         </label>
+        <ChooseButton />
         <label className="row">
           Tile size
           <input
@@ -57,7 +61,8 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
 }
 
 function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpen?: () => void }): ReactNode {
-  const { rowOrder, selection } = useDataset()
+  const { rowOrder, target } = useDataset()
+  const onRowClick = useRowClick()
   const column = useSelection((state) => state.column)
   const { count, order, position: selected } = useListedRows()
   const scroller = useRef<HTMLDivElement>(null)
@@ -89,7 +94,11 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
-        <div ref={setTiles} className={styles.tiles} style={{ height: contentHeight }}>
+        <div
+          ref={setTiles}
+          className={styles.tiles}
+          style={{ height: contentHeight, '--tile': `${size}px` } as CSSProperties}
+        >
           {Array.from({ length: to - from }, (_, at) => {
             const position = from + at
             const row = order?.[position] ?? position
@@ -104,10 +113,11 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
                 aria-setsize={count}
                 className={styles.tile}
                 style={{ ...place, width: width / across, height }}
-                onClick={() => selection.select({ row })}
-                onDoubleClick={onOpen}
+                onClick={(event) => onRowClick(row, event)}
+                onDoubleClick={() => target.getState().follows !== 'clicks' && onOpen?.()}
               >
                 {column !== null && <Thumbnail column={column} row={row} size={size} />}
+                {column !== null && <RowMarks column={column} row={row} />}
                 <div className={styles.caption} style={{ width: size, height: CAPTION_HEIGHT }}>
                   <span className="mono muted">{formatCount(row)}</span>{' '}
                   {caption >= 0 && <CellText field={caption} row={row} />}

@@ -4,6 +4,8 @@ import { type ReactNode, startTransition, useEffect, useId, useMemo, useRef } fr
 import { formatCount } from '../../core/text/format.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { useDataset, useInfo, useListedRows, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
+import { RowMarks, useMarksWidth } from '../rules/RowMarks.tsx'
+import { useRowClick } from '../rules/use-row-click.ts'
 import { NoRows } from './NoRows.tsx'
 import styles from './RowTable.module.css'
 import { features, ROW_HEIGHT, type ShownRow, tableColumns } from './table-columns.tsx'
@@ -14,7 +16,8 @@ const HEAD_HEIGHT = 26
 export function RowTable(): ReactNode {
   const { select } = useDataset().selection
   const fields = useDataset().fields
-  const numberWidth = Math.max(formatCount(useInfo().rows).length * 7.5 + 22, 48)
+  const onRowClick = useRowClick()
+  const numberWidth = Math.max(formatCount(useInfo().rows).length * 7.5 + 22, 48) + useMarksWidth()
   const { count, order, position: selected } = useListedRows()
   const scroller = useRef<HTMLDivElement>(null)
   const { first, end, contentHeight, topOf, scrollLeft, width, reveal } = useVirtualScroll(
@@ -72,9 +75,10 @@ export function RowTable(): ReactNode {
                 aria-selected={position === selected}
                 className={styles.row}
                 style={{ top: topOf(position), height: ROW_HEIGHT }}
-                onClick={() => select({ row })}
+                onClick={(event) => onRowClick(row, event)}
               >
                 <div role="rowheader" className={styles.number} style={{ width: numberWidth, marginRight: skipped }}>
+                  <RowMarks row={row} />
                   {formatCount(row)}
                 </div>
                 {cells.map((cell, at) => (

@@ -10,6 +10,7 @@ import { useDataset, useDisplay, useInfo, useLook, useShown } from '../../state/
 import { useNewest } from '../../state/hooks/use-newest.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Section } from '../common/Section.tsx'
+import { BakeButtons } from '../layout/BakeButtons.tsx'
 import styles from './DisplayPanel.module.css'
 import { Histogram } from './Histogram.tsx'
 import { layerOf } from './layer.ts'
@@ -127,6 +128,7 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
           }
         />
       </div>
+      <BakeButtons shown={shown} />
       <div className={styles.switches}>
         <label title="Each channel, slice and tile gets a range of its own">
           <input

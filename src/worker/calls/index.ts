@@ -2,6 +2,7 @@ import * as check from './check.ts'
 import * as data from './data.ts'
 import * as exporting from './export.ts'
 import * as memory from './memory.ts'
+import * as normalisation from './normalisation.ts'
 import * as open from './open.ts'
 import * as rules from './rules.ts'
 import * as table from './table.ts'
@@ -11,6 +12,7 @@ import * as viewer from './viewer.ts'
 /** What the page can ask for. Each call is `(request, context) => Promise<answer>`; both are posted between threads. */
 export const calls = {
   ...open,
+  ...normalisation,
   ...rules,
   ...data,
   ...table,

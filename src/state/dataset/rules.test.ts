@@ -1,0 +1,225 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { blobAt } from '../../../test/datasets.ts'
+import { openTab } from '../../../test/fake-shell.ts'
+import { arrowFile } from '../../../test/tensor-files.ts'
+import { editDim, readShape, reorder, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
+import { rangesOfRows } from '../../core/recipe/ranges.ts'
+import { editsToFlags } from '../../jobs/export/edit-flags.ts'
+import { readEdits, writeEdits } from '../address/edits.ts'
+import { columnEditsOf, tidied } from './edited.ts'
+import { leaveOutOf, setLeftOut } from './left-out.ts'
+import { numbered } from './selectors.ts'
+
+/** Row r is [[10r, 10r + 1], [10r + 2, 10r + 3]], and is of site r % 2. */
+const file = (name: string, shape = [2, 2], rows = 6) =>
+  blobAt(
+    name,
+    arrowFile({
+      x: {
+        values: Uint8Array.from({ length: 4 * rows }, (_, at) => 10 * (at >> 2) + (at & 3)),
+        shape,
+        names: shape.length === 2 ? 'HW' : undefined,
+      },
+      site: { values: Int32Array.from({ length: rows }, (_, row) => row % 2) },
+    }),
+  )
+
+async function opened(...files) {
+  const tab = await openTab()
+  await tab.drop(...(files.length > 0 ? files : [file('a.arrow')]))
+  return tab
+}
+
+const flags = ({ current }) => editsToFlags(columnEditsOf(current.edits.getState())).join(' ')
+const flip = (dim: number) => (form) => editDim(form, dim, { flip: !form.dims[dim].flip })
+
+async function act(tab, work) {
+  await work(tab.current)
+  await tab.settle()
+}
+
+/** What the read-out says of a row's four elements. */
+async function seen(tab, row: number) {
+  await act(tab, ({ selection }) => selection.select({ row }))
+  const { column, rules, recipe } = tab.current.shown.getState().shown
+  const indices = [0, 1, 2, 3].map((at) => [at >> 1, at & 1])
+  return (await tab.current.call('textsAt', { column, row, rules, recipe, indices })).join(' ')
+}
+
+async function editRow(tab, row: number, edit) {
+  await act(tab, ({ selection }) => selection.select({ row }))
+  await act(tab, ({ target }) => target.aimAtShownRow())
+  await act(tab, ({ editor }) => editor.apply(edit))
+}
+
+describe('a rule', () => {
+  test('for this row changes no other, and comes before the recipe', async () => {
+    const tab = await opened()
+    await act(tab, ({ editor }) => editor.apply(flip(0)))
+    await editRow(tab, 2, (form) => reorder(form, [1, 0]))
+    expect(flags(tab)).toBe('--column x --at 2 --to WH --column x --flip H')
+    expect([await seen(tab, 2), await seen(tab, 3)]).toEqual(['21 23 20 22', '32 33 30 31'])
+    // The aim has moved on with the row.
+    await act(tab, ({ editor }) => editor.apply(flip(1)))
+    expect(flags(tab)).toBe('--column x --at 2 --to WH --column x --at 3 --flip W --column x --flip H')
+  })
+
+  test('reaches thumbnails and the memory strip', async () => {
+    const tab = await opened()
+    await editRow(tab, 1, flip(1))
+    const { call, shown, display } = tab.current
+    const { rules } = shown.getState().shown
+    const texts = await call('storedTexts', { column: 'x', row: 1, rules, elements: [0, 1] })
+    expect(texts.map(([, text]) => text)).toEqual(['11', '10'])
+    const { DEFAULT_LOOK } = await import('../../core/render/look.ts')
+    const look = { ...DEFAULT_LOOK, ...display.getState().looks.get('x'), range: 'fixed', fixed: [0, 255] }
+    const [{ rgba }] = await call('drawThumbnails', { column: 'x', rules, recipe: {}, look, size: 2, rows: [1] })
+    expect([rgba[0], rgba[4]]).toEqual([11, 10])
+  })
+
+  test('takes on and lets go of rows that are clicked, each as a step', async () => {
+    const tab = await opened()
+    await editRow(tab, 1, flip(1))
+    await act(tab, ({ target }) => Promise.all([target.toggle(4), target.toggle(3), target.toggle(1)]))
+    expect(flags(tab)).toBe('--column x --at 3,4 --flip W')
+    await act(tab, ({ edits }) => edits.undo())
+    await act(tab, ({ editor }) => editor.apply(flip(0)))
+    expect(flags(tab)).toBe('--column x --at 1,3,4 --flip H --flip W')
+  })
+
+  test('keeps its rows where typed ones are refused', async () => {
+    const tab = await opened()
+    await editRow(tab, 1, flip(1))
+    const { typeRows } = tab.current.target
+    expect(await typeRows('3, 9')).toContain('only 6 rows')
+    expect(await typeRows('sight = 1')).toContain('sight')
+    expect(await typeRows('three')).toContain('three')
+    expect(flags(tab)).toBe('--column x --at 1 --flip W')
+    expect(await typeRows('0:4; site = 1')).toBe(null)
+    expect([await seen(tab, 2), await seen(tab, 3), await seen(tab, 5)]).toEqual([
+      '20 21 22 23',
+      '31 30 33 32',
+      '50 51 52 53',
+    ])
+  })
+
+  test('by a test is not turned into numbers by a click', async () => {
+    const tab = await opened()
+    await act(tab, ({ target }) => target.aimAt({ where: [{ field: 'site', operator: '=', text: '1' }] }))
+    expect(tab.current.selection.getState().row).toBe(1)
+    await act(tab, ({ editor }) => editor.apply(flip(1)))
+    await act(tab, ({ target }) => target.toggle(0))
+    expect(flags(tab)).toBe('--column x --where site=1 --flip W')
+  })
+
+  test('for a flat column acts on the picture that its recipe makes', async () => {
+    const tab = await opened(file('a.arrow', [4]))
+    await act(tab, ({ editor }) => editor.apply((form) => readShape(form, 'H=2,W=2', 'elements')))
+    await editRow(tab, 2, flip(1))
+    expect([await seen(tab, 2), await seen(tab, 1)]).toEqual(['21 20 23 22', '10 11 12 13'])
+  })
+
+  test('that does not fit its row says so, and can be changed', async () => {
+    const tab = await opened()
+    await act(tab, ({ edits }) =>
+      edits.setColumn('x', { rules: [{ rows: { at: [0] }, recipe: { flip: ['C'] } }], recipe: {} }),
+    )
+    expect(tab.current.shown.getState().error).toContain('Rule 1 does not fit')
+    await act(tab, ({ target }) => target.aimAtRule(0))
+    await act(tab, ({ editor }) => editor.apply(flip(1)))
+    expect(await seen(tab, 0)).toBe('1 0 3 2')
+  })
+})
+
+describe('rows by number', () => {
+  test('stay in their split, as do rows that are left out', async () => {
+    const tab = await opened(file('set/train.arrow'), file('set/test.arrow'))
+    await tab.switchTo('train')
+    await editRow(tab, 2, flip(1))
+    const { name } = tab.current.source.member
+    setLeftOut(tab.current.edits, name, [4, 5], true)
+    await tab.switchTo('test')
+    expect(await seen(tab, 2)).toBe('20 21 22 23')
+    expect(leaveOutOf(tab.current.edits.getState())).toEqual([{ dataset: name, rows: [4] }])
+    await tab.switchTo('train')
+    expect(await seen(tab, 2)).toBe('21 20 23 22')
+  })
+
+  test('are not offered to another file of the same name', async () => {
+    const tab = await opened()
+    await act(tab, ({ editor }) => editor.apply(flip(0)))
+    await editRow(tab, 2, flip(1))
+    await tab.drop(file('a.arrow', [2, 2], 7))
+    expect(tab.current.offer.getState()).toEqual({ edits: [{ column: 'x', recipe: { flip: ['H'] } }], isPartial: true })
+  })
+
+  test.each([10, 40_000])('survive a reload, in a file of %i', async (rows) => {
+    const stored = file('a.arrow', [2, 2], rows)
+    const tab = await opened(stored)
+    const { edits, source } = tab.current
+    const even = rangesOfRows(Array.from({ length: rows / 2 }, (_, at) => 2 * at))
+    edits.setColumn('x', {
+      rules: [{ rows: numbered(source, even), recipe: { flip: ['W'] } }],
+      recipe: { flip: ['H'] },
+    })
+    setLeftOut(edits, 'a.arrow', even, true)
+    await tab.settle()
+    const again = await tab.reload()
+    expect(again.history.href.length).toBeLessThan(1000)
+    await again.drop(stored)
+    expect([flags(again), again.current.edits.getState().leftOut, again.message]).toEqual([
+      flags(tab),
+      new Map([['a.arrow', even]]),
+      null,
+    ])
+  })
+})
+
+test('any rule comes back from a link', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'a ~_=&%+@#;"é'.split('')) })
+  const rows = fc.record(
+    {
+      at: fc.array(fc.nat(99), { minLength: 1 }),
+      where: fc.array(fc.record({ field: text, operator: fc.constantFrom('=', '≥'), text }), { minLength: 1 }),
+      in: fc.array(text, { minLength: 1 }),
+    },
+    { requiredKeys: [] },
+  )
+  const rule = fc.record({ rows, recipe: fc.constantFrom({ flip: ['a b'] }, { scale: [1 / 255], round: true }) })
+  fc.assert(
+    fc.property(fc.array(fc.tuple(text, fc.array(rule))), text, (rules, selected) => {
+      const edited = tidied({
+        recipes: new Map(),
+        rules: new Map(rules),
+        leftOut: new Map([[selected, [0, 2, 7, 90]]]),
+      })
+      const params = new URLSearchParams()
+      writeEdits(params, edited, selected)
+      expect(readEdits(new URLSearchParams(String(params)), selected)).toEqual(edited)
+    }),
+  )
+})
+
+describe('a header of 3 bytes before big-endian uint16', () => {
+  const bytes = Uint8Array.of(9, 9, 9, 0, 1, 0, 2, 1, 0, 1, 1)
+  const steps = {
+    skip: (form) => setSkipBytes(form, 3),
+    offset: (form) => setByteOffset(form, 3),
+    dtype: (form) => setDtype(form, { dtype: 'uint16', bigEndian: true }),
+    shape: (form) => readShape(form, 'H=2,W=2', 'elements'),
+  }
+  test.each([
+    'skip dtype shape',
+    'dtype skip shape',
+    'dtype offset shape',
+    'dtype shape offset',
+    'offset dtype shape',
+    'dtype shape skip',
+  ])('is passed by %s', async (order) => {
+    const tab = await opened(blobAt('a.arrow', arrowFile({ x: { values: bytes, shape: [11] } })))
+    for (const step of order.split(' ')) tab.current.editor.apply(steps[step])
+    expect(flags(tab)).toBe('--column x --skip-bytes 3 --as-dtype >uint16 --as H=2,W=2')
+    expect(await seen(tab, 0)).toBe('1 2 256 257')
+  })
+})

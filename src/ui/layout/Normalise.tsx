@@ -1,0 +1,105 @@
+import { type ReactNode, useState } from 'react'
+import { messageOf } from '../../core/errors.ts'
+import { numbersText, parseNumbers } from '../../core/recipe/numbers.ts'
+import {
+  CLIP,
+  denormalising,
+  IMAGENET,
+  type MeanAndDeviation,
+  normalising,
+  TO_UNIT,
+} from '../../core/recipe/scalings.ts'
+import { scaleFurther } from '../../core/recipe/value-edits.ts'
+import { columnEditsOf } from '../../state/dataset/edited.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { Field } from '../common/Field.tsx'
+import { Notice } from '../common/Notice.tsx'
+import styles from './editor.module.css'
+import type { Editor } from './editor.ts'
+
+const KINDS = { imagenet: 'ImageNet’s', clip: 'CLIP’s', own: 'This data set’s own', typed: 'As typed' }
+const KNOWN = { imagenet: IMAGENET, clip: CLIP }
+const LABELS = { mean: 'Mean', deviation: 'Deviation' }
+
+type Kind = keyof typeof KINDS
+
+/** Applies `(value - mean) / deviation`, or undoes it. */
+export function Normalise({ column, editor: { plan, apply } }: { column: string; editor: Editor }): ReactNode {
+  const { source, edits, call, runTask } = useDataset()
+  const [{ kind, ...numbers }, setChosen] = useState<MeanAndDeviation & { kind: Kind }>({
+    kind: 'imagenet',
+    ...IMAGENET,
+  })
+  const [error, setError] = useState<string | null>(null)
+  const [isMeasuring, setMeasuring] = useState(false)
+  // The well-known numbers, and most that are typed, are for values from 0 to 1.
+  const dividesFirst = plan?.output.dtype === 'uint8' && kind !== 'own' && Math.max(...numbers.mean) <= 1
+
+  async function choose(next: Kind): Promise<void> {
+    setError(null)
+    if (next !== 'own') return setChosen({ ...(next === 'typed' ? numbers : KNOWN[next]), kind: next })
+    const request = { member: source.member, column, edits: columnEditsOf(edits.getState()) }
+    setMeasuring(true)
+    const measured = await runTask(`Measuring ${column}`, (context) => call('meanAndDeviation', request, context))
+    setMeasuring(false)
+    if (measured) setChosen({ ...measured, kind: next })
+  }
+
+  function type(key: keyof MeanAndDeviation, text: string): void {
+    try {
+      setChosen({ ...numbers, [key]: parseNumbers(text), kind: 'typed' })
+      setError(null)
+    } catch (refusal) {
+      setError(messageOf(refusal))
+    }
+  }
+
+  return (
+    <>
+      <div className={styles.fields}>
+        <label>
+          <span>Normalisation</span>
+          <select
+            aria-label="Normalisation"
+            value={isMeasuring ? 'own' : kind}
+            disabled={isMeasuring}
+            onChange={({ target }) => void choose(target.value as Kind)}
+          >
+            {Object.entries(KINDS).map(([key, text]) => (
+              <option key={key} value={key}>
+                {text}
+              </option>
+            ))}
+          </select>
+        </label>
+        {(['mean', 'deviation'] as const).map((key) => (
+          <label key={key}>
+            <span>{LABELS[key]}</span>
+            <Field
+              label={`${LABELS[key]} of the normalisation`}
+              value={numbersText(numbers[key])}
+              onCommit={(text) => type(key, text)}
+            />
+          </label>
+        ))}
+      </div>
+      {error && <Notice tone="error">{error}</Notice>}
+      <div className={styles.pair}>
+        <button
+          title={`${dividesFirst ? 'Divide by 255, subtract' : 'Subtract'} the mean, and divide by the deviation`}
+          disabled={isMeasuring}
+          onClick={() => apply((start) => scaleFurther(start, dividesFirst ? TO_UNIT : {}, normalising(numbers)))}
+        >
+          Normalise
+        </button>
+        <button
+          title="Multiply by the deviation, and add the mean"
+          disabled={isMeasuring}
+          onClick={() => apply((start) => scaleFurther(start, denormalising(numbers)))}
+        >
+          Undo normalising
+        </button>
+      </div>
+    </>
+  )
+}

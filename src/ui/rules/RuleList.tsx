@@ -1,0 +1,76 @@
+import { Ban, CircleAlert, Wrench, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { partsText, recipeToFlags } from '../../core/recipe/flags.ts'
+import { countRows, listRows, partsOfRanges } from '../../core/recipe/ranges.ts'
+import type { Rule } from '../../core/recipe/recipe.ts'
+import { plural } from '../../core/text/format.ts'
+import { appliedRules } from '../../state/dataset/edited.ts'
+import { leftOutOf, setLeftOut } from '../../state/dataset/left-out.ts'
+import { describeSelector } from '../../state/dataset/selectors.ts'
+import { aimedIndex } from '../../state/dataset/target.ts'
+import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
+import { usePicked, useTarget } from '../../state/hooks/rules.ts'
+import styles from './rules.module.css'
+
+/** A column's rules in the order in which they apply, and the rows that are left out. */
+export function RuleList({ column }: { column: string | null }): ReactNode {
+  const { source, edits, rowOrder } = useDataset()
+  const { name } = source.member
+  const rules = useEdits((state) => appliedRules(state, column))
+  const leftOut = useEdits((state) => leftOutOf(state, name))
+  const aimed = useTarget((state) => aimedIndex(rules, state))
+  if (rules.length + leftOut.length === 0) return null
+  const remove = (index: number): void =>
+    edits.change({ rules: new Map(edits.getState().rules).set(column!, rules.toSpliced(index, 1)) })
+
+  return (
+    <ul className={styles.rules} aria-label="Rules">
+      {rules.map((rule, index) => (
+        <li key={index}>
+          <RuleButton rule={rule} index={index} isAimed={index === aimed} />
+          <RemoveButton label={`Remove rule ${index + 1}`} onClick={() => remove(index)} />
+        </li>
+      ))}
+      {leftOut.length > 0 && (
+        <li>
+          <button
+            className="quiet"
+            title="Exports leave these rows out. Click to list them"
+            onClick={() => rowOrder.showOnlyRows('Rows left out', listRows(leftOut))}
+          >
+            <Ban className={styles.out} />
+            <span>{plural(countRows(leftOut), 'row')} left out</span>
+            <code>{partsText(partsOfRanges(leftOut))}</code>
+          </button>
+          <RemoveButton label="Keep every row" onClick={() => setLeftOut(edits, name, leftOut, false)} />
+        </li>
+      )}
+    </ul>
+  )
+}
+
+function RuleButton({ rule, index, isAimed }: { rule: Rule; index: number; isAimed: boolean }): ReactNode {
+  const { source, target } = useDataset()
+  const error = usePicked(rule.rows)?.error
+  const rows = describeSelector(source, rule.rows)
+  const flags = recipeToFlags(rule.recipe).join(' ')
+  return (
+    <button
+      className="quiet"
+      aria-pressed={isAimed}
+      title={`Rule ${index + 1}. ${rows}: ${flags}\n${error ?? 'Click to change it'}`}
+      onClick={() => (isAimed ? target.aimAt(null) : target.aimAtRule(index))}
+    >
+      {error ? <CircleAlert className={styles.out} /> : <Wrench />}
+      <span>{rows}</span> <code>{flags}</code>
+    </button>
+  )
+}
+
+function RemoveButton({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
+  return (
+    <button className="quiet icon" aria-label={label} title={label} onClick={onClick}>
+      <X />
+    </button>
+  )
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useState } from 'react'
+import { useStore } from 'zustand'
+import { countRows, hasRow } from '../../core/recipe/ranges.ts'
+import type { Selector } from '../../core/recipe/recipe.ts'
+import { formatCount, plural } from '../../core/text/format.ts'
+import { familyOf } from '../../state/app/source.ts'
+import { filesText, ownFiles, rowsText } from '../../state/dataset/selectors.ts'
+import { useDataset, useSelection } from '../../state/hooks/dataset.ts'
+import { usePicked, useTarget } from '../../state/hooks/rules.ts'
+import { Field } from '../common/Field.tsx'
+import { Notice } from '../common/Notice.tsx'
+import { LeaveOutButton } from '../repair/LeaveOutButton.tsx'
+import styles from './rules.module.css'
+
+/** The rows of the rule that is being edited; nothing while edits are for all. */
+export function TargetRows(): ReactNode {
+  const rows = useTarget((state) => state.rows)
+  return rows && <ChosenRows rows={rows} />
+}
+
+function ChosenRows({ rows }: { rows: Selector }): ReactNode {
+  const { source, target } = useDataset()
+  const [refusal, setRefusal] = useState<{ rows: Selector; text: string | null } | null>(null)
+  const picked = usePicked(rows)
+  const error = (refusal?.rows === rows && refusal.text) || picked?.error
+  return (
+    <div className={styles.chosen} role="group" aria-label="Chosen rows">
+      <div className="row">
+        <Field
+          label="Rows, by number or by a test"
+          placeholder={rows.at ? 'Click rows, or type 7,33 or site=B' : 'All, or type 7,33 or site=B'}
+          title="Numbers and ranges, as 7,33,90:151, or tests, as site=B; step>=100"
+          value={rowsText(rows)}
+          onCommit={(text) => void target.typeRows(text).then((text) => setRefusal({ rows, text }))}
+          onRestore={() => setRefusal(null)}
+        />
+        <Files rows={rows} />
+      </div>
+      {error && <Notice tone="error">{error}</Notice>}
+      <div className={styles.reach}>
+        <Reach rows={rows} />
+        <LeaveOutButton dataset={source.member.name} rows={picked?.ranges ?? []} isBrief />
+      </div>
+      <OtherType />
+    </div>
+  )
+}
+
+/** A test can hold in every split. Numbers cannot. */
+function Files({ rows }: { rows: Selector }): ReactNode {
+  const { source, target } = useDataset()
+  const { in: _, ...anywhere } = rows
+  const own = { ...anywhere, ...ownFiles(source) }
+  if (!rows.in && familyOf(source).length < 2) return null
+  const choices = new Map(
+    [rows, own, ...(rows.at ? [] : [anywhere])].map((each) => [filesText(source, each) ?? '', each]),
+  )
+  return (
+    <select
+      aria-label="Files that the rows are in"
+      value={filesText(source, rows) ?? ''}
+      onChange={(event) => target.moveTo(choices.get(event.target.value)!)}
+    >
+      {[...choices.keys()].sort().map((files) => (
+        <option key={files} value={files}>
+          in {files || (familyOf(source).length > 1 ? 'every split' : 'every file')}
+        </option>
+      ))}
+    </select>
+  )
+}
+
+function Reach({ rows }: { rows: Selector }): ReactNode {
+  const { info, source, target } = useDataset()
+  const row = useSelection((state) => state.loaded?.row ?? state.row)
+  const ranges = usePicked(rows)?.ranges
+  if (!ranges) return <p>Finding the rows…</p>
+  const count = countRows(ranges)
+  const here = familyOf(source).length > 1 ? ' in this split' : ''
+  if (count === 0)
+    return (
+      <p role="status">
+        {rows.at?.length === 0 ? 'Click tiles or rows to choose them.' : `There is no such row${here}.`}
+      </p>
+    )
+  const share = `${formatCount(count)} of ${plural(info.rows, 'row')}${here}`
+  if (hasRow(ranges, row))
+    return <p role="status">Edits are for {count === 1 && rows.at ? `row ${formatCount(row)} alone` : share}.</p>
+  return (
+    <>
+      <p role="status">
+        Edits are for {share}, <b>not the one on show</b>.
+      </p>
+      <button onClick={() => void target.showOne()}>Show one</button>
+    </>
+  )
+}
+
+/** A column has one dtype, and an export would refuse two. */
+function OtherType(): ReactNode {
+  const { info, editor } = useDataset()
+  const { draft } = useStore(editor)
+  const ranges = usePicked(useTarget((state) => state.rows))?.ranges
+  const [from, to] = [draft?.form.layout.dtype, draft?.plan?.output.dtype]
+  if (!to || from === to || !ranges || countRows(ranges) === info.rows) return null
+  return (
+    <Notice tone="warning">
+      These rows go from {from} to {to}. Unless the others are {to} too, cast them under Crop and type.
+    </Notice>
+  )
+}
