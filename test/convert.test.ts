@@ -40,6 +40,7 @@ describe('a failure names its cause and leaves nothing', () => {
     [['out.parquet', '--rows-axis', '0', '--cast', 'int8'], /row 1: Cannot cast to int8: 128/],
     [['out.parquet', '--column', 'aray'], /Did you mean "array"/],
     [['out.parquet', '--stride', '1'], /--strides/],
+    [['out.parquet', '--at', '0'], /they need one/],
     [['out.csv'], /suffix/],
     [['out.arrow', '--compression', 'snappy'], /none, lz4, zstd/],
     [['out.arrow', '--type', 'image'], /H × W/],

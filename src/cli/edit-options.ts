@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander'
-import { type Entry, RECIPE_FLAGS } from '../core/recipe/flags.ts'
+import { UserError } from '../core/errors.ts'
+import { type Entry, isEmptyRecipe, RECIPE_FLAGS } from '../core/recipe/flags.ts'
 import { SELECTOR_FLAGS } from '../core/recipe/rules.ts'
 import { OUTPUT_TYPE_NAMES } from '../formats/outputs/types.ts'
 import { runsFromEntries, type TypedEdit } from '../jobs/export/edit-flags.ts'
@@ -28,5 +29,11 @@ export function addEditOptions(command: Command, { writes = false } = {}): () =>
     for (const [name, { value, help }] of Object.entries(flags))
       add(new Option(`--${name}${value ? ` <${value}>` : ''}`, help).helpGroup(heading))
   }
-  return () => runsFromEntries(entries)
+  return () => runsFromEntries(entries).map(requireRecipes)
+}
+
+/** Such flags were most likely meant as a filter, which they are not. */
+function requireRecipes(edit: TypedEdit): TypedEdit {
+  if (!edit.rules?.some(({ recipe }) => isEmptyRecipe(recipe))) return edit
+  throw new UserError('--at, --where and --in pick the rows that a recipe changes, so they need one, such as --flip W')
 }

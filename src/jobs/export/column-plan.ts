@@ -59,7 +59,7 @@ export async function planColumn(
   const { info: column = original, rules = [], growth = 1, error = null } = dataset.rules.at(0) ?? {}
   if (error) throw new UserError(error)
   const { recipe } = edit
-  const hasRules = Boolean(edit.rules?.length)
+  const hasRules = edit.rules?.some((rule) => !isEmptyRecipe(rule.recipe)) ?? false
   const onlyRules = hasRules && isEmptyRecipe(recipe)
   const sample = await sampleLayout(dataset, column, recipe, rows, context)
   const declared = declaredSizes(column, sample)
