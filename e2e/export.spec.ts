@@ -5,7 +5,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { basename, join } from 'node:path'
 import { writeLargeNpy } from '../test/npy.ts'
 import { cli, fixture, sample } from '../test/paths.ts'
-import { button, canvasPixels, expectAccessible, field, firstPicture, openFiles, preview, savedBy } from './helpers.ts'
+import { button, canvasPixels, expectAccessible, field, firstPicture, openFiles, preview, savedBy, upload } from './helpers.ts'
 
 // A context with no profile keeps the site's storage in memory, which is what a large export must not need.
 const test = base.extend({
@@ -129,7 +129,7 @@ test("the dialog's command for shards runs, also a second time, and writes what 
   await button(page, 'Repair').click()
   await page.getByLabel('Colour mode').selectOption('BGR')
   await button(page, 'Export').click()
-  await expect(page.getByRole('dialog')).toContainText('BGR changes only how image is drawn')
+  await expect(page.getByRole('dialog')).toContainText('BGR changes only the drawing of "image"')
   await expect(page.getByRole('dialog').getByRole('region', { name: 'image' })).toContainText('--flip W')
 
   await page.getByText('Do the same elsewhere').click()
@@ -140,4 +140,41 @@ test("the dialog's command for shards runs, also a second time, and writes what 
   const files = Object.entries(unzipSync(await savedBy(page, button(page, 'Export file'))))
   expect(files.map(([name]) => basename(name))).toEqual(readdirSync(join(cwd, 'train-fixed')))
   for (const [name, bytes] of files) expect(Buffer.compare(readFileSync(join(cwd, name)), bytes)).toBe(0)
+})
+
+test('a loaded recipe replaces the edits, and a saved one keeps the columns that are left out', async ({ page }) => {
+  await openFiles(page, sample('variable-shapes.arrow'))
+  await button(page, 'Flip W').click()
+  await button(page, 'Export').click()
+  await page.getByText('Do the same elsewhere').click()
+  const command = page.getByRole('dialog').getByRole('code').last()
+  await expect(command).toContainText('--column image --flip W')
+
+  const first = { format: 'stridescope-recipe', version: 1, columns: [{ column: 'mask', recipe: { flip: ['0'] } }] }
+  await page.getByRole('dialog').locator('input[type=file]').setInputFiles(upload('fix.json', JSON.stringify(first)))
+  await expect(command).toHaveText(/arrow --column mask --flip 0$/)
+  expect(JSON.parse(String(await savedBy(page, button(page, 'Save recipe'))))).toEqual(first)
+
+  await page.getByText('Columns: all kept').click()
+  await page.getByRole('checkbox', { name: 'image' }).uncheck()
+  await expect(command).toContainText('--drop image')
+  const second = JSON.parse(String(await savedBy(page, button(page, 'Save recipe'))))
+  expect(second).toEqual({ ...first, version: 2, drop: ['image'] })
+})
+
+test("a large export in a frame of another origin goes through the site's storage", async ({ page, baseURL }) => {
+  // The same server under its other name is another site.
+  const outer = `${baseURL!.replace('127.0.0.1', 'localhost')}NOTICES.txt`
+  await page.goto(outer)
+  await page.setContent(`<iframe src="${baseURL}" width="1260" height="700"></iframe>`)
+  const frame = page.frameLocator('iframe')
+  const path = test.info().outputPath('large.npy')
+  writeLargeNpy(path, [800, 256, 256, 3], LAST_ROW)
+  await frame.locator('input[type=file]').first().setInputFiles(path)
+  await frame.getByRole('button', { name: 'Export', exact: true }).click()
+  const saving = page.waitForEvent('download', { timeout: 60_000 })
+  await frame.getByRole('button', { name: 'Export file' }).click()
+  const saved = readFileSync(await (await saving).path())
+  expect(saved.length).toBe(statSync(path).size)
+  expect(Buffer.compare(saved.subarray(-LAST_ROW.length), LAST_ROW)).toBe(0)
 })

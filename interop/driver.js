@@ -33,7 +33,7 @@ async function startSite() {
   })
   const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
-  page.setDefaultTimeout(60_000)
+  page.setDefaultTimeout(20_000)
   page.on('dialog', (dialog) => void dialog.accept())
   return { page, url: server.resolvedUrls?.local[0] ?? '', close: () => Promise.all([browser.close(), server.close()]) }
 }

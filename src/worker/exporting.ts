@@ -1,34 +1,44 @@
 import type { Dataset } from '../dataset/dataset.ts'
 import type { Context } from '../formats/context.ts'
 import { openWebSource } from '../formats/sources/open.ts'
-import type { Codec } from '../formats/table.ts'
-import type { ColumnPlan } from '../jobs/export/column-plan.ts'
-import { estimateExport } from '../jobs/export/estimate.ts'
-import { openFolder } from '../jobs/export/folder/open.ts'
-import { planFolder } from '../jobs/export/folder/plan.ts'
-import { sourceOf } from '../jobs/export/source.ts'
+import type { ExportOrder } from '../jobs/export/order.ts'
+import { openInput, type OrderInput, prepare, type Prepared } from '../jobs/export/prepare.ts'
+import { type ExportPreview, previewOrder } from '../jobs/export/preview.ts'
+import { describeChanges } from '../jobs/export/proof.ts'
+import { withoutPrefix } from '../jobs/export/source.ts'
 import { warningTexts } from '../jobs/export/warnings.ts'
-import { outputName } from '../jobs/export/output-name.ts'
-import { planExport } from '../jobs/export/plan.ts'
-import type { ExportRequest } from '../jobs/export/request.ts'
-import { writeExport, type Written } from '../jobs/export/write.ts'
-import { writeZip } from '../jobs/export/folder/zip.ts'
 import { createPool, type PoolWorker } from '../jobs/pool/pool.ts'
 import { connectWorker } from './connect.ts'
 import { type Destination, writeTo } from './destination.ts'
 
-export interface ExportPreview extends Written {
+export interface Exported {
+  file: Blob
+  /** What changed, and what did not. */
+  changes: string[]
+  /** Those that were known beforehand too. */
   warnings: string[]
-  columns: ColumnPlan[]
-  codec: Codec
-  rows: number
 }
 
-export async function preview(dataset: Dataset, request: ExportRequest, context: Context): Promise<ExportPreview> {
-  const plan = await planExport(dataset, request, context)
-  const { columns, codec } = plan.spec
-  const { bytes, warnings } = await estimateExport(dataset, plan, context)
-  return { columns, codec, rows: plan.rows.count, bytes, warnings: warningTexts([...plan.warnings, ...warnings]) }
+const host = { openSource: openWebSource }
+
+/** The dialog plans again at each change, so the input stays open as long as the data set. Web sources need no closing. */
+const inputs = new WeakMap<Dataset, { key: string; input: OrderInput }>()
+
+export async function inputOf(shown: Dataset, order: ExportOrder, context: Context): Promise<OrderInput> {
+  const { source, toFolder, conversion } = order
+  if (!toFolder && source.prefix === '' && source.locations.length === 1) return { dataset: shown }
+  const key = JSON.stringify([toFolder, toFolder || conversion.dataset])
+  if (inputs.get(shown)?.key !== key) inputs.set(shown, { key, input: await openInput(order, host, context) })
+  return inputs.get(shown)!.input
+}
+
+export async function prepared(shown: Dataset, order: ExportOrder, context: Context): Promise<Prepared> {
+  return prepare(await inputOf(shown, order, context), order, host, context)
+}
+
+export async function preview(shown: Dataset, order: ExportOrder, context: Context): Promise<ExportPreview> {
+  const name = withoutPrefix(shown.shards[0].location.name, order.source.prefix)
+  return previewOrder(await inputOf(shown, order, context), order, name, host, context)
 }
 
 function startWorker(): PoolWorker {
@@ -36,29 +46,13 @@ function startWorker(): PoolWorker {
   return { call: connectWorker(worker), stop: () => worker.terminate() }
 }
 
-export async function run(
-  dataset: Dataset,
-  request: ExportRequest,
-  destination: Destination,
-  context: Context,
-): Promise<Written & { file: Blob }> {
+export async function run(shown: Dataset, order: ExportOrder, destination: Destination, context: Context): Promise<Exported> {
   const executor = createPool(navigator.hardwareConcurrency, startWorker)
   try {
     return await writeTo(destination, async (sink) => {
-      const plan = await planExport(dataset, request, context)
-      if (!request.folder) return writeExport(dataset, plan, sink, executor, context)
-      const host = { openSource: openWebSource }
-      const { locations } = sourceOf([...dataset.shards.map(({ location }) => location), ...dataset.sideFiles])
-      const opened = await openFolder(locations, dataset.options, host, context)
-      const { files } = await planFolder(opened, { ...request, rows: undefined }, host, context)
-      // Under a new name, so that unzipping it beside the source replaces nothing.
-      const folder = outputName(dataset.info, request)
-      return writeZip(
-        files.map((file) => ({ ...file, name: `${folder}/${file.name}` })),
-        sink,
-        executor,
-        context,
-      )
+      const job = await prepared(shown, order, context)
+      const { warnings } = await job.write(sink, executor, context)
+      return { changes: describeChanges(job.converted.map(({ plan }) => plan)), warnings: warningTexts([...job.warnings, ...warnings]) }
     })
   } finally {
     executor.close()

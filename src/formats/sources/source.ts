@@ -21,9 +21,9 @@ export interface ByteSource {
 
 /**
  * Where a file is, in a form that can be posted to a worker. `name` is its path within what the user opened,
- * and `inFolder` says that this was a folder where the name does not show it.
+ * and `inFolder` says that this was a folder where the name does not show it. `listedIn` is the name of a served folder.
  */
-export type Location = { name: string; inFolder?: true } & (
+export type Location = { name: string; inFolder?: true; listedIn?: string } & (
   { kind: 'blob'; blob: Blob } | { kind: 'url'; url: string } | { kind: 'path'; path: string }
 )
 

@@ -2,18 +2,18 @@ import { frameLayout } from '../../formats/outputs/frames.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { ColumnPlan } from './column-plan.ts'
-import type { Conversion } from './conversion.ts'
 import type { ExportPlan } from './plan.ts'
+import type { ColumnEdit } from './request.ts'
 
 /**
  * Names a type for each column that has none, where its default would stop the input's own loader from reading the
  * result. Null where nothing needs one. The command line's defaults are fixed, so only the page chooses in this way.
  */
-export function withLoadableTypes(conversion: Conversion, plans: ExportPlan[]): Conversion | null {
+export function withLoadableTypes(asked: ColumnEdit[], plans: ExportPlan[]): ColumnEdit[] | null {
   const warnings = plans.flatMap((plan) => plan.warnings).filter((warning) => typeof warning !== 'string')
-  const edits = conversion.edits.map((edit) => {
+  const edits = asked.map((edit) => {
     const isAbout = (column: string): boolean =>
-      edit.column === column || Boolean(edit.column?.startsWith(`${column}.`))
+      edit.column === column || edit.column.startsWith(`${column}.`)
     const kinds = warnings.filter(({ column }) => isAbout(column)).map(({ kind }) => kind)
     if (edit.type || !(kinds.includes('canonical') || kinds.includes('nullRows'))) return edit
     const columns = plans.flatMap(({ spec }) => spec.columns).filter(({ name }) => name === edit.column)
@@ -23,7 +23,7 @@ export function withLoadableTypes(conversion: Conversion, plans: ExportPlan[]): 
     )
     return type ? { ...edit, type } : edit
   })
-  return edits.some((edit, index) => edit !== conversion.edits[index]) ? { ...conversion, edits } : null
+  return edits.some((edit, index) => edit !== asked[index]) ? edits : null
 }
 
 function fits(type: OutputType, { layout, recipe, inSteps }: ColumnPlan): boolean {

@@ -22,6 +22,8 @@ import type { ExportSpec } from './spec.ts'
 export interface ExportPlan {
   spec: ExportSpec
   rows: RowSelection
+  /** How many of the data set's rows are not among them. */
+  leftOut: number
   request: ExportRequest
   /** For a folder, each shard's own `spec.index`. */
   indexes: (IndexChange | undefined)[]
@@ -75,7 +77,7 @@ export async function planExport(
   if (drop.length < dropped.length)
     warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
   if (rows.count === 0 && info.rows > 0) warnings.push(`No row of ${info.name} is chosen, so its output is empty.`)
-  return { spec, rows, request, indexes, warnings }
+  return { spec, rows, leftOut: info.rows - rows.count, request, indexes, warnings }
 }
 
 function checksumOf(rows: RowSelection, total: number): number {

@@ -4,7 +4,7 @@ import type { ColumnPlan } from './column-plan.ts'
 import type { ExportPlan } from './plan.ts'
 
 /** What an export changes and what it leaves alone, in sentences. A folder has a plan for each of its data sets. */
-export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'request'>[]): string[] {
+export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftOut' | 'request'>[]): string[] {
   const columns = new Map<string, { changed: number; rows: number; plans: ColumnPlan[] }>()
   for (const { spec, rows } of plans) {
     for (const plan of spec.columns) {
@@ -30,6 +30,9 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'reque
   if (numbered.length > 1) lines.push(`The rules' row numbers were counted in each of ${numbered.length} data sets.`)
   const dropped = [...new Set(plans.flatMap(({ spec }) => spec.drop))]
   if (dropped.length > 0) lines.push(`Left out: ${dropped.map((name) => `"${name}"`).join(', ')}.`)
+  const leftOut = plans.reduce((sum, plan) => sum + plan.leftOut, 0)
+  if (leftOut > 0) lines.push(`Left out: ${plural(leftOut, 'row')}.`)
+  if (plans.some(({ spec }) => spec.counters)) lines.push('Episodes and frames are numbered anew, without gaps.')
   if (plans.every(({ spec }) => TARGETS[spec.target].bareArray)) return lines
   return [...lines, lines.length > 0 ? 'Every other column is untouched.' : 'No value changed.']
 }

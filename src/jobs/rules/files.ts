@@ -3,6 +3,7 @@ import { appendRange, type RowRanges } from '../../core/recipe/ranges.ts'
 import type { ColumnRecipe } from '../../core/recipe/recipe.ts'
 import { globTest } from '../../core/text/glob.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
+import type { Location } from '../../formats/sources/source.ts'
 
 /** A folder's name stands for the files in it. */
 function pathTest(typed: string): (path: string) => boolean {
@@ -11,10 +12,15 @@ function pathTest(typed: string): (path: string) => boolean {
   return (path) => path === typed || tests.some((test) => test(path.normalize()))
 }
 
+/** In the page, a dropped folder's own name comes first. A pattern from the command line starts after it. */
+function pathsOf({ kind, name, inFolder }: Location): string[] {
+  return kind === 'blob' && !inFolder ? [name, name.slice(name.indexOf('/') + 1)] : [name]
+}
+
 /** The rows of the files that match any pattern, or of all without one. Null where no file does. */
 export function rowsInFiles({ shards }: Dataset, patterns: string[] = ['*']): RowRanges | null {
   const tests = patterns.map(pathTest)
-  const matching = shards.filter(({ location }) => tests.some((test) => test(location.name)))
+  const matching = shards.filter(({ location }) => tests.some((test) => pathsOf(location).some(test)))
   const ranges: RowRanges = []
   for (const { firstRow, rows } of matching) appendRange(ranges, firstRow, firstRow + rows)
   return matching.length > 0 ? ranges : null

@@ -31,6 +31,7 @@ async function listFolder(address: string, context: Context): Promise<Location[]
   return listing.files.map(({ name, url }) => ({
     kind: 'url',
     name,
+    listedIn: listing.name,
     url: new URL(url, response.url).href,
   }))
 }

@@ -1,22 +1,26 @@
 import { createStore } from 'zustand/vanilla'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Progress } from '../../formats/context.ts'
-import type { ExportRequest } from '../../jobs/export/request.ts'
-import { warningTexts } from '../../jobs/export/warnings.ts'
+import type { ExportOrder } from '../../jobs/export/order.ts'
+import type { Exported } from '../../worker/exporting.ts'
 import { newestWins, type Watched } from '../store.ts'
 import type { Scope } from './scope.ts'
 
 export type ExportRun =
   | { stage: 'idle'; error?: string; cancelled?: true }
   | { stage: 'running'; name: string; progress: Progress | null }
-  | { stage: 'done'; name: string; file: Blob; warnings: string[]; isZip: boolean }
+  | ({ stage: 'done'; name: string; isZip: boolean } & Exported)
 
 export interface ExportRunner extends Watched<{ run: ExportRun }> {
   /** Call from a click, which the file picker needs. The export goes on while another data set is shown. */
-  start: (request: ExportRequest, suggestedName: string, expectedBytes: number) => Promise<void>
+  start: (order: ExportOrder, expectedBytes: number) => Promise<void>
   isRunning(): boolean
   cancel: () => void
   dismiss: () => void
+}
+
+export function fileNameOf({ output, toFolder }: ExportOrder): string {
+  return toFolder ? `${output}.zip` : output
 }
 
 export function createExportRun({ call, shell }: Scope): ExportRunner {
@@ -27,16 +31,17 @@ export function createExportRun({ call, shell }: Scope): ExportRunner {
 
   return {
     ...store,
-    async start(request, suggestedName, expectedBytes) {
+    async start(order, expectedBytes) {
+      const suggestedName = fileNameOf(order)
       const signal = nextRun()
       try {
         const destination = await shell.chooseDestination(suggestedName, expectedBytes)
         const name = typeof destination === 'string' ? suggestedName : destination.name
         const onProgress = (progress: Progress | null): void => set({ stage: 'running', name, progress })
         onProgress(null)
-        const { file, warnings } = await call('runExport', { request, destination }, { signal, onProgress })
-        if (typeof destination === 'string') shell.saveBlob(name, file)
-        set({ stage: 'done', name, file, warnings: warningTexts(warnings), isZip: Boolean(request.folder) })
+        const exported = await call('runExport', { order, destination }, { signal, onProgress })
+        if (typeof destination === 'string') shell.saveBlob(name, exported.file)
+        set({ stage: 'done', name, isZip: order.toFolder, ...exported })
       } catch (error) {
         set(isAbort(error) ? { stage: 'idle', cancelled: true } : { stage: 'idle', error: messageOf(error) })
       }

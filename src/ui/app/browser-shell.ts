@@ -18,7 +18,13 @@ export function browserShell(): Shell {
       const { showSaveFilePicker } = window as {
         showSaveFilePicker?: (options: object) => Promise<FileSystemFileHandle>
       }
-      return showSaveFilePicker?.({ suggestedName: name }) ?? 'scratch'
+      try {
+        return (await showSaveFilePicker?.({ suggestedName: name })) ?? 'scratch'
+      } catch (error) {
+        // A frame of another origin may not show the picker.
+        if (error instanceof DOMException && error.name === 'SecurityError') return 'scratch'
+        throw error
+      }
     },
   }
 }

@@ -1,11 +1,12 @@
 import { ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { movesDims, permuted } from '../../core/tensor/permutation.ts'
-import { recipeToFlags } from '../../core/recipe/flags.ts'
-import { formatShape } from '../../core/text/format.ts'
+import { isEmptyRecipe, recipeToFlags } from '../../core/recipe/flags.ts'
+import { formatShape, plural } from '../../core/text/format.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import { OUTPUT_TYPE_NAMES, OUTPUT_TYPES } from '../../formats/outputs/types.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from '../../jobs/export/column-plan.ts'
 import { setType } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions } from '../../state/hooks/dataset.ts'
@@ -35,7 +36,7 @@ export function ColumnChange({
 }): ReactNode {
   const { exportOptions } = useDataset()
   const type = useExportOptions(({ types }) => types.get(column.name))
-  const isNpy = useExportOptions(({ target }) => target === 'npy')
+  const isNpy = useExportOptions(({ target }) => TARGETS[target].bareArray)
   const shape = column.shape ?? column.uniformShape
   const before = plan?.before ?? (shape && { ...column, shape })
   const effect = !plan ? 'unchanged' : plan.moves ? 'moves' : 'metadata'
@@ -65,7 +66,8 @@ export function ColumnChange({
           {plan && !unknown ? (
             <>
               <LayoutLines layout={plan.layout} />
-              {selections && <p className="mono muted">{selections}</p>}
+              {plan.rules.length > 0 && <p className="muted">{plural(plan.rules.length, 'rule')}{plan.changedRows > 0 && isEmptyRecipe(plan.recipe) && `, for ${plural(plan.changedRows, 'row')}`}</p>}
+{selections && <p className="mono muted">{selections}</p>}
             </>
           ) : (
             <p className="muted">{unknown ? '–' : 'The same'}</p>

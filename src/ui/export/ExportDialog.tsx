@@ -1,8 +1,10 @@
-import { type ReactNode, useMemo } from 'react'
-import { formatBytes, plural } from '../../core/text/format.ts'
-import { outputName } from '../../jobs/export/output-name.ts'
-import { editsOf } from '../../state/dataset/export-options.ts'
-import { useDataset, useEdits, useExportOptions, useExportRun, useSelection } from '../../state/hooks/dataset.ts'
+import type { ReactNode } from 'react'
+import { formatBytes, formatCount, plural } from '../../core/text/format.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
+import type { ExportPreview } from '../../jobs/export/preview.ts'
+import { fileNameOf } from '../../state/dataset/export-run.ts'
+import { useDataset, useExportOptions, useExportRun, useSelection } from '../../state/hooks/dataset.ts'
+import { useColumnEdits } from '../../state/hooks/rules.ts'
 import { Dialog } from '../common/Dialog.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ProgressBar } from '../common/ProgressBar.tsx'
@@ -13,26 +15,30 @@ import { FileOptions } from './FileOptions.tsx'
 import { Reminders } from './Reminders.tsx'
 import { TakeHome } from './TakeHome.tsx'
 import { useExportPreview } from './use-export-preview.ts'
+import { Warnings } from './Warnings.tsx'
 
 export default function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const run = useExportRun((state) => state.run)
   return run.stage === 'done' ? <ExportDone run={run} onClose={onClose} /> : <ExportForm onClose={onClose} />
 }
 
+function summaryOf({ rows, datasets, leftOut, bytes }: ExportPreview): string {
+  const held = plural(rows, 'row') + (datasets > 1 ? ` in ${plural(datasets, 'data set')}` : '')
+  return [held, ...(leftOut > 0 ? [`${formatCount(leftOut)} left out`] : []), `about ${formatBytes(bytes)}`].join(' · ')
+}
+
 function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
   const { info, exportRun } = useDataset()
-  const options = useExportOptions((state) => state)
+  const target = useExportOptions((state) => state.target)
+  const types = useExportOptions((state) => state.types)
   const run = useExportRun((state) => state.run)
-  const recipes = useEdits((state) => state.recipes)
+  const edits = useColumnEdits()
   const selected = useSelection((state) => state.column)
-  const edits = useMemo(() => editsOf(info, recipes, options.types), [info, recipes, options.types])
-  const { result, error, pending, progress } = useExportPreview(options, edits, selected)
+  const { preview, error, pending, progress } = useExportPreview()
 
-  const ready = error ? null : result
-  const listed = info.columns.filter(
-    ({ name }) => name === selected || (options.target !== 'npy' && edits.some(({ column }) => column === name)),
-  )
-  const name = result ? outputName(info, result.request) + (result.request.folder ? '.zip' : '') : ''
+  const ready = error ? null : preview
+  const isEdited = (name: string): boolean => types.has(name) || edits.some(({ column }) => column === name)
+  const listed = info.columns.filter(({ name }) => name === selected || (!TARGETS[target].bareArray && isEdited(name)))
   const failure = error ?? (run.stage === 'idle' ? run.error : null)
 
   const footer =
@@ -52,8 +58,8 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
           ) : (
             ready && (
               <p className={styles.summary}>
-                <strong>{name}</strong>
-                <span className="muted">{`${plural(ready.preview.rows, 'row')} · about ${formatBytes(ready.preview.bytes)}`}</span>
+                <strong>{fileNameOf(ready.order)}</strong>
+                <span className="muted">{summaryOf(ready)}</span>
               </p>
             )
           )}
@@ -62,7 +68,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
         <button
           className="primary"
           disabled={pending || !ready}
-          onClick={() => void exportRun.start(ready!.request, name, ready!.preview.bytes)}
+          onClick={() => void exportRun.start(ready!.order, ready!.bytes)}
         >
           Export file
         </button>
@@ -71,27 +77,21 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
 
   return (
     <Dialog title="Export" width={660} onClose={onClose} footer={footer}>
-      <fieldset className={styles.form} disabled={run.stage === 'running'}>
-        {listed.map(({ name }) => (
-          <Reminders key={name} column={name} request={result?.request} />
-        ))}
+      <fieldset className={styles.form} disabled={run.stage === 'running'} aria-busy={pending}>
+        <Reminders columns={listed.map(({ name }) => name)} />
         {listed.map((column) => (
           <ColumnChange
             key={column.name}
             column={column}
-            unknown={error !== null || result === null}
-            plan={result?.preview.columns.find((plan) => plan.name === column.name)}
+            unknown={error !== null || preview === null}
+            plan={preview?.columns.find((plan) => plan.name === column.name)}
           />
         ))}
-        <FileOptions codec={result?.preview.codec} />
+        <FileOptions codec={preview?.codec} />
         {failure && <Notice tone="error">{failure}</Notice>}
         {run.stage === 'idle' && run.cancelled && <Notice tone="info">Cancelled. Nothing was saved.</Notice>}
-        {ready?.preview.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
-        <TakeHome request={ready?.request ?? null} edits={edits} />
+        <Warnings texts={ready?.warnings ?? []} />
+        <TakeHome order={ready?.order ?? null} />
       </fieldset>
     </Dialog>
   )

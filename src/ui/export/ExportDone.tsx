@@ -4,8 +4,8 @@ import { formatBytes } from '../../core/text/format.ts'
 import type { ExportRun } from '../../state/dataset/export-run.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { Dialog } from '../common/Dialog.tsx'
-import { Notice } from '../common/Notice.tsx'
 import styles from './Export.module.css'
+import { Warnings } from './Warnings.tsx'
 
 export function ExportDone({
   run,
@@ -15,7 +15,7 @@ export function ExportDone({
   onClose: () => void
 }): ReactNode {
   const { openFiles } = useApp().opening
-  const { name, file, warnings, isZip } = run
+  const { name, file, changes, warnings, isZip } = run
   const open = (): void => {
     onClose()
     openFiles(async () => [{ kind: 'blob', name, blob: file }])
@@ -42,11 +42,10 @@ export function ExportDone({
           </span>
         </p>
       </div>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <ul className={styles.list} aria-label="What changed">
+{changes.map((line) => <li key={line}>{line}</li>)}
+</ul>
+<Warnings texts={warnings} />
     </Dialog>
   )
 }

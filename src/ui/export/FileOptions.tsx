@@ -1,21 +1,48 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { formatCount } from '../../core/text/format.ts'
+import { baseOf } from '../../dataset/shards/names.ts'
 import type { Codec } from '../../formats/table.ts'
 import { type Target, TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
-import { type ExportOptions, isFolder } from '../../state/dataset/export-options.ts'
+import { EPISODE_FIELD } from '../../jobs/export/episodes.ts'
+import { type ExportOptions, type Extent, extentsOf } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions, useIsFiltered, useListedRows } from '../../state/hooks/dataset.ts'
+import { Field } from '../common/Field.tsx'
 import styles from './Export.module.css'
+
+const TYPED = {
+  typed: { label: 'Row numbers', placeholder: '100:200 or 1,5,7' },
+  except: { label: 'Rows to leave out', placeholder: '7,33,90:151' },
+  episodes: { label: 'Episodes to leave out', placeholder: '3,5' },
+}
+
+/** The export is planned again at each key, and Escape brings back what was there. */
+function TypedRows({ onChange, ...field }: { label: string; placeholder: string; value: string; onChange: (text: string) => void }): ReactNode {
+  const [settled, setSettled] = useState(field.value)
+  const commit = (text: string): void => {
+    setSettled(text)
+    onChange(text)
+  }
+  return <Field {...field} className="mono" onPreview={onChange} onCommit={commit} onRestore={() => onChange(settled)} />
+}
 
 /** `codec` is the one that the export would use. */
 export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const dataset = useDataset()
   const { info } = dataset
   const set = dataset.exportOptions.setState
-  const { target, rows, typedRows, folder, drop } = useExportOptions((state) => state)
-  const [isFiltered, { count }] = [useIsFiltered(), useListedRows()]
-  const names = info.fields
-    .map(({ name }) => name)
-    .filter((name) => !(folder && rows === 'all' && info.partitions.includes(name)))
+  const { target, rows, typedRows, extent, drop } = useExportOptions((state) => state)
+  const isFiltered = useIsFiltered()
+  const { count } = useListedRows()
+  const extents = extentsOf(dataset)
+  const { members } = dataset.source.collection
+  const own = members.length > 1 ? baseOf(info.name) : null
+  const extentLabels: Record<Extent, string> = {
+    folder: own ? `A zip of the folder, with the edits in all ${formatCount(members.length)} data sets` : 'A zip of the folder',
+    own: `A zip of the folder, with the edits only in ${own}`,
+    file: own ? `One file, of ${own} alone` : 'One file',
+  }
+  const { bareArray } = TARGETS[target]
+  const names = info.fields.map(({ name }) => name).filter((name) => extent === 'file' || !info.partitions.includes(name))
   const chosenRows = rows === 'filtered' && !isFiltered ? 'all' : rows
 
   return (
@@ -35,7 +62,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           Compression
           <select
             value={codec ?? ''}
-            disabled={target === 'npy'}
+            disabled={bareArray}
             onChange={(event) => set({ codec: event.target.value as Codec })}
           >
             {!codec && <option value="" />}
@@ -50,30 +77,31 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
             <option value="all">All {formatCount(info.rows)}</option>
             {isFiltered && <option value="filtered">The {formatCount(count)} filtered</option>}
             <option value="typed">A range or list</option>
+            <option value="except">All but some</option>
+            {info.fields.some(({ name }) => name === EPISODE_FIELD) && <option value="episodes">All but some episodes</option>}
           </select>
         </label>
-        {chosenRows === 'typed' && (
+        {chosenRows !== 'all' && chosenRows !== 'filtered' && (
           <label>
-            Row numbers
-            <input
-              className="mono"
-              placeholder="100:200 or 1,5,7"
-              value={typedRows}
-              onChange={(event) => set({ typedRows: event.target.value })}
-            />
+            {TYPED[chosenRows].label}
+            <TypedRows {...TYPED[chosenRows]} value={typedRows} onChange={(text) => set({ typedRows: text })} />
           </label>
         )}
-        {chosenRows === 'all' && isFolder(dataset) && (
-          <label>
+        {extents.length > 1 && (
+          <label className={own ? styles.wide : undefined}>
             Files
-            <select value={String(folder)} onChange={(event) => set({ folder: event.target.value === 'true' })}>
-              <option value="true">A zip folder</option>
-              <option value="false">One file</option>
+            <select value={extent} onChange={(event) => set({ extent: event.target.value as Extent })}>
+              {extents.map((name) => (
+                <option key={name} value={name}>
+                  {extentLabels[name]}
+                </option>
+              ))}
             </select>
           </label>
         )}
       </div>
-      {target !== 'npy' && names.length > 1 && (
+      {own && extent !== 'file' && chosenRows !== 'all' && <p className="muted">The choice of rows is for {own}. The other data sets keep theirs.</p>}
+      {!bareArray && names.length > 1 && (
         <details className={styles.fold}>
           <summary>
             {drop.length > 0 ? `Columns: ${drop.length} left out` : 'Columns: all kept, with their metadata'}

@@ -1,23 +1,25 @@
 import { useEffect, useState } from 'react'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Progress } from '../../formats/context.ts'
-import type { ColumnEdit, ExportRequest } from '../../jobs/export/request.ts'
-import { type ExportOptions, requestOf } from '../../state/dataset/export-options.ts'
-import { useDataset } from '../../state/hooks/dataset.ts'
-import type { ExportPreview } from '../../worker/exporting.ts'
+import type { ExportPreview } from '../../jobs/export/preview.ts'
+import { orderOf } from '../../state/dataset/export-order.ts'
+import { useDataset, useEdits, useExportOptions, useSelection } from '../../state/hooks/dataset.ts'
 
 interface Previewed {
   /** The last that worked, so that the dialog does not jump while the next is made. */
-  result: { request: ExportRequest; preview: ExportPreview } | null
+  preview: ExportPreview | null
   error: string | null
   pending: boolean
   progress: Progress | null
 }
 
-export function useExportPreview(options: ExportOptions, edits: ColumnEdit[], selected: string | null): Previewed {
-  const { call, rowOrder } = useDataset()
+export function useExportPreview(): Previewed {
+  const dataset = useDataset()
+  const options = useExportOptions((state) => state)
+  const edited = useEdits((state) => state)
+  const column = useSelection((state) => state.column)
   const [state, setState] = useState<Omit<Previewed, 'pending'> & { of: unknown[] }>({
-    result: null,
+    preview: null,
     error: null,
     progress: null,
     of: [],
@@ -25,28 +27,18 @@ export function useExportPreview(options: ExportOptions, edits: ColumnEdit[], se
 
   useEffect(() => {
     const controller = new AbortController()
-    const of = [options, edits, selected]
+    const { signal } = controller
+    const of = [options, edited, column]
     const update = (change: Partial<typeof state>): void => setState((last) => ({ ...last, progress: null, ...change }))
     const ask = async (): Promise<void> => {
-      const request = requestOf(
-        options,
-        edits,
-        selected,
-        options.rows === 'filtered' ? await rowOrder.filteredRows() : null,
-      )
-      const preview = await call(
-        'previewExport',
-        { request },
-        {
-          signal: controller.signal,
-          onProgress: (progress) => update({ progress }),
-        },
-      )
-      update({ result: { request, preview }, error: null, of })
+      const filtered = options.rows === 'filtered' ? await dataset.rowOrder.filteredRows() : null
+      const order = orderOf(dataset, options, { edited, column, filtered })
+      const preview = await dataset.call('previewExport', { order }, { signal, onProgress: (progress) => update({ progress }) })
+      update({ preview, error: null, of })
     }
-    ask().catch((error: unknown) => isAbort(error) || update({ error: messageOf(error), of }))
+    ask().catch((error: unknown) => isAbort(error) || signal.aborted || update({ error: messageOf(error), of }))
     return () => controller.abort()
-  }, [call, rowOrder, options, edits, selected])
+  }, [dataset, options, edited, column])
 
-  return { ...state, pending: [options, edits, selected].some((input, index) => input !== state.of[index]) }
+  return { ...state, pending: [options, edited, column].some((input, index) => input !== state.of[index]) }
 }

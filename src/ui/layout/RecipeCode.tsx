@@ -2,17 +2,12 @@ import { type ReactNode, useState } from 'react'
 import type { Library } from '../../core/codegen/expressions.ts'
 import { shellCommand } from '../../core/codegen/shell.ts'
 import { messageOf } from '../../core/errors.ts'
-import type { ColumnRecipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
-import { targetLike } from '../../formats/writers/targets.ts'
-import { convertArguments } from '../../jobs/export/command.ts'
-import type { DatasetState } from '../../state/dataset/dataset.ts'
 import { shownRecipe, shownRules } from '../../state/dataset/edits.ts'
-import { isFolder } from '../../state/dataset/export-options.ts'
+import { commandOf } from '../../state/dataset/export-order.ts'
 import { useDataset, useEdits, useInfo, useSelection } from '../../state/hooks/dataset.ts'
 import { useRowRules } from '../../state/hooks/rules.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
-import { outputName } from '../../jobs/export/output-name.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import styles from './RecipeCode.module.css'
 import { rowCode } from './row-code.ts'
@@ -40,7 +35,7 @@ export function RecipeCode({ column }: { column: string }): ReactNode {
   let code: string | null = null
   let absence = 'Select a row that holds a tensor.'
   try {
-    if (kind === 'command') code = shellCommand(convertCommand(dataset, column, { rules, recipe }))
+    if (kind === 'command') code = shellCommand(commandOf(dataset, [{ column, rules, recipe }]))
     else if (layout && own) code = rowCode(kind, layout, rules, own, recipe)
   } catch (error) {
     absence = messageOf(error)
@@ -79,12 +74,4 @@ function useRowLayout(column: string): Layout | null {
   if (loaded?.column === column && loaded.layout) return loaded.layout
   if (declared?.shape) return { ...declared, shape: declared.shape }
   return asked.pending || loaded?.column === column ? null : asked.answer
-}
-
-function convertCommand(dataset: DatasetState, column: string, edit: ColumnRecipe): string[] {
-  const { info, source } = dataset
-  const { link, options } = source
-  const request = { edits: [{ column, ...edit }], target: targetLike(info.format), folder: isFolder(dataset) }
-  const input = link?.[0] === 'url' ? new URL(link[1], location.href).href : info.name
-  return convertArguments(request, input, outputName(info, request), info, options)
 }
