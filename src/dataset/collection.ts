@@ -101,9 +101,3 @@ export function collectionOf(file: Location): Collection {
   const member = { name, config: null, split: null, shards: [file], sideFiles: [], size: null, error: null, warnings }
   return { name, members: [member], sideFiles: [] }
 }
-
-/** Just one shard of a data set, which opens even if another is damaged. */
-export function shardOf(member: Member, index: number): Member {
-  const shard = member.shards[index]
-  return { ...member, name: shard.name, shards: [shard], size: null, error: null, warnings: [] }
-}

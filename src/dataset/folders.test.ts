@@ -5,7 +5,8 @@ import { blobAt, using } from '../../test/datasets.ts'
 import { fixture } from '../../test/paths.ts'
 import { openSource } from '../cli/open-source.ts'
 import { inspect } from '../jobs/inspect/inspect.ts'
-import { openCollection, shardOf } from './collection.ts'
+import { openCollection } from './collection.ts'
+import { shardOf } from './shard-of.ts'
 import { openMember } from './open.ts'
 
 const shard = readFileSync(fixture('encodings/ray_block_2.parquet'))

@@ -1,6 +1,7 @@
 import { createStore } from 'zustand/vanilla'
 import { UserError } from '../../core/errors.ts'
-import { type Collection, type Member, shardOf } from '../../dataset/collection.ts'
+import type { Collection, Member } from '../../dataset/collection.ts'
+import { shardOf } from '../../dataset/shard-of.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'

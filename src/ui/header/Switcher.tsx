@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { plural } from '../../core/text/format.ts'
-import { type Member, shardOf } from '../../dataset/collection.ts'
+import type { Member } from '../../dataset/collection.ts'
+import { shardOf } from '../../dataset/shard-of.ts'
 import { AUTO } from '../../state/address/address.ts'
 import { isPart, wholeMember } from '../../state/app/source.ts'
 import { useApp } from '../../state/hooks/app.ts'
