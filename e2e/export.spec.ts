@@ -5,7 +5,17 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { basename, join } from 'node:path'
 import { writeLargeNpy } from '../test/npy.ts'
 import { cli, fixture, sample } from '../test/paths.ts'
-import { button, canvasPixels, expectAccessible, field, firstPicture, openFiles, preview, savedBy, upload } from './helpers.ts'
+import {
+  button,
+  canvasPixels,
+  expectAccessible,
+  field,
+  firstPicture,
+  openFiles,
+  preview,
+  savedBy,
+  upload,
+} from './helpers.ts'
 
 // A context with no profile keeps the site's storage in memory, which is what a large export must not need.
 const test = base.extend({
@@ -151,7 +161,10 @@ test('a loaded recipe replaces the edits, and a saved one keeps the columns that
   await expect(command).toContainText('--column image --flip W')
 
   const first = { format: 'stridescope-recipe', version: 1, columns: [{ column: 'mask', recipe: { flip: ['0'] } }] }
-  await page.getByRole('dialog').locator('input[type=file]').setInputFiles(upload('fix.json', JSON.stringify(first)))
+  await page
+    .getByRole('dialog')
+    .locator('input[type=file]')
+    .setInputFiles(upload('fix.json', JSON.stringify(first)))
   await expect(command).toHaveText(/arrow --column mask --flip 0$/)
   expect(JSON.parse(String(await savedBy(page, button(page, 'Save recipe'))))).toEqual(first)
 

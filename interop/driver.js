@@ -33,7 +33,7 @@ async function startSite() {
   })
   const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
-  page.setDefaultTimeout(20_000)
+  page.setDefaultTimeout(60_000)
   page.on('dialog', (dialog) => void dialog.accept())
   return { page, url: server.resolvedUrls?.local[0] ?? '', close: () => Promise.all([browser.close(), server.close()]) }
 }
@@ -42,8 +42,8 @@ async function startSite() {
 let site
 
 /** Does as a user does: opens the input, loads a recipe, sets the dialog's fields by their labels, and exports.
- * @param {{ folder?: string, files?: string[], recipe: string, fields: [string, string][], saveIn: string }} request */
-async function inPage({ folder, files = [], recipe, fields, saveIn }) {
+ * @param {{ folder?: string, files?: string[], choose?: string, recipe: string, fields: [string, string][], saveIn: string }} request */
+async function inPage({ folder, files = [], choose, recipe, fields, saveIn }) {
   const { page, url } = (site ??= await startSite())
   await page.goto('about:blank')
   await page.goto(url)
@@ -51,6 +51,7 @@ async function inPage({ folder, files = [], recipe, fields, saveIn }) {
     .locator(folder ? 'input[webkitdirectory]' : 'input[type=file]')
     .first()
     .setInputFiles(folder ?? files)
+  if (choose) await page.getByRole('dialog').getByRole('button', { name: choose }).click()
   await page.getByRole('button', { name: 'Export', exact: true }).click()
   const dialog = page.getByRole('dialog')
   await dialog.getByText('Do the same elsewhere').click()

@@ -19,7 +19,9 @@ def files_in(path: Path) -> dict[str, bytes]:
     return {str(file.relative_to(path)): file.read_bytes() for file in files}
 
 
-def export_in_page(driver, source: Path | list[Path], columns: list[dict], fields: dict[str, str], drop=()) -> Exported:
+def export_in_page(
+    driver, source: Path | list[Path], columns: list[dict], fields: dict[str, str], drop=(), choose=None
+) -> Exported:
     """`source` is a file, a folder, or some files of one. `fields` are the dialog's, by their labels."""
     picked = source if isinstance(source, list) else [source]
     cwd = picked[0].parent
@@ -30,7 +32,7 @@ def export_in_page(driver, source: Path | list[Path], columns: list[dict], field
         json.dumps({"format": "stridescope-recipe", "version": 2, "columns": columns, "drop": list(drop)})
     )
     opened = {"folder": picked[0]} if picked[0].is_dir() else {"files": picked}
-    answer = driver(**opened, recipe=recipe, fields=list(fields.items()), saveIn=downloads)
+    answer = driver(**opened, choose=choose, recipe=recipe, fields=list(fields.items()), saveIn=downloads)
     assert answer["after"] == answer["before"]
 
     result = downloads / answer["name"]

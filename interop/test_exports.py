@@ -19,7 +19,11 @@ from tensors import read, write
 
 rng = np.random.default_rng(0)
 SIZES = {"wide": (4, 6, 3), "tall": (6, 4, 3)}
-PIXELS = {(config, split): rng.integers(0, 256, (4, *size), np.uint8) for config, size in SIZES.items() for split in ("train", "test")}
+PIXELS = {
+    (config, split): rng.integers(0, 256, (4, *size), np.uint8)
+    for config, size in SIZES.items()
+    for split in ("train", "test")
+}
 PHOTOS = PIXELS["wide", "train"]
 PLANAR = [{"column": "x", "recipe": {"as": "HWC", "to": "CHW"}}]
 
@@ -91,7 +95,9 @@ def test_the_page_exports_a_folder_of_one_split(driver, tmp_path, shards):
 @pytest.mark.parametrize("extent", ["folder", "file"])
 def test_the_command_names_just_the_shards_that_were_picked(driver, tmp_path, extent):
     shards = [write(pa.table({"x": [[n, 9]]}), tmp_path / f"part-{n}.parquet") for n in range(4)]
-    done = export_in_page(driver, shards[::2], [{"column": "x", "recipe": {"flip": ["0"]}, "type": "list"}], {"Files": extent})
+    done = export_in_page(
+        driver, shards[::2], [{"column": "x", "recipe": {"flip": ["0"]}, "type": "list"}], {"Files": extent}
+    )
     assert pq.read_table(done.path)["x"].to_pylist() == [[9, 0], [9, 2]]
 
 
@@ -99,7 +105,10 @@ def test_a_rule_for_some_files_means_the_same_in_the_page(driver, tmp_path):
     rule = {"rows": {"in": ["tall/test*"]}, "recipe": {"flip": ["0"]}}
     done = export_in_page(driver, write_hub(tmp_path / "pets"), [{"column": "x", "rules": [rule]}], {})
     for key, pixels in PIXELS.items():
-        assert load_with_datasets(done.path, *key)["x"] == (pixels[:, ::-1] if key == ("tall", "test") else pixels).tolist()
+        assert (
+            load_with_datasets(done.path, *key)["x"]
+            == (pixels[:, ::-1] if key == ("tall", "test") else pixels).tolist()
+        )
 
 
 def test_the_page_stores_reordered_pictures_so_that_they_load(driver, convert, tmp_path):
@@ -113,7 +122,8 @@ def test_the_page_stores_reordered_pictures_so_that_they_load(driver, convert, t
 
 
 @pytest.mark.parametrize(
-    ("mode", "take", "kept"), [("RGB", "C=2,1,0", "RGB"), ("RGBA", "C=0:3", None), ("RGB", "C=0,1", None), ("YCbCr", "C=:", None)]
+    ("mode", "take", "kept"),
+    [("RGB", "C=2,1,0", "RGB"), ("RGBA", "C=0:3", None), ("RGB", "C=0,1", None), ("YCbCr", "C=:", None)],
 )
 def test_a_mode_stays_only_where_it_holds(convert, tmp_path, mode, take, kept):
     pictures = [Image.fromarray(PHOTOS[0]).convert(own) for own in ("RGB", "L", "RGBA")]
@@ -130,7 +140,9 @@ def test_a_mode_stays_only_where_it_holds(convert, tmp_path, mode, take, kept):
     assert json.loads(read(path).schema.metadata[b"huggingface"])["info"]["features"]["x"].get("mode") == kept
 
 
-@pytest.mark.parametrize(("rows", "labels"), [("2:5", [102, 103, 104]), ("::4", [100, 104]), ("0,1,5", [100, 101, 105])])
+@pytest.mark.parametrize(
+    ("rows", "labels"), [("2:5", [102, 103, 104]), ("::4", [100, 104]), ("0,1,5", [100, 101, 105])]
+)
 def test_a_range_index_keeps_its_labels(convert, tmp_path, rows, labels):
     pd.DataFrame({"x": [[1, 2]] * 6}, index=pd.RangeIndex(100, 106, name="id")).to_parquet(tmp_path / "in.parquet")
     convert("in.parquet", "out.parquet", "--rows", rows)
@@ -141,10 +153,14 @@ def test_a_range_index_keeps_its_labels(convert, tmp_path, rows, labels):
 def test_joined_shards_keep_their_labels_and_so_does_the_script(convert, stridescope, tmp_path):
     (tmp_path / "in").mkdir()
     for start in (10, 13):
-        pd.DataFrame({"x": [[1]] * 3}, index=pd.RangeIndex(start, start + 3)).to_parquet(tmp_path / "in" / f"part-{start}.parquet")
+        pd.DataFrame({"x": [[1]] * 3}, index=pd.RangeIndex(start, start + 3)).to_parquet(
+            tmp_path / "in" / f"part-{start}.parquet"
+        )
     convert("in", "out.parquet")
     assert list(pd.read_parquet(tmp_path / "out.parquet").index) == list(range(10, 16))
-    script = stridescope("convert", tmp_path / "in", tmp_path / "by.parquet", "--rows", "2:5", "--emit", "python").stdout
+    script = stridescope(
+        "convert", tmp_path / "in", tmp_path / "by.parquet", "--rows", "2:5", "--emit", "python"
+    ).stdout
     subprocess.run([sys.executable, "-"], input=script, text=True, check=True)
     assert list(pd.read_parquet(tmp_path / "by.parquet").index) == [12, 13, 14]
 
@@ -152,7 +168,9 @@ def test_joined_shards_keep_their_labels_and_so_does_the_script(convert, strides
 @pytest.mark.parametrize("name", ["in.parquet", "bare.parquet", "in.arrow"])
 def test_a_late_null_row_is_warned_of_before_the_writing(convert, tmp_path, name):
     cells = pa.array([None if n == 1990 else [n % 256] * 768 for n in range(2000)], pa.list_(pa.uint8()))
-    write(pa.table({"x": cells, "y": cells}), tmp_path / name, **({"write_statistics": False} if "bare" in name else {}))
+    write(
+        pa.table({"x": cells, "y": cells}), tmp_path / name, **({"write_statistics": False} if "bare" in name else {})
+    )
     flags = ["--column", "x", "--column", "y", "--as", "16,16,3"]
     # The output cannot be made, so whatever is said was said before.
     said = convert(name, "no/out.parquet", *flags, status=2)

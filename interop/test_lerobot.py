@@ -62,24 +62,38 @@ def write_robot(root: Path, version: str, episodes: list[dict], motors=MOTORS, p
         tables.append(columns | {"episode_index": np.full(length, number), "index": np.arange(start, start + length)})
         row = {"episode_index": number, "tasks": [f"task {episode['film']}"], "length": length}
         if version == "v3.0":
-            row |= {"dataset_from_index": start, "dataset_to_index": start + length, "data/file_index": episode["film"] // 3}
+            row |= {
+                "dataset_from_index": start,
+                "dataset_to_index": start + length,
+                "data/file_index": episode["film"] // 3,
+            }
             for name, figures in statistics(tables[-1], version, pictures).items():
                 row |= {f"stats/{name}/{key}": value for key, value in figures.items()}
         else:
             save(f"data/chunk-{number // CHUNK:03}/episode_{number:06}.parquet", tables[-1:])
-            place(f"videos/chunk-{number // CHUNK:03}/{VIDEO}/episode_{number:06}.mp4").write_text(f"film {episode['film']}")
+            place(f"videos/chunk-{number // CHUNK:03}/{VIDEO}/episode_{number:06}.mp4").write_text(
+                f"film {episode['film']}"
+            )
         rows.append(row)
         start += length
 
     names = ["height", "width", "channels"] if pictures else ["channels", "height", "width"]
-    features = {CAMERA: {"dtype": "image" if pictures else "uint8", "shape": size, "names": names}, VIDEO: {"dtype": "video", "shape": [4, 4, 3]}}
+    features = {
+        CAMERA: {"dtype": "image" if pictures else "uint8", "shape": size, "names": names},
+        VIDEO: {"dtype": "video", "shape": [4, 4, 3]},
+    }
     features |= {"action": {"dtype": "float32", "shape": [len(motors)], "names": {"motors": motors}}} if motors else {}
-    features |= {name: {"dtype": str(tables[0][name].dtype), "shape": [1]} for name in ("timestamp", "episode_index", "index")}
+    features |= {
+        name: {"dtype": str(tables[0][name].dtype), "shape": [1]} for name in ("timestamp", "episode_index", "index")
+    }
     info = {"codebase_version": version, "total_episodes": len(rows), "total_frames": start, "chunks_size": CHUNK}
     info |= {"splits": {"train": f"0:{len(rows)}"}, "features": features}
     if version == "v3.0":
         for file in {row["data/file_index"] for row in rows}:
-            save(f"data/chunk-000/file-{file:03}.parquet", [table for table, row in zip(tables, rows, strict=True) if row["data/file_index"] == file])
+            save(
+                f"data/chunk-000/file-{file:03}.parquet",
+                [table for table, row in zip(tables, rows, strict=True) if row["data/file_index"] == file],
+            )
         pq.write_table(pa.Table.from_pylist(rows), place("meta/episodes/chunk-000/file-000.parquet"))
         pq.write_table(pa.table({"task_index": [0], "task": ["stack"]}), place("meta/tasks.parquet"))
         place(f"videos/{VIDEO}/chunk-000/file-000.mp4").write_text("every film")
@@ -115,7 +129,11 @@ def contents(root: Path) -> dict:
             found[name] = pq.read_table(file).to_pylist()
         else:
             text = file.read_text()
-            found[name] = text if file.suffix == ".mp4" else list(map(json.loads, text.splitlines() if file.suffix == ".jsonl" else [text]))
+            found[name] = (
+                text
+                if file.suffix == ".mp4"
+                else list(map(json.loads, text.splitlines() if file.suffix == ".jsonl" else [text]))
+            )
     return dict(leaves(found, ""))
 
 
@@ -126,7 +144,22 @@ def assert_same(actual: Path, expected: Path) -> None:
 @pytest.mark.parametrize("version", VERSIONS)
 def test_edited_frames_and_actions(convert, tmp_path, version):
     write_robot(tmp_path / "in", version, EPISODES)
-    convert("in", "out", "--column", CAMERA, "--flip", "C", "--take", "H=0:4", "--column", "action", "--take", "0=3,0", "--type", "list")
+    convert(
+        "in",
+        "out",
+        "--column",
+        CAMERA,
+        "--flip",
+        "C",
+        "--take",
+        "H=0:4",
+        "--column",
+        "action",
+        "--take",
+        "0=3,0",
+        "--type",
+        "list",
+    )
     edited = [one | {CAMERA: one[CAMERA][:, :4, :, ::-1], "action": one["action"][:, [3, 0]]} for one in EPISODES]
     assert_same(tmp_path / "out", write_robot(tmp_path / "right", version, edited, ["grip", "base"]))
 
@@ -156,6 +189,6 @@ def test_frames_that_become_arrays(convert, tmp_path):
 def test_from_the_page(driver, tmp_path):
     source = write_robot(tmp_path / "in", "v3.0", EPISODES)
     fields = {"Rows": "episodes", "Episodes to leave out": "3:"}
-    done = export_in_page(driver, source, [{"column": CAMERA, "recipe": {"flip": ["C"]}}], fields)
+    done = export_in_page(driver, source, [{"column": CAMERA, "recipe": {"flip": ["C"]}}], fields, choose="data/")
     edited = [one | {CAMERA: one[CAMERA][..., ::-1]} for one in EPISODES[:3]]
     assert_same(done.path, write_robot(tmp_path / "right", "v3.0", edited))

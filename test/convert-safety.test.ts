@@ -1,6 +1,18 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { inFolder } from './cli.ts'
@@ -18,7 +30,13 @@ function withFiles(files: Record<string, number[]>) {
 }
 
 test.each([[[]], [['--force']]])('a rerun %j writes a shard again that was replaced by an older file', (force) => {
-  const { run, at, put, values } = withFiles({ 'in/0.npy': [1, 2], 'in/1.npy': [3, 4], 'in/2.npy': [5, 6], 'in/3.npy': [7, 8], 'in/4.npy': [200, 0] })
+  const { run, at, put, values } = withFiles({
+    'in/0.npy': [1, 2],
+    'in/1.npy': [3, 4],
+    'in/2.npy': [5, 6],
+    'in/3.npy': [7, 8],
+    'in/4.npy': [200, 0],
+  })
   const args = ['convert', 'in', 'out', '--flip', '0', '--cast', 'int8']
   expect(run(...args).status).toBe(2)
   expect(values('out/0.npy')).toEqual([2, 1])
@@ -38,11 +56,19 @@ describe.skipIf(process.platform === 'win32')('no input is written over, or read
 
   test.each<[string, string[], ((at: (name: string) => string) => void)?]>([
     ['a shard', ['n/data/data', 'n/data/data/0.npy']],
-    ['a shard behind a symbolic link', ['n/data/data', 'link/0.npy'], (at) => symlinkSync(at('n/data/data'), at('link'))],
+    [
+      'a shard behind a symbolic link',
+      ['n/data/data', 'link/0.npy'],
+      (at) => symlinkSync(at('n/data/data'), at('link')),
+    ],
     ['a hard link to a shard', ['n/data/data', 'hard.npy'], (at) => linkSync(at('n/data/data/0.npy'), at('hard.npy'))],
     ['a new folder behind a link', ['n/data', 'link/new/out'], (at) => symlinkSync(at('n/data'), at('link'))],
     ['the parent folder', ['n/data', 'n']],
-    ['a folder with a link into the input', ['n/data', 'out'], (at) => (mkdirSync(at('out')), symlinkSync(at('n/data'), at('out/data')))],
+    [
+      'a folder with a link into the input',
+      ['n/data', 'out'],
+      (at) => (mkdirSync(at('out')), symlinkSync(at('n/data'), at('out/data'))),
+    ],
     ['the recipe as the output', ['n/data/0.npy', 'out.npy', '--save-recipe', './out.npy']],
     ['the recipe as the input', ['n/data/0.npy', 'out.npy', '--save-recipe', 'n/data/0.npy']],
     ["the recipe as a folder's file", ['n/data', 'out', '--save-recipe', 'out/1.npy']],
@@ -74,7 +100,9 @@ test.skipIf(process.platform === 'win32')('--force keeps the mode of the file th
 test("a killed run's temporary file goes with the next, and a live one's stays", async () => {
   const { run, at, cwd } = withFiles({ 'small.npy': [1, 2] })
   writeLargeNpy(at('in.npy'), [40_000, 500, 500])
-  const child = spawn(process.execPath, [cli, 'convert', 'in.npy', 'out.parquet', '--rows-axis', '0', '--to', '1,0'], { cwd })
+  const child = spawn(process.execPath, [cli, 'convert', 'in.npy', 'out.parquet', '--rows-axis', '0', '--to', '1,0'], {
+    cwd,
+  })
   await vi.waitFor(() => expect(readdirSync(cwd)).toHaveLength(3), { timeout: 60_000 })
   child.kill('SIGKILL')
   await once(child, 'exit')

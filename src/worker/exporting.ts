@@ -46,13 +46,21 @@ function startWorker(): PoolWorker {
   return { call: connectWorker(worker), stop: () => worker.terminate() }
 }
 
-export async function run(shown: Dataset, order: ExportOrder, destination: Destination, context: Context): Promise<Exported> {
+export async function run(
+  shown: Dataset,
+  order: ExportOrder,
+  destination: Destination,
+  context: Context,
+): Promise<Exported> {
   const executor = createPool(navigator.hardwareConcurrency, startWorker)
   try {
     return await writeTo(destination, async (sink) => {
       const job = await prepared(shown, order, context)
       const { warnings } = await job.write(sink, executor, context)
-      return { changes: describeChanges(job.converted.map(({ plan }) => plan)), warnings: warningTexts([...job.warnings, ...warnings]) }
+      return {
+        changes: describeChanges(job.converted.map(({ plan }) => plan)),
+        warnings: warningTexts([...job.warnings, ...warnings]),
+      }
     })
   } finally {
     executor.close()

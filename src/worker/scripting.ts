@@ -27,14 +27,24 @@ export async function recipeText(shown: Dataset, order: ExportOrder, context: Co
 }
 
 /** The recipe's edits with their columns named, if it fits the order's input. */
-export async function fitRecipe(shown: Dataset, order: ExportOrder, { edits, drop }: SavedRecipe, context: Context): Promise<ColumnEdit[]> {
+export async function fitRecipe(
+  shown: Dataset,
+  order: ExportOrder,
+  { edits, drop }: SavedRecipe,
+  context: Context,
+): Promise<ColumnEdit[]> {
   const datasets = await datasetsOf(shown, order, context)
   const missing = [
-    ...edits.map(({ column }) => column).filter((name) => !datasets.some(({ info }) => namedColumns(info, name).length > 0)),
+    ...edits
+      .map(({ column }) => column)
+      .filter((name) => !datasets.some(({ info }) => namedColumns(info, name).length > 0)),
     ...drop.filter((name) => !datasets.some(({ info }) => info.fields.some((field) => field.name === name))),
   ]
   if (missing.length > 0) throw new UserError(`The recipe is for ${formatNames(missing)}, which this data lacks`)
-  requireFiles(edits, order.source.locations.map(({ name }) => name))
+  requireFiles(
+    edits,
+    order.source.locations.map(({ name }) => name),
+  )
   const named = new Map<string, ColumnEdit>()
   for (const dataset of datasets) {
     const own = edits.filter(({ column }) => namedColumns(dataset.info, column).length > 0)

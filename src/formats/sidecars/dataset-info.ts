@@ -10,18 +10,20 @@ function edited(text: string, edit: (json: Json) => void): string {
   return result === null || result === editJson(text, () => {}, 2) ? text : result
 }
 
-function updateDescription(info: Json, shards: ShardChange[]): void {
+function updateDescription(info: Json, shards: ShardChange[], folder?: string): void {
   const changes = sharedChanges(shards)
   if (changes && !changes.index) updateInfo(info, changes)
   else delete info.features
   if (!losesRows(shards) || !isObject(info.splits)) return
   for (const key of BYTE_COUNTS) delete info[key]
   const splits = Object.entries(info.splits)
+  // `save_to_disk` gives a split a folder of its name, and keeps in it the sizes of the other splits too.
+  const isOwnFolder = splits.some(([name]) => name === folder)
   for (const [name, split] of splits) {
-    if (!isObject(split)) continue
-    const own = shardsNamed(name, shards, splits.length === 1)
+    if (!isObject(split) || (isOwnFolder && name !== folder)) continue
+    const own = isOwnFolder ? shards : shardsNamed(name, shards, splits.length === 1)
     if (own.length > 0 && !losesRows(own)) continue
-    // `save_to_disk` keeps the sizes of the splits that the rows once came from. A size that is not ours cannot be followed.
+    // The size of some earlier state of the data cannot be followed.
     if (own.length === 0 || rowsOf(own, 'rowsBefore') !== split.num_examples) {
       delete info.splits
       return
@@ -32,9 +34,9 @@ function updateDescription(info: Json, shards: ShardChange[]): void {
   }
 }
 
-/** dataset_info.json */
-export function updatedInfo(text: string, shards: ShardChange[]): string {
-  return edited(text, (info) => updateDescription(info, shards))
+/** dataset_info.json, in the folder of this name. */
+export function updatedInfo(text: string, shards: ShardChange[], folder: string): string {
+  return edited(text, (info) => updateDescription(info, shards, folder))
 }
 
 /** dataset_infos.json, which early uploads have in place of a card. A config's files are in a folder of its name. */

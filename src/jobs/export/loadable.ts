@@ -12,8 +12,7 @@ import type { ColumnEdit } from './request.ts'
 export function withLoadableTypes(asked: ColumnEdit[], plans: ExportPlan[]): ColumnEdit[] | null {
   const warnings = plans.flatMap((plan) => plan.warnings).filter((warning) => typeof warning !== 'string')
   const edits = asked.map((edit) => {
-    const isAbout = (column: string): boolean =>
-      edit.column === column || edit.column.startsWith(`${column}.`)
+    const isAbout = (column: string): boolean => edit.column === column || edit.column.startsWith(`${column}.`)
     const kinds = warnings.filter(({ column }) => isAbout(column)).map(({ kind }) => kind)
     if (edit.type || !(kinds.includes('canonical') || kinds.includes('nullRows'))) return edit
     const columns = plans.flatMap(({ spec }) => spec.columns).filter(({ name }) => name === edit.column)

@@ -22,12 +22,21 @@ export interface Prepared {
   write(sink: Sink, executor: Executor, context: Context): Promise<Written>
 }
 
-export async function openInput({ source, options, conversion, toFolder }: ExportOrder, host: Reader, context: Context): Promise<OrderInput> {
+export async function openInput(
+  { source, options, conversion, toFolder }: ExportOrder,
+  host: Reader,
+  context: Context,
+): Promise<OrderInput> {
   if (toFolder) return { folder: await openFolder(source.locations, options, host, context) }
   return { dataset: await openToJoin(source.locations, conversion.dataset, options, host, context) }
 }
 
-export async function prepare(input: OrderInput, { conversion, output }: ExportOrder, host: Reader, context: Context): Promise<Prepared> {
+export async function prepare(
+  input: OrderInput,
+  { conversion, output }: ExportOrder,
+  host: Reader,
+  context: Context,
+): Promise<Prepared> {
   if ('dataset' in input) {
     const { dataset } = input
     const plan = await planFile(dataset, conversion, context)

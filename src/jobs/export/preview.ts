@@ -23,10 +23,19 @@ export interface ExportPreview {
   warnings: string[]
 }
 
-export async function previewOrder(input: OrderInput, asked: ExportOrder, shown: string, host: Reader, context: Context): Promise<ExportPreview> {
+export async function previewOrder(
+  input: OrderInput,
+  asked: ExportOrder,
+  shown: string,
+  host: Reader,
+  context: Context,
+): Promise<ExportPreview> {
   let order = asked
   let prepared = await prepare(input, order, host, context)
-  const edits = withLoadableTypes(order.conversion.edits, prepared.converted.map(({ plan }) => plan))
+  const edits = withLoadableTypes(
+    order.conversion.edits,
+    prepared.converted.map(({ plan }) => plan),
+  )
   if (edits) {
     order = { ...order, conversion: { ...order.conversion, edits } }
     prepared = await prepare(input, order, host, context)
@@ -36,7 +45,8 @@ export async function previewOrder(input: OrderInput, asked: ExportOrder, shown:
   const sample = own?.plan.rows.count ? own : (converted.find(({ plan }) => plan.rows.count > 0) ?? converted[0])
   const estimate = await estimateExport(sample.dataset, sample.plan, context)
   const copied = folder?.parts.filter(({ plan }) => !plan) ?? []
-  const blobs = folder?.files.flatMap(({ isShard, source }) => (!isShard && source.kind === 'blob' ? [source.blob] : [])) ?? []
+  const blobs =
+    folder?.files.flatMap(({ isShard, source }) => (!isShard && source.kind === 'blob' ? [source.blob] : [])) ?? []
   // The other data sets are taken to grow or shrink as this one does.
   const share = sum(converted.map(inputBytes)) / inputBytes(sample) || 1
   return {

@@ -11,7 +11,9 @@ test('leaving rows out is filtering a list', () => {
   fc.assert(
     fc.property(numbers, fc.array(fc.nat(40)), (rows, gone) => {
       const kept = without(rowList(rows), gone)
-      expect(Array.from({ length: kept.count }, (_, at) => kept.at(at))).toEqual(rows.filter((row) => !gone.includes(row)))
+      expect(Array.from({ length: kept.count }, (_, at) => kept.at(at))).toEqual(
+        rows.filter((row) => !gone.includes(row)),
+      )
     }),
   )
 })

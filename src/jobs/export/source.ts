@@ -21,10 +21,15 @@ export function sourceOf(all: Location[], only?: Location): ExportSource {
   const top = listedIn === undefined ? first.slice(0, first.indexOf('/') + 1) : ''
   const prefix = all.every(({ name }) => name.startsWith(top)) ? top : ''
   const folder = listedIn ?? prefix.slice(0, -1)
-  const moved = (only ? [only] : all).map((location): Location => ({ ...location, name: location.name.slice(prefix.length) }))
-  if (!folder && moved.length === 1 && !moved[0].name.includes('/')) return { input: moved[0].name, locations: moved, prefix }
+  const moved = (only ? [only] : all).map((location): Location => ({
+    ...location,
+    name: location.name.slice(prefix.length),
+  }))
+  if (!folder && moved.length === 1 && !moved[0].name.includes('/'))
+    return { input: moved[0].name, locations: moved, prefix }
   const locations = moved.filter(({ name }) => !isHidden(name))
-  if (folder && !only) return { input: folder, locations: locations.map((location) => ({ ...location, inFolder: true })), prefix }
+  if (folder && !only)
+    return { input: folder, locations: locations.map((location) => ({ ...location, inFolder: true })), prefix }
   // A pattern could match files that the page was never shown.
   return { input: folder || '.', files: locations.map(({ name }) => name), locations, prefix }
 }

@@ -19,7 +19,9 @@ async function scriptFor(files: Location[], toFolder = false) {
   const conversion = { edits: [{ column: 'array', recipe: { to: [1, 0] } }], target: 'arrow' as const }
   const order = { source: sourceOf(files), options: {}, conversion, output: 'out', toFolder }
   // An address is answered from memory.
-  const host = { openSource: (location, context) => openSource(location.kind === 'url' ? shards[0] : location, context) }
+  const host = {
+    openSource: (location, context) => openSource(location.kind === 'url' ? shards[0] : location, context),
+  }
   return orderScript(order, await prepare(await openInput(order, host, {}), order, host, {}), openSource, {})
 }
 

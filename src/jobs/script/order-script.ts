@@ -9,7 +9,12 @@ import { fileScript } from './script.ts'
  * The script for an export in the page. A page knows no paths, so the script names just the files that were opened,
  * and is run from the folder that they were picked in.
  */
-export function orderScript({ source, output }: ExportOrder, { converted, folder }: Prepared, openSource: OpenSource, context: Context): Promise<string> {
+export function orderScript(
+  { source, output }: ExportOrder,
+  { converted, folder }: Prepared,
+  openSource: OpenSource,
+  context: Context,
+): Promise<string> {
   const paths = { input: source.input, output, force: false }
   if (folder) return folderScript(folder, paths, openSource, context)
   const [{ dataset, plan }] = converted

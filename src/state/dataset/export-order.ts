@@ -28,11 +28,18 @@ export function orderOf(scope: Scope, options: ExportOptions, screen: OnScreen):
   const name = withoutPrefix(scope.source.member.name, source.prefix)
   const conversion = {
     edits: editsFor(scope, options, screen).map((edit) => rebasedEdit(edit, source)),
-    drop: TARGETS[target].bareArray ? [] : options.drop.filter((field) => !toFolder || !info.partitions.includes(field)),
+    drop: TARGETS[target].bareArray
+      ? []
+      : options.drop.filter((field) => !toFolder || !info.partitions.includes(field)),
     target: toFolder && target === info.format ? undefined : target,
     codec: TARGETS[target].bareArray ? undefined : TARGETS[target].codecs.find((allowed) => allowed === options.codec),
     dataset: hasOthers && extent !== 'folder' ? name : undefined,
-    ...rowsFor(options, screen, (member) => (toFolder && hasOthers ? withoutPrefix(member, source.prefix) : undefined), scope.source.member.name),
+    ...rowsFor(
+      options,
+      screen,
+      (member) => (toFolder && hasOthers ? withoutPrefix(member, source.prefix) : undefined),
+      scope.source.member.name,
+    ),
   }
   const opening = scope.source.options.raw ? { raw: true } : info.rowsAxis === 'on' ? { rowsAxis: 0 as const } : {}
   return { source, options: opening, conversion, output: outputName(scope, source, options), toFolder }
@@ -41,7 +48,9 @@ export function orderOf(scope: Scope, options: ExportOptions, screen: OnScreen):
 /** The command that makes these edits, with the dialog's first choices. */
 export function commandOf(scope: Scope, edits: ColumnEdit[]): string[] {
   const edited = { ...UNEDITED, ...fromColumnEdits(edits) }
-  return convertArguments(orderOf(scope, defaultOptions(scope), { edited, column: edits[0]?.column ?? null, filtered: null }))
+  return convertArguments(
+    orderOf(scope, defaultOptions(scope), { edited, column: edits[0]?.column ?? null, filtered: null }),
+  )
 }
 
 function exportSource(scope: Scope): ExportSource {
@@ -53,15 +62,24 @@ function exportSource(scope: Scope): ExportSource {
 }
 
 /** Every column with an edit or a type of its own, this data set's first and in its order. */
-function editsFor({ info }: Scope, { target, types, extent }: ExportOptions, { edited, column }: OnScreen): ColumnEdit[] {
+function editsFor(
+  { info }: Scope,
+  { target, types, extent }: ExportOptions,
+  { edited, column }: OnScreen,
+): ColumnEdit[] {
   const edits = new Map(columnEditsOf(edited).map((edit) => [edit.column, edit]))
   const editOf = (name: string): ColumnEdit => edits.get(name) ?? { column: name, recipe: {} }
   if (TARGETS[target].bareArray) {
     if (column === null) throw new UserError('A .npy file holds one tensor column, and this file has none')
     return [editOf(column)]
   }
-  const names = new Set([...info.columns.map(({ name }) => name), ...(extent === 'folder' ? [...edits.keys(), ...types.keys()] : [])])
-  return [...names].filter((name) => edits.has(name) || types.has(name)).map((name) => ({ ...editOf(name), type: types.get(name) }))
+  const names = new Set([
+    ...info.columns.map(({ name }) => name),
+    ...(extent === 'folder' ? [...edits.keys(), ...types.keys()] : []),
+  ])
+  return [...names]
+    .filter((name) => edits.has(name) || types.has(name))
+    .map((name) => ({ ...editOf(name), type: types.get(name) }))
 }
 
 function rowsFor(
@@ -82,7 +100,11 @@ function rowsFor(
 }
 
 /** A folder is named after the one that was opened, and loose files after their data set. */
-function outputName({ info, source: { collection } }: Scope, { input }: ExportSource, { target, extent }: ExportOptions): string {
+function outputName(
+  { info, source: { collection } }: Scope,
+  { input }: ExportSource,
+  { target, extent }: ExportOptions,
+): string {
   const own = withoutSuffix(baseOf(info.name)).replace(/[-_ ]*\*.*$/, '') || 'data'
   if (extent !== 'file') return `${input !== '.' ? input : collection.members.length === 1 ? own : 'data'}-fixed`
   const { suffixes } = TARGETS[target]

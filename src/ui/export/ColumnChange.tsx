@@ -66,8 +66,13 @@ export function ColumnChange({
           {plan && !unknown ? (
             <>
               <LayoutLines layout={plan.layout} />
-              {plan.rules.length > 0 && <p className="muted">{plural(plan.rules.length, 'rule')}{plan.changedRows > 0 && isEmptyRecipe(plan.recipe) && `, for ${plural(plan.changedRows, 'row')}`}</p>}
-{selections && <p className="mono muted">{selections}</p>}
+              {plan.rules.length > 0 && (
+                <p className="muted">
+                  {plural(plan.rules.length, 'rule')}
+                  {plan.changedRows > 0 && isEmptyRecipe(plan.recipe) && `, for ${plural(plan.changedRows, 'row')}`}
+                </p>
+              )}
+              {selections && <p className="mono muted">{selections}</p>}
             </>
           ) : (
             <p className="muted">{unknown ? '–' : 'The same'}</p>

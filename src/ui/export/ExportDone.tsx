@@ -43,9 +43,11 @@ export function ExportDone({
         </p>
       </div>
       <ul className={styles.list} aria-label="What changed">
-{changes.map((line) => <li key={line}>{line}</li>)}
-</ul>
-<Warnings texts={warnings} />
+        {changes.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+      <Warnings texts={warnings} />
     </Dialog>
   )
 }

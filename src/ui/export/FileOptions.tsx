@@ -16,13 +16,23 @@ const TYPED = {
 }
 
 /** The export is planned again at each key, and Escape brings back what was there. */
-function TypedRows({ onChange, ...field }: { label: string; placeholder: string; value: string; onChange: (text: string) => void }): ReactNode {
+function TypedRows({
+  onChange,
+  ...field
+}: {
+  label: string
+  placeholder: string
+  value: string
+  onChange: (text: string) => void
+}): ReactNode {
   const [settled, setSettled] = useState(field.value)
   const commit = (text: string): void => {
     setSettled(text)
     onChange(text)
   }
-  return <Field {...field} className="mono" onPreview={onChange} onCommit={commit} onRestore={() => onChange(settled)} />
+  return (
+    <Field {...field} className="mono" onPreview={onChange} onCommit={commit} onRestore={() => onChange(settled)} />
+  )
 }
 
 /** `codec` is the one that the export would use. */
@@ -37,12 +47,16 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const { members } = dataset.source.collection
   const own = members.length > 1 ? baseOf(info.name) : null
   const extentLabels: Record<Extent, string> = {
-    folder: own ? `A zip of the folder, with the edits in all ${formatCount(members.length)} data sets` : 'A zip of the folder',
+    folder: own
+      ? `A zip of the folder, with the edits in all ${formatCount(members.length)} data sets`
+      : 'A zip of the folder',
     own: `A zip of the folder, with the edits only in ${own}`,
     file: own ? `One file, of ${own} alone` : 'One file',
   }
   const { bareArray } = TARGETS[target]
-  const names = info.fields.map(({ name }) => name).filter((name) => extent === 'file' || !info.partitions.includes(name))
+  const names = info.fields
+    .map(({ name }) => name)
+    .filter((name) => extent === 'file' || !info.partitions.includes(name))
   const chosenRows = rows === 'filtered' && !isFiltered ? 'all' : rows
 
   return (
@@ -78,7 +92,9 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
             {isFiltered && <option value="filtered">The {formatCount(count)} filtered</option>}
             <option value="typed">A range or list</option>
             <option value="except">All but some</option>
-            {info.fields.some(({ name }) => name === EPISODE_FIELD) && <option value="episodes">All but some episodes</option>}
+            {info.fields.some(({ name }) => name === EPISODE_FIELD) && (
+              <option value="episodes">All but some episodes</option>
+            )}
           </select>
         </label>
         {chosenRows !== 'all' && chosenRows !== 'filtered' && (
@@ -100,7 +116,9 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           </label>
         )}
       </div>
-      {own && extent !== 'file' && chosenRows !== 'all' && <p className="muted">The choice of rows is for {own}. The other data sets keep theirs.</p>}
+      {own && extent !== 'file' && chosenRows !== 'all' && (
+        <p className="muted">The choice of rows is for {own}. The other data sets keep theirs.</p>
+      )}
       {!bareArray && names.length > 1 && (
         <details className={styles.fold}>
           <summary>

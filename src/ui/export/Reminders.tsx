@@ -12,8 +12,10 @@ export function Reminders({ columns }: { columns: string[] }): ReactNode {
 
   const reminders = [
     isPreviewed && 'The fix on screen is only a preview. Apply it first, or it will not be exported.',
-    withRoles.length > 0 && `Roles change only the drawing of ${formatNames(withRoles)}. To move dimensions in the file, use Reorder.`,
-    asBgr.length > 0 && `BGR changes only the drawing of ${formatNames(asBgr)}. To swap the channels in the file, make that part of the recipe.`,
+    withRoles.length > 0 &&
+      `Roles change only the drawing of ${formatNames(withRoles)}. To move dimensions in the file, use Reorder.`,
+    asBgr.length > 0 &&
+      `BGR changes only the drawing of ${formatNames(asBgr)}. To swap the channels in the file, make that part of the recipe.`,
   ]
   return reminders.map(
     (text, index) =>

@@ -35,9 +35,14 @@ export function TakeHome({ order }: { order: ExportOrder | null }): ReactNode {
   const wholeOrder = (): ExportOrder => {
     const options = exportOptions.getState()
     if (order && !TARGETS[options.target].bareArray) return order
-    return orderOf(dataset, { ...options, target: 'parquet', rows: 'all' }, { edited: edits.getState(), column: null, filtered: null })
+    return orderOf(
+      dataset,
+      { ...options, target: 'parquet', rows: 'all' },
+      { edited: edits.getState(), column: null, filtered: null },
+    )
   }
-  const saveScript = async (): Promise<void> => saveBlob('convert.py', new Blob([await call('exportScript', { order: order! })]))
+  const saveScript = async (): Promise<void> =>
+    saveBlob('convert.py', new Blob([await call('exportScript', { order: order! })]))
   const saveRecipe = async (): Promise<string | void> => {
     const whole = wholeOrder()
     const { edits: columns, drop = [], leaveOut = [] } = whole.conversion
@@ -62,7 +67,9 @@ export function TakeHome({ order }: { order: ExportOrder | null }): ReactNode {
             <CopyButton label="Copy the command" text={command} />
           </div>
         )}
-        {command && command.length >= LONGEST_COMMAND && <p className="muted">There are too many rows or files to list in a command.</p>}
+        {command && command.length >= LONGEST_COMMAND && (
+          <p className="muted">There are too many rows or files to list in a command.</p>
+        )}
         <div className="row">
           <button disabled={!order} onClick={() => attempt(saveScript)}>
             <FileCode /> Save Python script

@@ -33,7 +33,11 @@ export function useExportPreview(): Previewed {
     const ask = async (): Promise<void> => {
       const filtered = options.rows === 'filtered' ? await dataset.rowOrder.filteredRows() : null
       const order = orderOf(dataset, options, { edited, column, filtered })
-      const preview = await dataset.call('previewExport', { order }, { signal, onProgress: (progress) => update({ progress }) })
+      const preview = await dataset.call(
+        'previewExport',
+        { order },
+        { signal, onProgress: (progress) => update({ progress }) },
+      )
       update({ preview, error: null, of })
     }
     ask().catch((error: unknown) => isAbort(error) || signal.aborted || update({ error: messageOf(error), of }))

@@ -13,7 +13,10 @@ export async function previewExport({ order, ...of }: Ordered, context: Context)
   return (await import('../exporting.ts')).preview(datasetOf(of), order, context)
 }
 
-export async function runExport({ order, destination, ...of }: Ordered & { destination: Destination }, context: Context): Promise<Exported> {
+export async function runExport(
+  { order, destination, ...of }: Ordered & { destination: Destination },
+  context: Context,
+): Promise<Exported> {
   return (await import('../exporting.ts')).run(datasetOf(of), order, destination, context)
 }
 
@@ -27,7 +30,10 @@ export async function exportRecipe({ order, ...of }: Ordered, context: Context):
   return (await import('../scripting.ts')).recipeText(datasetOf(of), order, context)
 }
 
-export async function fitRecipe({ order, saved, ...of }: Ordered & { saved: SavedRecipe }, context: Context): Promise<ColumnEdit[]> {
+export async function fitRecipe(
+  { order, saved, ...of }: Ordered & { saved: SavedRecipe },
+  context: Context,
+): Promise<ColumnEdit[]> {
   return (await import('../scripting.ts')).fitRecipe(datasetOf(of), order, saved, context)
 }
 

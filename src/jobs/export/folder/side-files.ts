@@ -1,3 +1,4 @@
+import { baseOf } from '../../../dataset/shards/names.ts'
 import type { Context } from '../../../formats/context.ts'
 import type { ShardChange } from '../../../formats/sidecars/change.ts'
 import { updatedInfo, updatedInfos, updatedState } from '../../../formats/sidecars/dataset-info.ts'
@@ -23,10 +24,11 @@ interface SideFileKind {
 }
 
 const text =
-  (update: (text: string, shards: ShardChange[], warn: Side['warn']) => string | Promise<string>): Follow =>
-  async ({ location, shards, warn, openSource }, _, context) => {
+  (update: (text: string, side: Side) => string | Promise<string>): Follow =>
+  async (side, _, context) => {
+    const { location, openSource } = side
     const before = await readText(location, openSource, context)
-    const after = await update(before, shards, warn)
+    const after = await update(before, side)
     return after === before ? undefined : madeFile(location, async () => after)
   }
 
@@ -50,13 +52,22 @@ const ofRobot =
     return robot && follow(side, robot, context)
   }
 
-const card = text(async (...given) => (await import('../../../formats/sidecars/dataset-card.ts')).updatedCard(...given))
+const card = text(async (before, { shards, warn }) =>
+  (await import('../../../formats/sidecars/dataset-card.ts')).updatedCard(before, shards, warn),
+)
 
 const KINDS: SideFileKind[] = [
   { name: /README\.md$/, follow: card },
-  { name: /dataset_infos\.json$/, follow: text(updatedInfos) },
-  { name: /dataset_info\.json$/, follow: text(updatedInfo) },
-  { name: /state\.json$/, shallow: true, follow: whileStreams(text(updatedState)) },
+  { name: /dataset_infos\.json$/, follow: text((before, { shards }) => updatedInfos(before, shards)) },
+  {
+    name: /dataset_info\.json$/,
+    follow: text((before, { shards, folder }) => updatedInfo(before, shards, baseOf(folder.slice(0, -1)))),
+  },
+  {
+    name: /state\.json$/,
+    shallow: true,
+    follow: whileStreams(text((before, { shards }) => updatedState(before, shards))),
+  },
   { name: /dataset_dict\.json$/, follow: whileStreams() },
   { name: /meta\/info\.json$/, follow: ofRobot(followInfo) },
   { name: /meta\/stats\.json$/, follow: ofRobot(followStats) },
