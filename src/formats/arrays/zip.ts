@@ -2,7 +2,7 @@ import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-c
 import { allocateNew, reusing } from '../../core/buffers/allocate.ts'
 import { isAbort, messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { RunningCrc } from '../codecs/running-crc.ts'
+import { type RunningCrc, runningCrc } from '../codecs/running-crc.ts'
 import { inflatedSource } from '../codecs/stream.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { cutShort } from '../damage.ts'
@@ -56,7 +56,7 @@ export async function openMember(source: ByteSource, entry: FileEntry, context: 
   const view = new DataView(header.buffer, header.byteOffset)
   const offset = entry.offset + LOCAL_HEADER_BYTES + view.getUint16(26, true) + view.getUint16(28, true)
   checkRange(source.length, offset, length)
-  const crc = new RunningCrc(inflatedLength, entry.signature!)
+  const crc = await runningCrc('a zip member', inflatedLength, entry.signature!)
   if (method === DEFLATED) {
     // Deflate shrinks data by at most 1,032 to 1.
     if (inflatedLength > length * 1032)

@@ -1,25 +1,30 @@
-import crc32 from 'crc-32'
+// For pages and members, hash-wasm's CRC-32 is 2.5 times as fast as the `crc-32` package, but has to be awaited.
+import { createCRC32, type IHasher } from 'hash-wasm'
 import { ChecksumError } from '../damage.ts'
 
-/** Checks a zip member against its CRC-32, from reads that may repeat, overlap or skip ahead. */
-export class RunningCrc {
+/** Everything takes turns at one hasher, and keeps its own state of it. */
+let sharedHasher: Promise<IHasher> | undefined
+
+/** Checks `length` bytes against their CRC-32, from reads that may repeat, overlap or skip ahead. */
+export interface RunningCrc {
   /** How many bytes from the start are in the sum. */
-  summed = 0
-  #sum = 0
-  readonly #length: number
-  readonly #expected: number
-
-  constructor(length: number, expected: number) {
-    this.#length = length
-    this.#expected = expected
-  }
-
+  summed: number
   /** Throws once every byte is in and the sum is wrong, and at each call after that. */
-  add(offset: number, bytes: Uint8Array): void {
-    if (offset <= this.summed && offset + bytes.length > this.summed) {
-      this.#sum = crc32.buf(bytes.subarray(this.summed - offset), this.#sum)
-      this.summed = offset + bytes.length
-    }
-    if (this.summed === this.#length && this.#sum !== (this.#expected | 0)) throw new ChecksumError('a zip member')
+  add(offset: number, bytes: Uint8Array): void
+}
+
+/** `what` is what messages call the bytes. */
+export async function runningCrc(what: string, length: number, expected: number): Promise<RunningCrc> {
+  const hasher = await (sharedHasher ??= createCRC32())
+  let state = hasher.init().save()
+  return {
+    summed: 0,
+    add(offset, bytes) {
+      if (offset <= this.summed && offset + bytes.length > this.summed) {
+        state = hasher.load(state).update(bytes.subarray(this.summed - offset)).save()
+        this.summed = offset + bytes.length
+      }
+      if (this.summed === length && parseInt(hasher.load(state).digest(), 16) !== expected >>> 0) throw new ChecksumError(what)
+    },
   }
 }

@@ -1,6 +1,4 @@
-import crc32 from 'crc-32'
 import type { Allocate } from '../../../core/buffers/allocate.ts'
-import { ChecksumError } from '../../damage.ts'
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
@@ -89,7 +87,10 @@ export async function readDataPage(
 
 async function readBody(window: ByteWindow, { start, end, crc }: PageHeader): Promise<Uint8Array> {
   const body = await window.read(start, end - start, HEADER_BYTES)
-  if (crc !== undefined && crc32.buf(body) !== (crc | 0)) throw new ChecksumError('a Parquet page')
+  if (crc === undefined) return body
+  const { runningCrc } = await import('../../codecs/running-crc.ts')
+  const sum = await runningCrc('a Parquet page', body.length, crc)
+  sum.add(0, body)
   return body
 }
 
