@@ -11,8 +11,9 @@ import { inspect } from '../src/jobs/inspect/inspect.ts'
 import { planExport } from '../src/jobs/export/plan.ts'
 import type { ExportRequest } from '../src/jobs/export/request.ts'
 import { writeExport } from '../src/jobs/export/write.ts'
-import { checkColumn } from '../src/jobs/scan/check.ts'
-import { openDataset } from '../src/dataset/open.ts'
+import { scanCollection } from '../src/jobs/scan/scan.ts'
+import { openCollection } from '../src/dataset/collection.ts'
+import { openMember } from '../src/dataset/open.ts'
 import { blobAt } from './datasets.ts'
 import { fixture } from './paths.ts'
 
@@ -59,7 +60,10 @@ function mutate(original: Buffer, landmarks: number[], edits: Edit[]) {
 
 async function readContainer(bytes: Uint8Array, context: Context) {
   const host = { openSource: async () => memorySource(bytes) }
-  const dataset = await openDataset([blobAt('damaged', '')], {}, host, context)
+  const { members } = await openCollection([blobAt('damaged', '')], host, context)
+  const dataset = await openMember(members[0], {}, host, context)
+  const checkOf = (column: string) => async () =>
+    (await scanCollection({ members, options: {}, depth: 'overview', columns: [column] }, host, context)).report()
   const exportOf = (request: ExportRequest) => async () =>
     writeExport(dataset, await planExport(dataset, request, context), async () => {}, undefined, context)
   const jobs = [
@@ -67,7 +71,7 @@ async function readContainer(bytes: Uint8Array, context: Context) {
     exportOf({ target: 'parquet', edits: [] }),
     exportOf({ target: 'arrow', edits: [] }),
     ...dataset.info.columns.flatMap(({ name }) => [
-      () => checkColumn(dataset, name, context),
+      checkOf(name),
       exportOf({ target: 'arrows', edits: [{ column: name, recipe: { flip: [0] }, type: 'variable' }] }),
     ]),
   ]

@@ -15,6 +15,8 @@ export type { FileEntry }
 export const [STORED, DEFLATED] = [0, 8]
 const LOCAL_HEADER_BYTES = 30
 const CATCH_UP_BYTES = 2 ** 22
+/** Well below one thread's share of a whole pass, so that only a sample of a large member goes unchecked. */
+const LEAST_SHARE = 1 / 32
 
 class RangeReader extends Reader<ByteSource> {
   readonly #source: ByteSource
@@ -68,6 +70,7 @@ export async function openMember(source: ByteSource, entry: FileEntry, context: 
 }
 
 function storedMember(source: ByteSource, offset: number, length: number, crc: RunningCrc): ByteSource {
+  let served = 0
   /** Threads share a pass between them, so the one that gets to the end also reads what the others took. */
   async function catchUp(end: number, context: Context): Promise<void> {
     const memory = reusing(allocateNew)
@@ -82,7 +85,9 @@ function storedMember(source: ByteSource, offset: number, length: number, crc: R
     remote: source.remote,
     async read(start, count, context = {}) {
       checkRange(length, start, count)
-      if (start + count === length && context.allocate && !source.remote) await catchUp(start, context)
+      served += count
+      const isPass = context.allocate && !source.remote && served + CATCH_UP_BYTES >= LEAST_SHARE * length
+      if (isPass && start + count === length) await catchUp(start, context)
       const bytes = await source.read(offset + start, count, context)
       crc.add(start, bytes)
       return bytes

@@ -17,14 +17,19 @@ export interface RunningCrc {
 export async function runningCrc(what: string, length: number, expected: number): Promise<RunningCrc> {
   const hasher = await (sharedHasher ??= createCRC32())
   let state = hasher.init().save()
-  return {
+  const crc: RunningCrc = {
     summed: 0,
     add(offset, bytes) {
-      if (offset <= this.summed && offset + bytes.length > this.summed) {
-        state = hasher.load(state).update(bytes.subarray(this.summed - offset)).save()
-        this.summed = offset + bytes.length
+      if (offset <= crc.summed && offset + bytes.length > crc.summed) {
+        state = hasher
+          .load(state)
+          .update(bytes.subarray(crc.summed - offset))
+          .save()
+        crc.summed = offset + bytes.length
       }
-      if (this.summed === length && parseInt(hasher.load(state).digest(), 16) !== expected >>> 0) throw new ChecksumError(what)
+      if (crc.summed === length && parseInt(hasher.load(state).digest(), 16) !== expected >>> 0)
+        throw new ChecksumError(what)
     },
   }
+  return crc
 }
