@@ -14,6 +14,8 @@ const SHARED_DETAIL = 0.7
 const ECHO = 0.6
 /** The grouping that colour channels need, and that more channels than that do. Under `none` there is no need to go on. */
 const GROUPING = { none: 0.1, colours: 0.2, many: 0.5 }
+/** A mask changes at so few places that weak groups come by chance. Its real channels would be all but equal. */
+const MASK = { flatness: 0.8, grouping: 0.8 }
 
 /** Whether values repeat `step` apart, and less well a little nearer or further. */
 function repeatsAt(probe: Probe, step: number): boolean {
@@ -77,5 +79,6 @@ export function alikeChannels(probe: Probe, line: number, used: number): number 
     const along = grouping(size, (place) => probe.gapWithin(1, place, used / size - 1, line, size))
     if (along > (size <= 4 ? GROUPING.colours : GROUPING.many) && along > best.along) best = { size, along }
   }
-  return best.size > 1 && lineGrouping(probe, line, best.size) < Math.min(best.along / 2, 1) ? best.size : 1
+  if (best.size === 1 || (best.along < MASK.grouping && probe.flatness > MASK.flatness)) return 1
+  return lineGrouping(probe, line, best.size) < Math.min(best.along / 2, 1) ? best.size : 1
 }

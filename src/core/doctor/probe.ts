@@ -56,6 +56,17 @@ export class Probe {
     return this.rows.length > 0
   }
 
+  /** The share of elements that equal the next. */
+  get flatness(): number {
+    let equal = 0
+    for (let sample = 0; sample < COARSE_SAMPLES; sample++) {
+      const { read, start } = this.rows[sample % this.rows.length]
+      const at = start + scatter(sample, this.length - 1)
+      if (read(at) === read(at + 1)) equal++
+    }
+    return equal / COARSE_SAMPLES
+  }
+
   /** The same rows, measured at fewer places. */
   get coarse(): Probe {
     return (this.fewer ??= this.window(0, this.length, COARSE_SAMPLES))
