@@ -8,6 +8,7 @@ import { isSavedStatistics, parseReference, type Reference } from '../../jobs/sc
 import { fixesOf, withFixes } from '../../jobs/scan/repairs.ts'
 import type { ScanReport } from '../../jobs/scan/report.ts'
 import type { Scan } from '../../jobs/scan/scan.ts'
+import { joinFixes } from '../../jobs/scan/twins.ts'
 import { verdictOf } from '../../jobs/scan/verdict.ts'
 import { checkJson, checkText } from '../check-output.ts'
 import { alreadyExists, exists, writeOutput } from '../output-file.ts'
@@ -76,7 +77,7 @@ async function saveFixes(
   options: CheckOptions,
 ): Promise<string> {
   const fixes = fixesOf(report)
-  const edits = await madeForInput(target, options, withFixes(scan.edits, fixes))
+  const edits = await madeForInput(target, options, withFixes(scan.edits, joinFixes(report, fixes)))
   const text = recipeFileText(edits as ColumnEdit[])
   await writeOutput(path, options.force ?? false, (sink) => sink([new TextEncoder().encode(text)]))
   const left = verdictOf(report).problems - fixes.length

@@ -2,8 +2,9 @@ import type { Dataset } from '../../dataset/dataset.ts'
 import { scanField } from '../../dataset/rows.ts'
 import { cellValue } from '../../formats/arrow/cell-value.ts'
 import type { Context } from '../../formats/context.ts'
+import { EPISODE_FIELD } from './episode-field.ts'
 
-export const EPISODE_FIELD = 'episode_index'
+export { EPISODE_FIELD }
 
 /** Consecutive rows of one episode. */
 export interface Episode {

@@ -68,7 +68,7 @@ export function followedBy<Edit extends ColumnRecipe>(edit: Edit, rule: Rule): E
 }
 
 /** The edits that the report was made with, and then these fixes, as one recipe for the collection. */
-export function withFixes(edits: ColumnEdit[], fixes: Fix[]): ColumnEdit[] {
+export function withFixes(edits: ColumnEdit[], fixes: Pick<Fix, 'column' | 'rules'>[]): ColumnEdit[] {
   const byColumn = new Map(edits.map((edit) => [edit.column, edit]))
   for (const { column, rules } of fixes)
     byColumn.set(column, rules.reduce(followedBy, byColumn.get(column) ?? { column, recipe: {} }))

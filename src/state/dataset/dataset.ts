@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
+import { IMAGENET } from '../../core/recipe/scalings.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { CallRequest } from '../../worker/calls/index.ts'
 import type { Opened } from '../../worker/calls/open.ts'
@@ -7,7 +8,7 @@ import type { Source } from '../app/source.ts'
 import { anyOf } from '../store.ts'
 import { type Cells, createCells } from './cells.ts'
 import { createDisplay, type DisplayStore } from './display.ts'
-import { createEditor, type EditorStore } from './editor.ts'
+import { type ChosenNormalisation, createEditor, type EditorStore } from './editor.ts'
 import { columnEditsOf, withoutNumbered } from './edited.ts'
 import type { Edits } from './edits.ts'
 import { createExportOptions, type ExportOptions } from './export-options.ts'
@@ -42,6 +43,7 @@ export interface DatasetState extends Scope {
   reach: Reach
   target: Target
   editor: EditorStore
+  normalisation: StoreApi<ChosenNormalisation>
   shown: ShownStore
   display: DisplayStore
   rowOrder: RowOrder
@@ -96,6 +98,7 @@ export function createDataset(
     reach,
     target,
     editor,
+    normalisation: createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
     shown: createShown(scope, selection, edits, reach),
     display,
     rowOrder,

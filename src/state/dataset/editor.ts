@@ -4,6 +4,7 @@ import { droppedEdits } from '../../core/recipe/dropped.ts'
 import { type Form, formOf, recipeOf, sizesOf } from '../../core/recipe/form.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
+import type { MeanAndDeviation } from '../../core/recipe/scalings.ts'
 import { type Layout, sameItems } from '../../core/tensor/tensor.ts'
 import type { Watched } from '../store.ts'
 import type { Edits } from './edits.ts'
@@ -15,6 +16,11 @@ import { type Slot, slotOf } from './slot.ts'
 import type { Target } from './target.ts'
 
 export type Edit = (form: Form) => Form
+
+/** The numbers that the buttons for normalising use. Measured ones are kept, since only they undo what they did. */
+export interface ChosenNormalisation extends MeanAndDeviation {
+  kind: 'imagenet' | 'clip' | 'own' | 'found' | 'typed'
+}
 
 /** What the layout's controls show. */
 export interface Draft {

@@ -1,4 +1,3 @@
-import { group } from 'd3-array'
 import { LRUCache } from 'lru-cache'
 import { createStore } from 'zustand/vanilla'
 import { isProblem } from '../../core/doctor/finding.ts'
@@ -8,11 +7,12 @@ import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Picture } from '../../jobs/overview/exhibits.ts'
 import type { Fix } from '../../jobs/scan/repairs.ts'
 import type { ColumnOverview } from '../../jobs/scan/report.ts'
+import { joinFixes, withTwins } from '../../jobs/scan/twins.ts'
 import type { Thumbnail } from '../../worker/calls/thumbnails.ts'
 import type { Watched } from '../store.ts'
 import { appliedRecipe, columnEditsOf } from './edited.ts'
 import type { Edits, EditsState } from './edits.ts'
-import { mended, rulesOf, withTwins } from './fixes.ts'
+import { mended } from './fixes.ts'
 import type { RowOrder } from './row-order.ts'
 import type { Scan, ScanState } from './scan.ts'
 import type { Scope } from './scope.ts'
@@ -82,12 +82,7 @@ export function createFindings(
 
   function applyFixes(fixes: Fix[]): void {
     const { report } = scan.getState().result!
-    apply(
-      Array.from(
-        group(fixes, ({ column }) => column),
-        ([column, own]) => [column, rulesOf(report, own)],
-      ),
-    )
+    apply(joinFixes(report, fixes).map(({ column, rules }) => [column, rules]))
   }
 
   selection.subscribe(({ column, row, drawn }, before) => {

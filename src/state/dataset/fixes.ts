@@ -1,12 +1,10 @@
 // From the doctor's fixes to the edits that a user would have made by hand.
-import { repairsOf } from '../../core/doctor/finding.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { isReading, readingOf, rearranges, withoutReading } from '../../core/recipe/reading.ts'
 import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Summary } from '../../jobs/overview/summary.ts'
-import { type Fix, fixOf, followedBy } from '../../jobs/scan/repairs.ts'
-import type { ColumnOverview, ScanReport } from '../../jobs/scan/report.ts'
+import { followedBy } from '../../jobs/scan/repairs.ts'
 
 /** Whether a new reading of the recipe's result is one of the stored bytes too, and so can take the old one's place. */
 function canReread(recipe: Recipe, fix: Recipe): boolean {
@@ -42,38 +40,4 @@ export function mended(edits: ColumnEdit[], summary: Summary, column: string, ru
   const rest = fitting(withoutReading(own.recipe), rules)
   if (isReading(fixed.recipe)) return { ...fixed, recipe: { ...rest, ...readingOf(fixed.recipe) } }
   return isEmptyRecipe(rest) ? fixed : withRule(fixed, { rows: {}, recipe: rest })
-}
-
-/** Null unless it is one recipe for every row of its data set. */
-function wholeRecipe({ finding }: Fix): Recipe | null {
-  const [first, ...more] = repairsOf(finding)
-  return more.length === 0 && !first.rows && !first.files && finding.kind !== 'parts-differ' ? first.recipe : null
-}
-
-function isTwin(a: Fix, b: Fix): boolean {
-  const recipe = wholeRecipe(a)
-  return a.column === b.column && recipe !== null && JSON.stringify(recipe) === JSON.stringify(wholeRecipe(b))
-}
-
-/** The fix, and the same one in the other splits. */
-export function withTwins(report: ScanReport, fix: Fix): Fix[] {
-  const others = report.datasets
-    .filter(({ name }) => name !== fix.dataset)
-    .flatMap((dataset) => {
-      const { findings = [] } = dataset.columns.find(({ name }) => name === fix.column) ?? {}
-      return findings.flatMap((finding) => fixOf(report, dataset, fix.column, finding) ?? [])
-    })
-  return [fix, ...others.filter((other) => isTwin(fix, other))]
-}
-
-/** One column's fixes as rules. A first fix that every split that was read needs is for all rows, and comes once. */
-export function rulesOf(report: ScanReport, fixes: Fix[]): Rule[] {
-  if (fixes.length === 0) return []
-  const hasRows = ({ name, rowsRead }: ColumnOverview): boolean => name === fixes[0].column && rowsRead > 0
-  const firsts = report.datasets
-    .filter(({ columns }) => columns.some(hasRows))
-    .map(({ name }) => fixes.find(({ dataset }) => dataset === name))
-  if (!firsts.every((first) => first && isTwin(fixes[0], first))) return fixes.flatMap(({ rules }) => rules)
-  const later = fixes.filter((fix) => !firsts.includes(fix))
-  return [{ rows: {}, recipe: wholeRecipe(fixes[0])! }, ...rulesOf(report, later)]
 }

@@ -1,7 +1,7 @@
 import { partsText } from '../../core/recipe/flags.ts'
 import { parseParts, QUOTED } from '../../core/recipe/parse.ts'
 import { partsOfRanges, type RowRanges } from '../../core/recipe/ranges.ts'
-import type { Comparison, Condition, Selector } from '../../core/recipe/recipe.ts'
+import type { Comparison, Condition, Parts, Selector } from '../../core/recipe/recipe.ts'
 import { conditionText, literalPattern, parseCondition, selectorToEntries } from '../../core/recipe/rules.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { globTest } from '../../core/text/glob.ts'
@@ -63,11 +63,21 @@ export function filesText(source: Source, { in: patterns }: Selector): string | 
   return (member && [member.config, member.split].filter(Boolean).join('/')) || patterns.join(', ')
 }
 
-/** "Rows 7,33 in train". */
+/** For reading, where "90:151" would seem to include row 151. */
+export function describeParts(parts: Parts): string {
+  const describe = (part: Parts[number]): string => {
+    const [start, end, step] = typeof part === 'number' ? [] : part
+    const isPlain = typeof start === 'number' && start >= 0 && typeof end === 'number' && end > start && !step
+    return isPlain ? `${start}–${end - 1}` : partsText([part])
+  }
+  return parts.map(describe).join(', ')
+}
+
+/** "Rows 7, 33 in train". */
 export function describeSelector(source: Source, rows: Selector): string {
   const { at, where } = rows
   const isOne = at?.length === 1 && typeof at[0] === 'number'
   const files = filesText(source, rows)
-  const noun = at ? `${isOne ? 'Row' : 'Rows'} ${partsText(at)}` : where ? 'Rows' : 'All rows'
+  const noun = at ? `${isOne ? 'Row' : 'Rows'} ${describeParts(at)}` : where ? 'Rows' : 'All rows'
   return [noun, where && `where ${rowsText({ where })}`, files && `in ${files}`].filter(Boolean).join(' ')
 }

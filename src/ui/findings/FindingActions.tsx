@@ -4,8 +4,10 @@ import { isProblem, type Normalisation } from '../../core/doctor/finding.ts'
 import { formatCount, plural } from '../../core/text/format.ts'
 import { fixOf } from '../../jobs/scan/repairs.ts'
 import { goTo } from '../../state/app/go-to.ts'
+import { unmendedRows } from '../../state/dataset/repair.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset, useLook, useOverview, useScan } from '../../state/hooks/dataset.ts'
+import { LeaveOutButton } from '../repair/LeaveOutButton.tsx'
 import type { Found } from './exhibits.ts'
 import styles from './Findings.module.css'
 
@@ -16,6 +18,7 @@ export function FindingActions({ dataset, column: { name: column }, finding }: F
   const report = useScan(({ result }) => result!.report)
   const isOverview = useOverview(({ isOpen }) => isOpen)
   const fix = useMemo(() => fixOf(report, dataset, column, finding), [report, dataset, column, finding])
+  const unmended = useMemo(() => unmendedRows(finding), [finding])
   const { kind, title, rows, normalisation } = finding
   const showRows = (found: number[]): void =>
     void goTo(app, { dataset: dataset.name, column, row: found[0], only: { label: title, rows: found } })
@@ -33,6 +36,7 @@ export function FindingActions({ dataset, column: { name: column }, finding }: F
           Show {rows.length === 1 ? `row ${formatCount(rows[0])}` : `these ${plural(rows.length, 'row')}`}
         </button>
       )}
+      <LeaveOutButton dataset={dataset.name} rows={unmended} />
       {normalisation && !isOverview && <UndoNormalisation column={column} normalisation={normalisation} />}
     </div>
   )

@@ -6,6 +6,7 @@ import { goTo } from '../../state/app/go-to.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset, useScan, useSelection } from '../../state/hooks/dataset.ts'
 import { Section } from '../common/Section.tsx'
+import { RepairAllButton } from '../repair/RepairAllButton.tsx'
 import { Candidates } from './Candidates.tsx'
 import { allFound, labelOf } from './exhibits.ts'
 import { FindingCard } from './FindingCard.tsx'
@@ -24,7 +25,7 @@ export function Findings(): ReactNode {
   const column = dataset?.columns.find(({ name }) => name === selected)
   if (selected === null) return null
   return (
-    <Section title="Findings">
+    <Section title="Findings" actions={<RepairAllButton />}>
       <div className={styles.cards} inert={isStale}>
         {dataset && column && <ColumnFindings dataset={dataset} column={column} />}
         <Elsewhere column={column} />

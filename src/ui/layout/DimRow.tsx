@@ -7,6 +7,7 @@ import { followerOf } from '../../core/recipe/presets.ts'
 import { type Role, ROLE_LABELS } from '../../core/render/roles.ts'
 import { rowMajorStrides } from '../../core/tensor/view.ts'
 import { useDataset, useEdits, useRoles, useShown } from '../../state/hooks/dataset.ts'
+import { useTarget } from '../../state/hooks/rules.ts'
 import { dimLabel } from './dim-label.ts'
 import { ScrubField } from './ScrubField.tsx'
 import { TextField } from './TextField.tsx'
@@ -27,7 +28,10 @@ export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
   const isPreviewingFix = useEdits(({ preview }) => preview?.of === 'fix')
   const { roles } = useRoles()
   const [{ name, size, flip }, label] = [form.dims[dim], dimLabel(form, dim)]
-  const logical = !isPreviewingFix && plan?.axes.length === form.dims.length ? plan.axes.indexOf(dim) : -1
+  // Roles belong to the picture. A rule's dimensions are the picture's only while it moves none.
+  const isRule = useTarget(({ rows }) => rows !== null)
+  const axes = isRule ? (form.to || form.permutation ? null : shown?.plan.axes) : plan?.axes
+  const logical = !isPreviewingFix && axes?.length === form.dims.length ? axes.indexOf(dim) : -1
   const strides = form.strides ?? rowMajorStrides(sizes)
   const withStride = (start: Form, stride: number): Form =>
     setStrides(start, strides.with(dim, stridesFromBytes([stride], unit)[0]))

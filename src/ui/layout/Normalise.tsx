@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { useStore } from 'zustand'
 import { messageOf } from '../../core/errors.ts'
 import { numbersText, parseNumbers } from '../../core/recipe/numbers.ts'
 import {
@@ -11,33 +12,34 @@ import {
 } from '../../core/recipe/scalings.ts'
 import { scaleFurther } from '../../core/recipe/value-edits.ts'
 import { columnEditsOf } from '../../state/dataset/edited.ts'
-import { useDataset } from '../../state/hooks/dataset.ts'
+import type { ChosenNormalisation } from '../../state/dataset/editor.ts'
+import { reportIn } from '../../state/dataset/findings.ts'
+import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
 import { Notice } from '../common/Notice.tsx'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
 
-const KINDS = { imagenet: 'ImageNet’s', clip: 'CLIP’s', own: 'This data set’s own', typed: 'As typed' }
+const KINDS = { imagenet: 'ImageNet’s', clip: 'CLIP’s', own: 'Measure this data set’s', typed: 'As typed' }
 const KNOWN = { imagenet: IMAGENET, clip: CLIP }
 const LABELS = { mean: 'Mean', deviation: 'Deviation' }
 
-type Kind = keyof typeof KINDS
-
 /** Applies `(value - mean) / deviation`, or undoes it. */
 export function Normalise({ column, editor: { plan, apply } }: { column: string; editor: Editor }): ReactNode {
-  const { source, edits, call, runTask } = useDataset()
-  const [{ kind, ...numbers }, setChosen] = useState<MeanAndDeviation & { kind: Kind }>({
-    kind: 'imagenet',
-    ...IMAGENET,
-  })
+  const { source, edits, normalisation, call, runTask } = useDataset()
+  const { kind, ...numbers } = useStore(normalisation)
+  const setChosen = normalisation.setState
+  const found = useScan(
+    (state) => reportIn(state, source.member.name, column)?.findings.find((one) => one.normalisation)?.normalisation,
+  )
   const [error, setError] = useState<string | null>(null)
   const [isMeasuring, setMeasuring] = useState(false)
   // The well-known numbers, and most that are typed, are for values from 0 to 1.
   const dividesFirst = plan?.output.dtype === 'uint8' && kind !== 'own' && Math.max(...numbers.mean) <= 1
 
-  async function choose(next: Kind): Promise<void> {
+  async function choose(next: ChosenNormalisation['kind']): Promise<void> {
     setError(null)
-    if (next !== 'own') return setChosen({ ...(next === 'typed' ? numbers : KNOWN[next]), kind: next })
+    if (next !== 'own') return setChosen({ ...{ ...KNOWN, typed: numbers, found: found ?? numbers }[next], kind: next })
     const request = { member: source.member, column, edits: columnEditsOf(edits.getState()) }
     setMeasuring(true)
     const measured = await runTask(`Measuring ${column}`, (context) => call('meanAndDeviation', request, context))
@@ -56,20 +58,21 @@ export function Normalise({ column, editor: { plan, apply } }: { column: string;
 
   return (
     <>
-      <div className={styles.fields}>
+      <div className={`${styles.fields} ${styles.values}`}>
         <label>
           <span>Normalisation</span>
           <select
             aria-label="Normalisation"
             value={isMeasuring ? 'own' : kind}
             disabled={isMeasuring}
-            onChange={({ target }) => void choose(target.value as Kind)}
+            onChange={({ target }) => void choose(target.value as ChosenNormalisation['kind'])}
           >
             {Object.entries(KINDS).map(([key, text]) => (
               <option key={key} value={key}>
                 {text}
               </option>
             ))}
+            {(found || kind === 'found') && <option value="found">The one that the check found</option>}
           </select>
         </label>
         {(['mean', 'deviation'] as const).map((key) => (

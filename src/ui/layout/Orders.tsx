@@ -6,6 +6,8 @@ import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { formatShape, formatTuple } from '../../core/text/format.ts'
+import { useShown } from '../../state/hooks/dataset.ts'
+import { useTarget } from '../../state/hooks/rules.ts'
 import styles from './Orders.module.css'
 
 /** The result's physical and logical order, side by side, above what the file declares. */
@@ -23,16 +25,21 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
     </dd>
   )
   const declared = `${layout.dtype} ${formatShape(layout.shape, layout.dimNames)}`
-  const caption = isEmptyRecipe(plan.recipe)
+  const isRule = useTarget(({ rows }) => rows !== null)
+  const isRuled = useShown(({ shown }) => Boolean(shown?.rules.length))
+  const isPlain = !isRule && !isRuled
+  let caption = isEmptyRecipe(plan.recipe)
     ? `${dtype}, ${movesDims(permutation) ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
     : `Edited. The file has ${declared}`
+  if (!isPlain) caption = `${isRule ? 'Before this rule' : 'After its rules'} the row is ${declared}`
 
   return (
     <div>
       <div className={styles.orders}>
         <dl title="The order in which the elements lie in memory, slowest first">
           <dt>
-            Physical <i>{isEmptyRecipe(plan.recipe) ? 'as stored' : 'as exported'}</i>
+            Physical{' '}
+            <i>{isRule ? 'after the rule' : isPlain && isEmptyRecipe(plan.recipe) ? 'as stored' : 'as exported'}</i>
           </dt>
           {chips(identity(shape.length))}
         </dl>

@@ -31,7 +31,7 @@ export function ValueEdits({ column, editor }: { column: string; editor: Editor 
           0–1 to 0–255
         </button>
       </div>
-      <div className={styles.fields}>
+      <div className={`${styles.fields} ${styles.values}`}>
         {FIELDS.map(({ key, label, idle, placeholder }) => (
           <label key={key}>
             <span>{label}</span>

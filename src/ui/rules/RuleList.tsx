@@ -1,12 +1,12 @@
 import { Ban, CircleAlert, Wrench, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { partsText, recipeToFlags } from '../../core/recipe/flags.ts'
+import { recipeToFlags } from '../../core/recipe/flags.ts'
 import { countRows, listRows, partsOfRanges } from '../../core/recipe/ranges.ts'
 import type { Rule } from '../../core/recipe/recipe.ts'
 import { plural } from '../../core/text/format.ts'
 import { appliedRules } from '../../state/dataset/edited.ts'
 import { leftOutOf, setLeftOut } from '../../state/dataset/left-out.ts'
-import { describeSelector } from '../../state/dataset/selectors.ts'
+import { describeParts, describeSelector } from '../../state/dataset/selectors.ts'
 import { aimedIndex } from '../../state/dataset/target.ts'
 import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
 import { usePicked, useTarget } from '../../state/hooks/rules.ts'
@@ -40,7 +40,7 @@ export function RuleList({ column }: { column: string | null }): ReactNode {
           >
             <Ban className={styles.out} />
             <span>{plural(countRows(leftOut), 'row')} left out</span>
-            <code>{partsText(partsOfRanges(leftOut))}</code>
+            <code>{describeParts(partsOfRanges(leftOut))}</code>
           </button>
           <RemoveButton label="Keep every row" onClick={() => setLeftOut(edits, name, leftOut, false)} />
         </li>

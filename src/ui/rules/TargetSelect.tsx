@@ -3,20 +3,22 @@ import { rangesOfRows } from '../../core/recipe/ranges.ts'
 import type { Selector } from '../../core/recipe/recipe.ts'
 import { literalPattern } from '../../core/recipe/rules.ts'
 import { plural } from '../../core/text/format.ts'
+import { EPISODE_FIELD } from '../../jobs/export/episode-field.ts'
 import { isFiltered } from '../../jobs/table/query.ts'
 import { familyOf } from '../../state/app/source.ts'
+import { reportIn } from '../../state/dataset/findings.ts'
 import { numbered, ownFiles, testsOf } from '../../state/dataset/selectors.ts'
-import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
+import { useDataset, useRowOrder, useScan, useSelection } from '../../state/hooks/dataset.ts'
 import { useTarget } from '../../state/hooks/rules.ts'
 import styles from './rules.module.css'
-
-const EPISODE_FIELD = 'episode_index'
 
 /** Rows that can be chosen by name, where the data set has such. */
 function useNamedRows(): { key: string; label: string; rows: () => Promise<Selector | null> }[] {
   const { source, info, fields, selection, rowOrder, call } = useDataset()
   const query = useRowOrder((state) => state.query)
   const listed = useRowOrder((state) => state.order?.length ?? 0)
+  const column = useSelection((state) => state.column)
+  const findings = useScan((state) => reportIn(state, source.member.name, column)?.findings) ?? []
   const episode = fields.find(({ name }) => name === EPISODE_FIELD)
   const own = ownFiles(source)
   const shownRow = (): number => selection.getState().row
@@ -29,6 +31,14 @@ function useNamedRows(): { key: string; label: string; rows: () => Promise<Selec
         return where ? { where, ...own } : numbered(source, rangesOfRows((await rowOrder.filteredRows()) ?? []))
       },
     },
+    ...findings.map(
+      ({ title, rows }) =>
+        rows && {
+          key: `finding ${title}`,
+          label: `${plural(rows.length, 'row')}: ${title}`,
+          rows: async () => numbered(source, rangesOfRows(rows)),
+        },
+    ),
     episode && {
       key: 'episode',
       label: 'this episode',
@@ -43,7 +53,7 @@ function useNamedRows(): { key: string; label: string; rows: () => Promise<Selec
       rows: async () => ({ in: [literalPattern(await call('fileOfRow', { row: shownRow() }))] }),
     },
     familyOf(source).length > 1 && { key: 'split', label: 'this split', rows: async () => own },
-  ].filter((choice) => typeof choice === 'object')
+  ].filter((choice) => !!choice)
 }
 
 /** Says, and chooses, which rows the editor's next edit is for. */

@@ -5,6 +5,7 @@ import type { Context } from '../../formats/context.ts'
 import { openWebSource } from '../../formats/sources/open.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import { datasetOf, type OfDataset } from '../datasets.ts'
+import { withPool } from '../pool.ts'
 
 /** As many as float32 holds. More would only lengthen the recipe. */
 const DIGITS = 7
@@ -18,11 +19,13 @@ export async function meanAndDeviation(
   const { scanCollection } = await import('../../jobs/scan/scan.ts')
   const dataset = datasetOf(request)
   const edits = request.edits.filter((edit) => edit.column === column)
-  const scan = await scanCollection(
-    { members: [member], options: dataset.options, depth: 'statistics', columns: [column], edits },
-    { openSource: openWebSource },
-    context,
-    { opened: new Map([[member.name, dataset]]) },
+  const scan = await withPool((executor) =>
+    scanCollection(
+      { members: [member], options: dataset.options, depth: 'statistics', columns: [column], edits },
+      { openSource: openWebSource, executor },
+      context,
+      { opened: new Map([[member.name, dataset]]) },
+    ),
   )
   const { statistics } = scan.report().datasets[0].columns[0]
   if (statistics.count === 0) throw new UserError(`"${column}" has no finite value to measure`)

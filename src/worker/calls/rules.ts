@@ -1,7 +1,8 @@
-import type { RowRanges } from '../../core/recipe/ranges.ts'
+import { rangesWithin, type RowRanges, unite } from '../../core/recipe/ranges.ts'
 import type { Selector } from '../../core/recipe/recipe.ts'
 import type { Context } from '../../formats/context.ts'
 import { datasetOf, type OfDataset } from '../datasets.ts'
+import { type OfScan, sessionOf } from '../scans.ts'
 
 export async function rowsPicked(request: OfDataset & { selector: Selector }, context: Context): Promise<RowRanges> {
   return (await import('../../jobs/rules/bind.ts')).pickRows(datasetOf(request), request.selector, context)
@@ -10,4 +11,28 @@ export async function rowsPicked(request: OfDataset & { selector: Selector }, co
 /** The name of the file that holds a row. */
 export async function fileOfRow(request: OfDataset & { row: number }): Promise<string> {
   return datasetOf(request).shards.findLast(({ firstRow }) => firstRow <= request.row)!.location.name
+}
+
+/** Each list of rows with all the others of their episodes. */
+export async function wholeEpisodes(
+  request: OfScan & { lists: { member: string; rows: RowRanges }[] },
+  context: Context,
+): Promise<RowRanges[]> {
+  const [session, { readEpisodes }] = await Promise.all([sessionOf(request), import('../../jobs/export/episodes.ts')])
+  const widened: RowRanges[] = []
+  for (const { member, rows } of request.lists) {
+    const all = (await readEpisodes(await session.view(member, [], context), context)) ?? []
+    const hit = new Set(
+      all.filter(({ start, end }) => rangesWithin(rows, start, end).length > 0).map(({ number }) => number),
+    )
+    // A row with no episode number is in no episode.
+    hit.delete(NaN)
+    widened.push(
+      unite(
+        rows,
+        all.flatMap(({ number, start, end }) => (hit.has(number) ? [start, end] : [])),
+      ),
+    )
+  }
+  return widened
 }

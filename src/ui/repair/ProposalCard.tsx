@@ -1,0 +1,84 @@
+import { ArrowRight } from 'lucide-react'
+import { type ReactNode, useId } from 'react'
+import { recipeToFlags } from '../../core/recipe/flags.ts'
+import { countRows, rangesWithin } from '../../core/recipe/ranges.ts'
+import { formatCount, plural } from '../../core/text/format.ts'
+import type { Picture } from '../../jobs/overview/exhibits.ts'
+import { beforeAndAfter } from '../../state/dataset/before-after.ts'
+import type { Proposal } from '../../state/dataset/repair.ts'
+import { describeSelector } from '../../state/dataset/selectors.ts'
+import { useDataset, useScan } from '../../state/hooks/dataset.ts'
+import { ExhibitPicture } from '../findings/ExhibitPicture.tsx'
+import { labelOf } from '../findings/exhibits.ts'
+import styles from './repair.module.css'
+
+const SIZE = 96
+const RULES_SHOWN = 3
+
+interface ProposalProps {
+  proposal: Proposal
+  isTicked: boolean
+  onTick: (isOn: boolean) => void
+}
+
+export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): ReactNode {
+  const { source, scan } = useDataset()
+  const { dataset, column, finding, fix, rows } = proposal
+  const summary = useScan(({ result }) => result!)
+  const id = useId()
+  const canTick = fix !== null || rows.length > 0
+  const rules = fix?.rules ?? []
+  const pair = fix && beforeAndAfter(summary, fix)
+  return (
+    <li className={styles.card} data-ticked={isTicked}>
+      {canTick && (
+        <input id={id} type="checkbox" checked={isTicked} onChange={({ target }) => onTick(target.checked)} />
+      )}
+      <div>
+        <label htmlFor={id}>
+          <b>
+            {rows.length > 0 && `Leave out ${plural(countRows(rows), 'row')}: `}
+            {finding.title}
+          </b>{' '}
+          <span className="muted">
+            {column}
+            {scan.members.length > 1 && ` · ${labelOf(dataset, scan.members)}`}
+          </span>
+        </label>
+        <p>{finding.message}</p>
+        {rules.slice(0, RULES_SHOWN).map((rule, index) => (
+          <p key={index} className={styles.rule}>
+            <span>{describeSelector(source, rule.rows)}</span> <code>{recipeToFlags(rule.recipe).join(' ')}</code>
+          </p>
+        ))}
+        {rules.length > RULES_SHOWN && <p>and {plural(rules.length - RULES_SHOWN, 'more rule')}</p>}
+      </div>
+      {pair && (
+        <div className={styles.pictures}>
+          <Captioned picture={pair[0]} caption={`Row ${formatCount(pair[0].row)} before`} />
+          <ArrowRight />
+          <Captioned picture={pair[1]} caption="After" />
+        </div>
+      )}
+      {rows.length > 0 && (
+        <div className={styles.pictures}>
+          {rangesWithin(rows)
+            .flatMap(([start, end]) => (end - start > 1 ? [start, start + 1] : start))
+            .slice(0, 2)
+            .map((row) => (
+              <Captioned key={row} picture={{ dataset, column, row }} caption={`Row ${formatCount(row)}`} />
+            ))}
+        </div>
+      )}
+    </li>
+  )
+}
+
+function Captioned({ picture, caption }: { picture: Picture; caption: string }): ReactNode {
+  return (
+    <figure>
+      <ExhibitPicture picture={picture} size={SIZE} />
+      <figcaption>{caption}</figcaption>
+    </figure>
+  )
+}
