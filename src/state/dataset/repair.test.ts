@@ -71,3 +71,15 @@ test('a fix is not applied twice', async () => {
   const ticked = (await proposals()).filter(isProposed)
   expect([await repair(dataset, ticked), await repair(dataset, ticked)]).toEqual([true, false])
 })
+
+test('a check that starts as a first answer arrives is not taken for cancelled', async () => {
+  const tab = await openTab()
+  const release = tab.worker.hold('summarise')
+  await tab.drop(blobAt('data.arrow', withNaN().files['data.arrow']))
+  const { scan } = tab.current
+  const isRead = new Promise((resolve) => {
+    const stop = scan.subscribe(({ result }) => result && (stop(), resolve(scan.checkEveryRow())))
+  })
+  release()
+  expect(await isRead).toBe(true)
+})

@@ -110,6 +110,8 @@ export function createScan({ call, activity }: Services, { id, source, info }: S
   }
 
   async function answerNext(signal: AbortSignal): Promise<void> {
+    // Whoever hears of one answer may start another run before this one goes on.
+    signal.throwIfAborted()
     const step = asks.slice(0, answered + 1)
     store.setState({ work: step.at(-1)!.extent })
     await ask(step, { signal })
@@ -124,7 +126,7 @@ export function createScan({ call, activity }: Services, { id, source, info }: S
       if (whole === 'wanted' && (await readWhole(signal))) answered = asks.length
       else if (asks.length > 0) await answerNext(signal)
       while (answered < asks.length) await answerNext(signal)
-      store.setState({ work: null })
+      if (!signal.aborted) store.setState({ work: null })
     } catch (error) {
       if (!signal.aborted) store.setState({ work: null, error: messageOf(error) })
     }
