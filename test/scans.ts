@@ -1,10 +1,21 @@
 import { openSource } from '../src/cli/open-source.ts'
-import type { Host } from '../src/jobs/pool/executor.ts'
-import { createTasks } from '../src/jobs/pool/tasks.ts'
+import { openCollection } from '../src/dataset/collection.ts'
+import type { Location } from '../src/formats/sources/source.ts'
+import type { ScanReport } from '../src/jobs/scan/report.ts'
+import { scanCollection, type ScanHost, type ScanRequest } from '../src/jobs/scan/scan.ts'
 
-/** Runs the pool's tasks on this thread, with their input and output copied as a worker would get and give them. */
-export function localHost(width = 1): Host {
-  const tasks = createTasks(openSource)
-  const run = async (name, input, context) => structuredClone(await tasks[name](structuredClone(input), context))
-  return { openSource, executor: { width, run } }
+export async function scanOf(
+  locations: Location[],
+  request: Partial<ScanRequest> = {},
+  host: ScanHost = { openSource },
+  context = {},
+) {
+  const { members } = await openCollection(locations, host, {})
+  return scanCollection({ members, options: {}, depth: 'findings', ...request }, host, context)
+}
+
+export function findingsIn({ datasets }: ScanReport) {
+  return datasets.flatMap(({ name: dataset, columns }) =>
+    columns.flatMap(({ name: column, findings }) => findings.map((finding) => ({ ...finding, dataset, column }))),
+  )
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { UserError } from '../core/errors.ts'
-import { openCollection } from '../dataset/collection.ts'
+import { apart, openCollection } from '../dataset/collection.ts'
 import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
 import { openMember } from '../dataset/open.ts'
 import { membersCalled } from '../jobs/export/conversion.ts'
@@ -43,7 +43,7 @@ export async function madeForInput(
     const members = options.dataset === undefined ? all : membersCalled(all, options.dataset)
     const datasets: Dataset[] = []
     try {
-      for (const member of members.filter(({ error }) => !error))
+      for (const member of members.flatMap(apart).filter(({ error }) => !error))
         datasets.push(await openMember(member, openOptionsOf(options), { openSource }, context))
       const named = edits.flatMap((edit) => {
         const holders = datasets.filter(({ info }) => namedColumns(info, edit.column).length > 0)

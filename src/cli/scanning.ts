@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.ts'
-import { openCollection } from '../dataset/collection.ts'
+import { apart, openCollection } from '../dataset/collection.ts'
 import type { OpenOptions } from '../dataset/dataset.ts'
 import type { TypedEdit } from '../jobs/export/edit-flags.ts'
 import type { Depth } from '../jobs/scan/plan.ts'
@@ -37,7 +37,7 @@ export async function scanTarget(
   return withContext((context) =>
     withHost(async (host) => {
       const { members } = await openCollection(await listLocations(target), host, context)
-      return scanCollection({ ...request, members }, host, context)
+      return scanCollection({ ...request, members: members.flatMap(apart) }, host, context)
     }),
   )
 }

@@ -5,7 +5,7 @@ import { UnknownFormatError } from '../formats/unknown-format.ts'
 import type { OpenOptions, Reader } from './dataset.ts'
 import { textReader } from './shards/declaration.ts'
 import { gapsAmong } from './shards/gaps.ts'
-import { errorAmong, groupFiles, nameOf } from './shards/grouping.ts'
+import { errorAmong, groupFiles, kindsAmong, nameOf } from './shards/grouping.ts'
 import { commonFolder, folderOf, inNaturalOrder, isClutter, isPlainlyNotData } from './shards/names.ts'
 import { placesOf } from './shards/places.ts'
 import { SourcePool } from './shards/source-pool.ts'
@@ -37,6 +37,16 @@ export interface Member {
   error: string | null
   /** They become `DatasetInfo.warnings`. */
   warnings?: string[]
+  /** Where the error is that shards store a tensor column differently: the shards of each kind. See `apart`. */
+  kinds?: Pick<Member, 'name' | 'shards'>[]
+  /** Set on one of those kinds: why it is not read together with the others. */
+  clash?: string
+}
+
+/** Shards that will not open together, as a data set for each kind, so that they can be compared and repaired. */
+export function apart(member: Member): Member[] {
+  const { kinds, error, ...rest } = member
+  return kinds?.map((kind) => ({ ...rest, ...kind, size: null, error: null, clash: error! })) ?? [member]
 }
 
 /** Among several data sets, each has the side files of its own folder and of those above it, with LeRobot's `meta`. */
@@ -67,6 +77,16 @@ export async function surveyCollection(
     const names = shards.map(({ name }) => name)
     const { name, config = null, split = null, error, warnings = [] } = places.get(shards[0])!
     const sum = (key: 'rows' | 'bytes'): number => surveys[index].reduce((total, survey) => total + survey[key], 0)
+    const kinds = (error ? null : kindsAmong(files))?.map((kind) => {
+      const own = kind.map(({ location }) => location)
+      return {
+        name: nameOf(
+          own.map((shard) => shard.name),
+          everyName,
+        ),
+        shards: own,
+      }
+    })
     return {
       name: name ?? nameOf(names, everyName),
       config,
@@ -76,6 +96,7 @@ export async function surveyCollection(
       size: { rows: sum('rows'), bytes: sum('bytes') },
       error: error ?? errorAmong(files),
       warnings: [...warnings, ...gapsAmong(names)],
+      ...(kinds && { kinds }),
     }
   })
   return { collection: { name: commonFolder(locations).slice(0, -1), members, sideFiles }, surveys }

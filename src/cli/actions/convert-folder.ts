@@ -40,7 +40,8 @@ export function withFolderPlan<T>(
 ): Promise<T> {
   return withContext((context) =>
     withHost(async (host) => {
-      const folder = await openFolder(locations, openOptionsOf(options), host, context)
+      const picksFiles = conversion.edits.some(({ rules = [] }) => rules.some(({ rows }) => rows.in))
+      const folder = await openFolder(locations, openOptionsOf(options), host, context, picksFiles)
       try {
         return await work(await planFolder(folder, conversion, host, context), host.executor, context)
       } finally {

@@ -1,3 +1,4 @@
+import { isEmptyRecipe } from '../recipe/flags.ts'
 import { permuted } from '../tensor/permutation.ts'
 import { elementCount, type Layout, type Run, sameItems, type TensorRun } from '../tensor/tensor.ts'
 import { formatShape } from '../text/format.ts'
@@ -12,6 +13,8 @@ import { layoutOf, recipeFor, signalOf } from './reading.ts'
 import { emptyRowTally, type Oddity, rowFindings, type RowTally } from './row-findings.ts'
 import type { Survey } from './survey.ts'
 import { isConstant, nonFiniteRows } from './values.ts'
+
+const NOT_FOR_MISFITS = ' The fix is for the usual rows: the odd ones may have to be left out for an export.'
 
 /** Holds rows to the standard that a survey set, as they stream by. */
 export class Examination {
@@ -83,7 +86,11 @@ export class Examination {
 
 /** Sums up the survey and the rows that were held to it. */
 export function diagnose(survey: Survey | null, tally: RowTally): Diagnosis {
-  const findings = problemsFirst([...(survey ? columnFindings(survey, tally.shapesVary) : []), ...rowFindings(tally)])
+  const hasMisfits = tally.odd.some(({ oddity }) => isEmptyRecipe(oddity.shown))
+  const whole = (survey ? columnFindings(survey, tally.shapesVary) : []).map((finding) =>
+    finding.fix && hasMisfits ? { ...finding, message: finding.message + NOT_FOR_MISFITS } : finding,
+  )
+  const findings = problemsFirst([...whole, ...rowFindings(tally)])
   if (!survey) return { layout: null, findings, candidates: [] }
   const { reading, row } = survey
   const candidates = (tally.shapesVary ? [] : reading.candidates).map((picture) => ({

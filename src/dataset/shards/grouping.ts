@@ -42,6 +42,19 @@ export function errorAmong(files: File[]): string | null {
   return null
 }
 
+/** Each kind's shards, where all are sound and differ only in how they store tensors; else null. */
+export function kindsAmong(files: File[]): Survey[][] | null {
+  if (!files.every(isSurvey)) return null
+  const kinds: Survey[][] = []
+  for (const survey of files) {
+    const clashes = kinds.map(([other]) => differenceOf(other.signature, survey.signature))
+    const isInTensors = ({ index }: { index: number }): boolean => survey.description.fields[index]?.tensors.length > 0
+    if (clashes.some((clash) => clash && !isInTensors(clash))) return null
+    if (!kinds[clashes.indexOf(null)]?.push(survey)) kinds.push([survey])
+  }
+  return kinds.length > 1 ? kinds : null
+}
+
 /** An empty marker such as _SUCCESS, or a file of another kind. */
 function isSideFile({ location, error }: Failure): boolean {
   return error instanceof NoContainerError && !containerOfName(location.name)

@@ -1,11 +1,13 @@
-import { copyFileSync, readFileSync } from 'node:fs'
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { inFolder } from '../../../test/cli.ts'
-import { using } from '../../../test/datasets.ts'
-import { localHost } from '../../../test/scans.ts'
+import { findingsIn, scanOf } from '../../../test/scans.ts'
 import { fixture, hasShared, shared } from '../../../test/paths.ts'
-import { checkColumn } from './check.ts'
+import { photo } from '../../../test/scenes.ts'
+import { arrowFile, storedRows } from '../../../test/tensor-files.ts'
+import { listLocations } from '../../cli/locations.ts'
+import { isProblem } from '../../core/doctor/finding.ts'
 import { spreadRanges } from './sample.ts'
 
 const INVERSE = fixture('corpus/pyarrow_inverse_permutation.arrow')
@@ -37,6 +39,51 @@ describe('the check command', () => {
     expect([second.status, JSON.parse(second.stdout).columns[0].findings]).toEqual([0, []])
   })
 
+  test('prints the keys that scripts read', () => {
+    const { stdout, stderr } = inFolder().run('check', fixture('../../public/samples/reshaped.parquet'), '--json')
+    const { columns, ...rest } = JSON.parse(stdout)
+    expect(rest).toEqual({ badColumns: [] })
+    expect(columns).toEqual([
+      {
+        name: 'image',
+        layout: { shape: [96, 128, 3], dimNames: ['H', 'W', 'C'], dtype: 'uint8' },
+        findings: [
+          {
+            kind: 'layout-mismatch',
+            severity: 'problem',
+            message: expect.any(String),
+            rows: null,
+            fix: ['--as', 'HWC'],
+          },
+        ],
+        candidates: [],
+        dataset: 'reshaped.parquet',
+        rows: expect.any(Number),
+        rowsRead: columns[0].rows,
+      },
+    ])
+    expect(stderr).toMatch(/^Read (\d+) of \1 rows and found 1 problem/)
+  })
+
+  test('mends a numbered shard of another dtype with a saved recipe, and with its flags', () => {
+    const { at, run } = inFolder()
+    const pixels = Uint8Array.from([0, 1, 2, 3, 4, 5].flatMap((seed) => photo(seed, 'HWC', [24, 32, 3])))
+    const file = (values) => arrowFile({ x: { values, shape: [24, 32, 3], names: 'HWC' } })
+    mkdirSync(at('in'))
+    for (const [shard, values] of [pixels, Float32Array.from(pixels, (level) => level / 255), pixels].entries())
+      writeFileSync(at(`in/train-0000${shard}-of-00003.arrow`), file(values))
+    const { status, stdout } = run('check', 'in', '--json', '--save-recipe', 'fix.json')
+    const [problem, ...more] = JSON.parse(stdout).columns.flatMap(({ findings }) => findings.filter(isProblem))
+    expect([status, problem.kind, more]).toEqual([1, 'parts-differ', []])
+    for (const [out, ...flags] of [
+      ['a/', '--recipe', 'fix.json'],
+      ['b/', '--column', 'x', ...problem.fix],
+    ]) {
+      expect(run('convert', 'in', out, ...flags).status).toBe(0)
+      expect(storedRows(readFileSync(at(`${out}train-00001-of-00003.arrow`)), 'x').flat()).toEqual([...pixels])
+    }
+  })
+
   test('says how many rows it read', () => {
     const { status, stdout } = inFolder().run('check', fixture('corpus/fixed_permuted.parquet'), '--sample', '2')
     expect(status).toBe(0)
@@ -65,18 +112,14 @@ describe.each([
   ['fixture', fixture('corpus'), true],
   ['shared', shared('corpus/files'), hasShared],
 ])('the %s corpus', (_, folder, isThere) => {
-  test.skipIf(!isThere)('has no layout problem but the inverted permutation', async () => {
+  test.skipIf(!isThere)('has no problem but NaN and the inverted permutation', async () => {
     const entries = JSON.parse(readFileSync(`${folder}/manifest.json`, 'utf8'))
     const alarms: string[] = []
     for (const { file, columns = [] } of entries) {
-      if (columns.length === 0 || file.includes('inverse_permutation')) continue
-      await using(`${folder}/${file}`, {}, async (dataset) => {
-        for (const { name } of columns) {
-          const { findings } = await checkColumn(dataset, name, localHost(), {})
-          const wrong = findings.filter(({ kind }) => /mismatch|odd|inverse|invalid/.test(kind))
-          alarms.push(...wrong.map(({ message }) => `${file} ${name}: ${message}`))
-        }
-      })
+      if (columns.length === 0 || file.startsWith('bad_') || file.includes('inverse_permutation')) continue
+      const { datasets } = (await scanOf(await listLocations(`${folder}/${file}`))).report()
+      const problems = findingsIn({ datasets }).filter((found) => isProblem(found) && found.kind !== 'non-finite')
+      alarms.push(...problems.map(({ column, message }) => `${file} ${column}: ${message}`))
     }
     expect(alarms).toEqual([])
   })

@@ -4,7 +4,6 @@ import type { Run } from '../../core/tensor/tensor.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import type { ColumnReport } from './report.ts'
-import type { ScanHost } from './scan.ts'
 import { rowsWithin, sampled, SURVEY } from './sample.ts'
 
 export type { ColumnReport }
@@ -12,24 +11,6 @@ export type { ColumnReport }
 const MiB = 2 ** 20
 /** What the page reads unasked: all of a small data set, else only its first rows, which need no search. */
 const GLIMPSE = { wholeBytes: 32 * MiB, wholeRows: 256, bytes: MiB, rows: 64 }
-
-/** Every row of one column of a data set that is open. */
-export async function checkColumn(
-  dataset: Dataset,
-  name: string,
-  host: ScanHost,
-  context: Context,
-): Promise<ColumnReport> {
-  const { scanCollection } = await import('./scan.ts')
-  const { info, options, sideFiles } = dataset
-  const shards = dataset.shards.map(({ location }) => location)
-  const member = { name: info.name, config: null, split: null, shards, sideFiles, size: null, error: null }
-  const opened = new Map([[info.name, dataset]])
-  const scan = await scanCollection({ members: [member], options, depth: 'findings', columns: [name] }, host, context, {
-    opened,
-  })
-  return scan.report().datasets[0].columns[0]
-}
 
 /** A quick look at the layout and the first rows of a column that has just been opened. */
 export async function glimpseColumn(dataset: Dataset, name: string, context: Context): Promise<ColumnReport> {

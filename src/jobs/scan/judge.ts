@@ -18,6 +18,8 @@ import type { ColumnOverview, DatasetReport, ScanReport } from './report.ts'
 export interface DatasetPass {
   /** Without `columns`, which are worked out from the rest. */
   report: DatasetReport
+  /** Why it is not read together with the other shards of its data set. */
+  clash?: string
   /** The columns that were asked for, with the dtypes that they declare. */
   asked: Map<string, DType>
   /** Whether others were left out on purpose. */
@@ -111,6 +113,14 @@ export function reportOn(datasets: DatasetPass[], reference?: Reference): ScanRe
     }))
     return { ...report, columns: [...columns, ...lacking] }
   })
+  // Shards that cannot be read together are never passed in silence.
+  for (const [index, { clash }] of datasets.entries()) {
+    const kin = reports.filter((_, other) => clash && datasets[other].clash === clash)
+    const isTold = kin.some(({ columns }) =>
+      columns.some(({ findings }) => findings.some(({ kind }) => kind === 'parts-differ')),
+    )
+    if (kin[0] === reports[index] && !isTold) reports[index].error ??= clash!
+  }
   return { datasets: reports }
 }
 

@@ -52,10 +52,10 @@ export interface Scan {
   edits: ColumnEdit[]
 }
 
-function unopened({ name, config, split, size }: Member): DatasetPass {
+function unopened({ name, config, split, size, clash }: Member): DatasetPass {
   const none = { files: [], columnNames: [], columns: [], badColumns: [], warnings: [], error: null }
   const report: DatasetReport = { name, config, split, rows: size?.rows ?? 0, ...none }
-  return { report, asked: new Map(), isNarrowed: false, isArrays: false, passes: new Map(), declarations: [] }
+  return { report, clash, asked: new Map(), isNarrowed: false, isArrays: false, passes: new Map(), declarations: [] }
 }
 
 function sampleSize({ rows, bytes }: DatasetInfo, sample: ScanRequest['sample']): number {

@@ -192,7 +192,7 @@ export function mending(found: Difference[], own: Profile, theirs: Profile): Rec
 /** "are float32 and from 0 to 255, where those of `others` are uint8 and from 0 to 1". */
 export function describeDifferences(found: Difference[], others: string): string {
   const told = found.filter(({ theirs }) => theirs)
-  const list = (side: 'own' | 'theirs'): string => told.map((one) => one[side]).join(', and ')
+  const list = (side: 'own' | 'theirs'): string => told.map((one) => one[side]).join(' and ')
   const swap = `have the colours of ${others} only once red and blue are swapped, so one side is BGR`
   return [
     ...(told.length > 0 ? [`are ${list('own')}, where those of ${others} are ${list('theirs')}`] : []),

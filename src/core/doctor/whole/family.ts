@@ -70,7 +70,7 @@ export function judgeFamily(family: Judged[]): void {
       own.findings.push(
         finding({
           kind: 'parts-differ',
-          title: 'This split differs from the rest',
+          title: 'This part differs from the rest',
           message: `The values in ${names[1]} ${describeDifferences(unlike.differences, names[0])}.`,
           repairs: unlike.recipe ? [{ recipe: unlike.recipe }] : [],
           evidence: sideBySide(unlike, [own.column, own.profile!], [usual.column, usual.profile!], names),

@@ -9,6 +9,9 @@ import { best, finding, groupBy, type Scanned, shown } from './scanned.ts'
 import { isNamedAsMask } from './standard.ts'
 import { judgeTurns, type MaskRow } from './turns.ts'
 
+/** One or two outlines can follow some edge by chance. */
+const FEWEST_UNNAMED_ROWS = 8
+
 /** A mask's rows against one column of pictures: `OUTLINE_LENGTH` numbers for each entry of the mask's figures. */
 export interface Outlines {
   picture: string
@@ -78,7 +81,8 @@ export function misaligned(
   const own = best(judged, (one) => (one.followsEdges ? one.lead : 0) + sameSized(one) / (1 + one.rows.length))
   const { picture, rows, turned, isEveryRow, followsEdges } = own
   // A grid of whole numbers beside a picture may be anything, such as a map.
-  if (!followsEdges && !isNamedAsMask(mask.name)) return []
+  const outlined = rows.filter(({ points }) => points > 0).length
+  if (isNamedAsMask(mask.name) ? outlined === 0 : !followsEdges || outlined < FEWEST_UNNAMED_ROWS) return []
 
   const findings: Finding[] = []
   if (turned.length > 0) {

@@ -1,4 +1,4 @@
-import { openCollection } from '../../../dataset/collection.ts'
+import { apart, openCollection } from '../../../dataset/collection.ts'
 import type { OpenOptions, Reader } from '../../../dataset/dataset.ts'
 import { openMember } from '../../../dataset/open.ts'
 import { inNaturalOrder } from '../../../dataset/shards/names.ts'
@@ -15,11 +15,13 @@ export interface OpenFolder {
   close(): Promise<void>
 }
 
+/** With `takesApart`, shards that differ are opened all the same, for rules that may bring them together. */
 export async function openFolder(
   locations: Location[],
   options: OpenOptions,
   host: Reader,
   context: Context,
+  takesApart = false,
 ): Promise<OpenFolder> {
   const members: NamedDataset[] = []
   const close = async (): Promise<void> => {
@@ -29,7 +31,7 @@ export async function openFolder(
     const collection = await openCollection(locations, host, context)
     const robots = await findRobots(locations, host, context)
     const others = new Set(collection.sideFiles)
-    for (const member of collection.members) {
+    for (const member of takesApart ? collection.members.flatMap(apart) : collection.members) {
       if (isRobotMetadata(member.shards[0].name, robots)) for (const shard of member.shards) others.add(shard)
       else members.push({ ...member, dataset: await openMember(member, options, host, context) })
     }
