@@ -5,12 +5,12 @@ import { messageOf } from '../../core/errors.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { shownRecipe, shownRules } from '../../state/dataset/edits.ts'
 import { commandOf } from '../../state/dataset/export-order.ts'
+import { rowCode } from '../../state/dataset/row-code.ts'
 import { useDataset, useEdits, useInfo, useSelection } from '../../state/hooks/dataset.ts'
 import { useRowRules } from '../../state/hooks/rules.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
 import styles from './RecipeCode.module.css'
-import { rowCode } from './row-code.ts'
 
 const LABELS: Record<Library | 'command', string> = {
   command: 'Command',

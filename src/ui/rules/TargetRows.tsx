@@ -2,7 +2,9 @@ import { type ReactNode, useState } from 'react'
 import { useStore } from 'zustand'
 import { countRows, hasRow } from '../../core/recipe/ranges.ts'
 import type { Selector } from '../../core/recipe/recipe.ts'
-import { formatCount, plural } from '../../core/text/format.ts'
+import { permuted } from '../../core/tensor/permutation.ts'
+import { elementCount, sameItems } from '../../core/tensor/tensor.ts'
+import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import { familyOf } from '../../state/app/source.ts'
 import { filesText, ownFiles, rowsText } from '../../state/dataset/selectors.ts'
 import { useDataset, useSelection } from '../../state/hooks/dataset.ts'
@@ -41,7 +43,7 @@ function ChosenRows({ rows }: { rows: Selector }): ReactNode {
         <Reach rows={rows} />
         <LeaveOutButton dataset={source.member.name} rows={picked?.ranges ?? []} isBrief />
       </div>
-      <OtherType />
+      <Misfit rows={rows} />
     </div>
   )
 }
@@ -96,16 +98,30 @@ function Reach({ rows }: { rows: Selector }): ReactNode {
   )
 }
 
-/** A column has one dtype, and an export would refuse two. */
-function OtherType(): ReactNode {
+/** A column has one dtype, and often one shape. An export would refuse rows of another. */
+function Misfit({ rows }: { rows: Selector }): ReactNode {
   const { info, editor } = useDataset()
   const { draft } = useStore(editor)
-  const ranges = usePicked(useTarget((state) => state.rows))?.ranges
-  const [from, to] = [draft?.form.layout.dtype, draft?.plan?.output.dtype]
-  if (!to || from === to || !ranges || countRows(ranges) === info.rows) return null
+  const ranges = usePicked(rows)?.ranges
+  const column = useSelection((state) => state.column)
+  const hasOneShape = Boolean(info.columns.find(({ name }) => name === column)?.shape)
+  if (!draft?.plan || !ranges || countRows(ranges) === info.rows) return null
+  const { dtype, shape, permutation } = draft.form.layout
+  const after = draft.plan.logical.shape
+  // A flat row stays flat.
+  const keepsShape = sameItems(permuted(shape, permutation), shape.length === 1 ? [elementCount(after)] : after)
+  if (draft.plan.output.dtype !== dtype)
+    return (
+      <Notice tone="warning">
+        These rows become {draft.plan.output.dtype}. If the others are {dtype}, cast them to that under Crop and type.
+      </Notice>
+    )
   return (
-    <Notice tone="warning">
-      These rows go from {from} to {to}. Unless the others are {to} too, cast them under Crop and type.
-    </Notice>
+    hasOneShape &&
+    !keepsShape && (
+      <Notice tone="warning">
+        These rows become {formatShape(after)}. If the others are not, export the column with a variable shape.
+      </Notice>
+    )
   )
 }
