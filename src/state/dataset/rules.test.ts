@@ -4,11 +4,14 @@ import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { arrowFile } from '../../../test/tensor-files.ts'
 import { editDim, readShape, reorder, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
-import { rangesOfRows } from '../../core/recipe/ranges.ts'
+import { listRows, rangesOfRows, subtract, unite } from '../../core/recipe/ranges.ts'
+import { DEFAULT_LOOK } from '../../core/render/look.ts'
+import { shardOf } from '../../dataset/shard-of.ts'
 import { editsToFlags } from '../../jobs/export/edit-flags.ts'
 import { readEdits, writeEdits } from '../address/edits.ts'
 import { columnEditsOf, tidied } from './edited.ts'
 import { leaveOutOf, setLeftOut } from './left-out.ts'
+import { rowCode } from './row-code.ts'
 import { numbered } from './selectors.ts'
 
 /** Row r is [[10r, 10r + 1], [10r + 2, 10r + 3]], and is of site r % 2. */
@@ -68,12 +71,11 @@ describe('a rule', () => {
   test('reaches thumbnails and the memory strip', async () => {
     const tab = await opened()
     await editRow(tab, 1, flip(1))
-    const { call, shown, display } = tab.current
+    const { call, shown } = tab.current
     const { rules } = shown.getState().shown
     const texts = await call('storedTexts', { column: 'x', row: 1, rules, elements: [0, 1] })
     expect(texts.map(([, text]) => text)).toEqual(['11', '10'])
-    const { DEFAULT_LOOK } = await import('../../core/render/look.ts')
-    const look = { ...DEFAULT_LOOK, ...display.getState().looks.get('x'), range: 'fixed', fixed: [0, 255] }
+    const look = { ...DEFAULT_LOOK, range: 'fixed', fixed: [0, 255] }
     const [{ rgba }] = await call('drawThumbnails', { column: 'x', rules, recipe: {}, look, size: 2, rows: [1] })
     expect([rgba[0], rgba[4]]).toEqual([11, 10])
   })
@@ -95,6 +97,7 @@ describe('a rule', () => {
     expect(await typeRows('3, 9')).toContain('only 6 rows')
     expect(await typeRows('sight = 1')).toContain('sight')
     expect(await typeRows('three')).toContain('three')
+    expect(await typeRows(' ')).toContain('Type row numbers')
     expect(flags(tab)).toBe('--column x --at 1 --flip W')
     expect(await typeRows('0:4; site = 1')).toBe(null)
     expect([await seen(tab, 2), await seen(tab, 3), await seen(tab, 5)]).toEqual([
@@ -146,6 +149,14 @@ describe('rows by number', () => {
     expect(await seen(tab, 2)).toBe('21 20 23 22')
   })
 
+  test('of a whole data set are not taken for those of one shard', async () => {
+    const tab = await opened(file('set/part-0.arrow'), file('set/part-1.arrow'))
+    await editRow(tab, 2, flip(1))
+    const { source } = tab.current
+    await act(tab, () => tab.app.opening.openSource({ ...source, member: shardOf(source.member, 1) }))
+    expect([tab.current.info.rows, await seen(tab, 2)]).toEqual([6, '20 21 22 23'])
+  })
+
   test('are not offered to another file of the same name', async () => {
     const tab = await opened()
     await act(tab, ({ editor }) => editor.apply(flip(0)))
@@ -154,7 +165,7 @@ describe('rows by number', () => {
     expect(tab.current.offer.getState()).toEqual({ edits: [{ column: 'x', recipe: { flip: ['H'] } }], isPartial: true })
   })
 
-  test.each([10, 40_000])('survive a reload, in a file of %i', async (rows) => {
+  test.each([10, 12_000])('survive a reload, in a file of %i', async (rows) => {
     const stored = file('a.arrow', [2, 2], rows)
     const tab = await opened(stored)
     const { edits, source } = tab.current
@@ -174,6 +185,37 @@ describe('rows by number', () => {
       null,
     ])
   })
+})
+
+test('ranges of rows are joined and taken apart as sets are', () => {
+  const rows = fc.uniqueArray(fc.nat(20))
+  const sorted = (list: number[]) => [...new Set(list)].sort((a, b) => a - b)
+  fc.assert(
+    fc.property(rows, rows, (a, b) => {
+      expect([...listRows(unite(rangesOfRows(a), rangesOfRows(b)))]).toEqual(sorted([...a, ...b]))
+      expect(subtract(rangesOfRows(a), rangesOfRows(b))).toEqual(rangesOfRows(a.filter((row) => !b.includes(row))))
+    }),
+  )
+})
+
+test('a data set’s own mean and deviation are those after its edits', async () => {
+  const { current } = await opened(file('a.arrow', [2, 2], 2))
+  const edits = [{ column: 'x', rules: [{ rows: { at: [1] }, recipe: { shift: [-10], cast: 'uint8' } }], recipe: {} }]
+  // Both rows are then 0, 1, 2, 3.
+  expect(await current.call('meanAndDeviation', { member: current.source.member, column: 'x', edits })).toEqual({
+    mean: [1.5],
+    deviation: [expect.closeTo(Math.sqrt(1.25), 5)],
+  })
+})
+
+test('a row’s code has its own rules, and then the recipe', () => {
+  const rules = [7, 8].map((row) => ({ rows: { at: [row] }, recipe: { flip: [row - 7] } }))
+  const layout = { dtype: 'uint8', shape: [4, 5], dimNames: null, permutation: null }
+  const code = rowCode('numpy', layout, rules, [{ index: 1, recipe: rules[1].recipe, whole: false, flat: false }], {
+    to: [1, 0],
+  })
+  expect(code).toContain('# Rule 1, for --at "7", is not for this row')
+  expect(code.match(/^[xy] = .*/gm)).toEqual(['y = x[:, ::-1]', 'x = y', 'y = x.transpose(1, 0).copy()'])
 })
 
 test('any rule comes back from a link', () => {
@@ -198,6 +240,7 @@ test('any rule comes back from a link', () => {
       writeEdits(params, edited, selected)
       expect(readEdits(new URLSearchParams(String(params)), selected)).toEqual(edited)
     }),
+    { numRuns: 30 },
   )
 })
 

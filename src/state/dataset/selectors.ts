@@ -1,3 +1,4 @@
+import { UserError } from '../../core/errors.ts'
 import { partsText } from '../../core/recipe/flags.ts'
 import { parseParts, QUOTED } from '../../core/recipe/parse.ts'
 import { partsOfRanges, type RowRanges } from '../../core/recipe/ranges.ts'
@@ -49,6 +50,8 @@ const CLAUSE = new RegExp(`(?:${QUOTED}|[^;])+`, 'g')
 /** `before` with the typed numbers and tests. Numbers always mean one data set, so they never go without its files. */
 export function withTypedRows(source: Source, before: Selector, text: string): Selector {
   const clauses = (text.match(CLAUSE) ?? []).filter((clause) => clause.trim() !== '')
+  // No text would mean every row, which is far from a few.
+  if (clauses.length === 0 && before.at) throw new UserError('Type row numbers, as 7,33, or a test, as site=B')
   const isTest = (clause: string): boolean => /[=<>≠≤≥]/.test(clause)
   const at = clauses.filter((clause) => !isTest(clause)).flatMap(parseParts)
   const where = clauses.filter(isTest).map(parseCondition)

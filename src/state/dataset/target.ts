@@ -2,13 +2,14 @@ import { createStore } from 'zustand/vanilla'
 import { messageOf } from '../../core/errors.ts'
 import { hasRow, type RowRanges, subtract, unite } from '../../core/recipe/ranges.ts'
 import type { Rule, Selector } from '../../core/recipe/recipe.ts'
+import { familyOf } from '../app/source.ts'
 import type { Watched } from '../store.ts'
 import { appliedRules } from './edited.ts'
 import type { Edits } from './edits.ts'
 import type { Reach } from './reach.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
-import { keyOfSelector, numbered, rowsText, withTypedRows } from './selectors.ts'
+import { keyOfSelector, numbered, ownFiles, rowsText, withTypedRows } from './selectors.ts'
 
 export interface TargetState {
   /** The rows that the editor's next edit is for. Null is the plain recipe, for all of them. */
@@ -89,10 +90,16 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
     })
   }
 
+  /** A saved recipe or a fix may spell this data set's files in another way. */
+  function isOnlyHere(rows: Selector): boolean {
+    if (keyOfSelector({ in: rows.in }) === keyOfSelector(ownFiles(source))) return true
+    return Boolean(reach.picked(rows)?.ranges.length) && (rows.in !== undefined || familyOf(source).length === 1)
+  }
+
   /** Only rows that are listed by number, in this data set, can be added to by a click. */
   function followClicks(): void {
     const { rows } = store.getState()
-    const isListed = rows?.at && keyOfSelector({ ...rows, at: [] }) === keyOfSelector(numbered(source, []))
+    const isListed = rows?.at && !rows.where && isOnlyHere(rows)
     store.setState({ ...(!isListed && { rows: numbered(source, []), nth: null }), follows: 'clicks' })
   }
 
