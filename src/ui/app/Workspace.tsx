@@ -1,6 +1,6 @@
-import { type ReactNode, useEffect } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
-import { DatasetContext, useDataset, useInfo } from '../../state/hooks/dataset.ts'
+import { DatasetContext, useDataset, useInfo, useOverview } from '../../state/hooks/dataset.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ExportButton } from '../export/ExportButton.tsx'
@@ -10,6 +10,7 @@ import { Findings } from '../findings/Findings.tsx'
 import { Header } from '../header/Header.tsx'
 import { LayoutPanel } from '../layout/LayoutPanel.tsx'
 import { MemoryStrip } from '../memory/MemoryStrip.tsx'
+import { OverviewButton } from '../overview/OverviewButton.tsx'
 import { Rows } from '../rows/Rows.tsx'
 import { ShapeCounts } from '../rows/ShapeCounts.tsx'
 import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
@@ -18,22 +19,46 @@ import { Notices } from './Notices.tsx'
 import { Panel } from './Panel.tsx'
 import styles from './Workspace.module.css'
 
+const Overview = lazy(async () => ({ default: (await import('../overview/Overview.tsx')).Overview }))
+
 export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
-  const { columns, rows } = dataset.info
   return (
     <DatasetContext value={dataset}>
-      {columns.length > 0 && rows > 0 ? <TensorWorkspace /> : <TableWorkspace />}
+      <Screen />
     </DatasetContext>
   )
 }
 
-function TensorWorkspace(): ReactNode {
+function Screen(): ReactNode {
+  const { columns, rows } = useInfo()
+  const isOverview = useOverview((state) => state.isOpen)
+  const hasTensors = columns.length > 0 && rows > 0
+  const Panels = isOverview ? OverviewPanel : hasTensors ? TensorPanels : TablePanels
   return (
-    <div className={styles.workspace}>
+    <div className={`${styles.workspace} ${isOverview ? styles.overview : hasTensors ? '' : styles.tableOnly}`}>
       <Header>
-        <CheckButton />
+        {hasTensors && !isOverview && <CheckButton />}
+        <OverviewButton />
         <ExportButton />
       </Header>
+      <Panels />
+    </div>
+  )
+}
+
+function OverviewPanel(): ReactNode {
+  return (
+    <Panel name="The Overview">
+      <Suspense fallback={<main className={styles.centre} aria-busy />}>
+        <Overview />
+      </Suspense>
+    </Panel>
+  )
+}
+
+function TensorPanels(): ReactNode {
+  return (
+    <>
       <aside className={styles.left} aria-label="Columns and findings">
         <Panel name="The column list">
           <ColumnList />
@@ -64,21 +89,18 @@ function TensorWorkspace(): ReactNode {
           <DisplayPanel />
         </Panel>
       </aside>
-    </div>
+    </>
   )
 }
 
 /** For a data set with no tensor to show. */
-function TableWorkspace(): ReactNode {
+function TablePanels(): ReactNode {
   const { columns, badColumns } = useInfo()
   const { nothingToDraw } = useDataset().selection
   useEffect(nothingToDraw, [nothingToDraw])
   const readable = badColumns.length > 0 ? ' that can be read' : ''
   return (
-    <div className={`${styles.workspace} ${styles.tableOnly}`}>
-      <Header>
-        <ExportButton />
-      </Header>
+    <>
       {columns.length + badColumns.length > 0 && (
         <aside className={styles.left} aria-label="Columns">
           <ColumnList />
@@ -93,6 +115,6 @@ function TableWorkspace(): ReactNode {
         </Notice>
       </main>
       <Rows alone />
-    </div>
+    </>
   )
 }

@@ -1,17 +1,25 @@
 import { ListFilter, X } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
+import { measuredColumns } from '../../jobs/table/figures.ts'
 import { type RowFilter, takesValue } from '../../jobs/table/query.ts'
-import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
+import { useDataset, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { FilterForm } from './FilterForm.tsx'
 import styles from './Rows.module.css'
+import { figureFields } from './shown-fields.ts'
 
 /** The filters, and a chip for each thing that narrows or orders the rows. */
 export function QueryBar(): ReactNode {
   const { fields: all, rowOrder } = useDataset()
   const { queryRows } = rowOrder
-  const fields = all.filter(({ comparable }) => comparable)
-  const { filters, shape, only, sort } = useRowOrder((state) => state.query)
+  const query = useRowOrder((state) => state.query)
+  const { filters, shape, only, sort } = query
+  const column = useSelection((state) => state.column)
+  const measured = new Set([...(column === null ? [] : [column]), ...measuredColumns(query, all)])
+  const fields = [
+    ...all.filter(({ comparable }) => comparable),
+    ...[...measured].flatMap((name) => figureFields(name, all)),
+  ]
   const [editing, setEditing] = useState<number | null>(null)
   const button = useRef<HTMLButtonElement>(null)
   const add = (): void => setEditing(fields.length > 0 ? filters.length : null)

@@ -2,12 +2,13 @@ import { type Header, useTable } from '@tanstack/react-table'
 import { ArrowDown, ArrowUp } from 'lucide-react'
 import { type ReactNode, startTransition, useEffect, useId, useMemo, useRef } from 'react'
 import { formatCount } from '../../core/text/format.ts'
-import type { TableField } from '../../jobs/table/fields.ts'
 import { useDataset, useInfo, useListedRows, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { RowMarks, useMarksWidth } from '../rules/RowMarks.tsx'
 import { useRowClick } from '../rules/use-row-click.ts'
 import { NoRows } from './NoRows.tsx'
+import { MeasuredRows } from './RowFigures.tsx'
 import styles from './RowTable.module.css'
+import { type ShownField, useShownFields } from './shown-fields.ts'
 import { features, ROW_HEIGHT, type ShownRow, tableColumns } from './table-columns.tsx'
 import { useVirtualScroll } from './use-virtual-scroll.ts'
 
@@ -15,7 +16,7 @@ const HEAD_HEIGHT = 26
 
 export function RowTable(): ReactNode {
   const { select } = useDataset().selection
-  const fields = useDataset().fields
+  const { fields, measured } = useShownFields()
   const onRowClick = useRowClick()
   const numberWidth = Math.max(formatCount(useInfo().rows).length * 7.5 + 22, 48) + useMarksWidth()
   const { count, order, position: selected } = useListedRows()
@@ -35,6 +36,7 @@ export function RowTable(): ReactNode {
   const headers = table.getLeafHeaders()
   const [from, to, skipped] = columnsInView(headers, scrollLeft, width)
   const id = useId()
+  const { rows } = table.getRowModel()
 
   return (
     <div className={styles.frame}>
@@ -63,38 +65,40 @@ export function RowTable(): ReactNode {
           className={styles.body}
           style={{ height: contentHeight, width: numberWidth + table.getTotalSize() }}
         >
-          {table.getRowModel().rows.map((tableRow) => {
-            const { row, position } = tableRow.original
-            const cells = tableRow.getAllCells().slice(from, to)
-            return (
-              <div
-                key={row}
-                id={`${id}${position}`}
-                role="row"
-                aria-rowindex={position + 2}
-                aria-selected={position === selected}
-                className={styles.row}
-                style={{ top: topOf(position), height: ROW_HEIGHT }}
-                onClick={(event) => onRowClick(row, event)}
-              >
-                <div role="rowheader" className={styles.number} style={{ width: numberWidth, marginRight: skipped }}>
-                  <RowMarks row={row} />
-                  {formatCount(row)}
-                </div>
-                {cells.map((cell, at) => (
-                  <div
-                    key={cell.id}
-                    role="gridcell"
-                    aria-colindex={from + at + 2}
-                    style={{ width: cell.column.getSize() }}
-                    onClick={() => fields[from + at].shows !== 'text' && select({ column: fields[from + at].name })}
-                  >
-                    <table.FlexRender cell={cell} />
+          <MeasuredRows column={measured} rows={rows.map(({ original }) => original.row)}>
+            {rows.map((tableRow) => {
+              const { row, position } = tableRow.original
+              const cells = tableRow.getAllCells().slice(from, to)
+              return (
+                <div
+                  key={row}
+                  id={`${id}${position}`}
+                  role="row"
+                  aria-rowindex={position + 2}
+                  aria-selected={position === selected}
+                  className={styles.row}
+                  style={{ top: topOf(position), height: ROW_HEIGHT }}
+                  onClick={(event) => onRowClick(row, event)}
+                >
+                  <div role="rowheader" className={styles.number} style={{ width: numberWidth, marginRight: skipped }}>
+                    <RowMarks row={row} />
+                    {formatCount(row)}
                   </div>
-                ))}
-              </div>
-            )
-          })}
+                  {cells.map((cell, at) => (
+                    <div
+                      key={cell.id}
+                      role="gridcell"
+                      aria-colindex={from + at + 2}
+                      style={{ width: cell.column.getSize() }}
+                      onClick={() => fields[from + at].shows !== 'text' && select({ column: fields[from + at].name })}
+                    >
+                      <table.FlexRender cell={cell} />
+                    </div>
+                  ))}
+                </div>
+              )
+            })}
+          </MeasuredRows>
         </div>
       </div>
       {count === 0 && <NoRows />}
@@ -103,7 +107,7 @@ export function RowTable(): ReactNode {
 }
 
 /** The worker sorts, so the table only shows the order and asks for another. */
-function useRowTable(fields: TableField[], order: Uint32Array | null, first: number, end: number) {
+function useRowTable(fields: ShownField[], order: Uint32Array | null, first: number, end: number) {
   const { queryRows } = useDataset().rowOrder
   const sort = useRowOrder(({ query }) => query.sort)
   const columns = useMemo(() => tableColumns(fields), [fields])
@@ -115,10 +119,10 @@ function useRowTable(fields: TableField[], order: Uint32Array | null, first: num
       })),
     [order, first, end],
   )
-  const sorting = useMemo(
-    () => (sort ? [{ id: String(fields.findIndex(({ name }) => name === sort.field)), desc: sort.descending }] : []),
-    [fields, sort],
-  )
+  const sorting = useMemo(() => {
+    const sorted = fields.find(({ name }) => name === sort?.field)
+    return sorted ? [{ id: String(sorted.holds), desc: sort!.descending }] : []
+  }, [fields, sort])
   return useTable({
     features,
     columns,
@@ -131,7 +135,8 @@ function useRowTable(fields: TableField[], order: Uint32Array | null, first: num
     state: { sorting },
     onSortingChange(change) {
       const [next] = typeof change === 'function' ? change(sorting) : change
-      void queryRows({ sort: next ? { field: fields[Number(next.id)].name, descending: next.desc } : null })
+      const sorted = fields.find(({ holds }) => String(holds) === next?.id)
+      void queryRows({ sort: sorted ? { field: sorted.name, descending: next.desc } : null })
     },
   })
 }
@@ -146,7 +151,7 @@ function columnsInView(headers: { getSize(): number }[], left: number, width: nu
   return [from, to, skipped]
 }
 
-function ColumnHead({ header, field }: { header: Header<typeof features, ShownRow>; field: TableField }): ReactNode {
+function ColumnHead({ header, field }: { header: Header<typeof features, ShownRow>; field: ShownField }): ReactNode {
   const { select } = useDataset().selection
   const isSelected = useSelection(({ column }) => field.shows !== 'text' && column === field.name)
   const sorted = header.column.getIsSorted()
@@ -166,7 +171,7 @@ function ColumnHead({ header, field }: { header: Header<typeof features, ShownRo
             : () => field.shows !== 'text' && select({ column: field.name })
         }
       >
-        <b>{field.name}</b> <small>{field.type}</small>
+        <b>{field.name}</b> <small>{typeof field.holds === 'number' && field.type}</small>
         {sorted && (sorted === 'asc' ? <ArrowUp /> : <ArrowDown />)}
       </button>
       <div className={styles.grip} onMouseDown={header.getResizeHandler()} onTouchStart={header.getResizeHandler()} />

@@ -3,11 +3,12 @@ import { type ReactNode, useRef } from 'react'
 import { useStore } from 'zustand'
 import { plural } from '../../core/text/format.ts'
 import { usePreference } from '../../state/hooks/app.ts'
-import { useDataset, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
+import { useDataset, useOverview, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Panel } from '../app/Panel.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { QueryBar } from './QueryBar.tsx'
+import { FiguresButton, STRIP_HEIGHT, StripBar } from './RowFigures.tsx'
 import styles from './Rows.module.css'
 import { RowStepper } from './RowStepper.tsx'
 import { RowTable } from './RowTable.tsx'
@@ -25,17 +26,23 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
   // Building the table would hold up the first picture.
   const ready = useSelection((state) => state.drawn)
   const height = Math.round(Math.min(chosenHeight ?? Math.max(innerHeight * 0.23, 168), innerHeight * MOST_OF_WINDOW))
+  const hasStrip = useOverview((state) => state.showsFigures) && !alone && !folded
   const toggle = (): void => setFolded(!folded)
   useShortcut({ keys: ['t'], label: 'Hide or show the row table', group: 'Rows and columns' }, toggle)
   const label = `${folded ? 'Show' : 'Hide'} the row table`
 
   return (
-    <section className={styles.rows} aria-label="Rows" style={alone || folded ? undefined : { height }}>
+    <section
+      className={styles.rows}
+      aria-label="Rows"
+      style={alone || folded ? undefined : { height: height + (hasStrip ? STRIP_HEIGHT : 0) }}
+    >
       {!alone && !folded && <Splitter height={height} />}
       <div className={styles.bar}>
         <RowStepper />
         <QueryBar />
         <RetryButton />
+        {!alone && !folded && <FiguresButton />}
         {!alone && (
           <button className="quiet icon" aria-label={label} title={`${label} (t)`} onClick={toggle}>
             {folded ? <PanelBottomOpen /> : <PanelBottomClose />}
@@ -47,6 +54,7 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
           <Notice tone="error">{error}</Notice>
         </div>
       )}
+      <Panel name="The strip of figures">{hasStrip && <StripBar />}</Panel>
       <Panel name="The row table">{ready && !folded && <RowTable />}</Panel>
     </section>
   )

@@ -5,9 +5,10 @@ import {
   rowSortingFeature,
   tableFeatures,
 } from '@tanstack/react-table'
-import type { TableField } from '../../jobs/table/fields.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
+import { FigureCell } from './RowFigures.tsx'
+import type { ShownField } from './shown-fields.ts'
 
 export const ROW_HEIGHT = 36
 
@@ -19,24 +20,28 @@ export interface ShownRow {
   position: number
 }
 
-/** A column's id is the index of its field, since names may repeat. */
-export function tableColumns(fields: TableField[]): ColumnDef<typeof features, ShownRow>[] {
-  return fields.map((field, index) => ({
-    id: String(index),
+/** A column's id is what it holds, since names may repeat. */
+export function tableColumns(fields: ShownField[]): ColumnDef<typeof features, ShownRow>[] {
+  return fields.map((field) => ({
+    id: String(field.holds),
     accessorFn: ({ row }) => row,
     enableSorting: field.comparable,
     size: initialWidth(field),
     minSize: 56,
-    cell: ({ row: { original } }) => (
-      <>
-        {field.shows !== 'text' && <Thumbnail column={field.name} row={original.row} size={ROW_HEIGHT - 4} />}
-        {field.shows !== 'picture' && <CellText field={index} row={original.row} />}
-      </>
-    ),
+    cell: ({ row: { original } }) =>
+      typeof field.holds === 'string' ? (
+        <FigureCell figure={field.holds} row={original.row} />
+      ) : (
+        <>
+          {field.shows !== 'text' && <Thumbnail column={field.name} row={original.row} size={ROW_HEIGHT - 4} />}
+          {field.shows !== 'picture' && <CellText field={field.holds} row={original.row} />}
+        </>
+      ),
   }))
 }
 
-function initialWidth({ name, type, shows }: TableField): number {
+function initialWidth({ name, type, shows, holds }: ShownField): number {
+  if (typeof holds === 'string') return Math.min(Math.max(104, name.length * 8 + 40), 200)
   const narrow = /^(u?int(8|16|32)|bool|float(16|32)|date)/.test(type)
   const content =
     shows === 'picture'
