@@ -58,8 +58,6 @@ export function decodeView(params: URLSearchParams, opened: Opened): { view: Sav
     overview: { isOpen: params.has('overview'), showsFigures: params.has('figures') },
   }
   if (params.has('cut'))
-    problems.push(
-      'Its rules or its rows to leave out were too many for a link. A saved recipe holds any number of rules',
-    )
+    problems.push('Its lists of rows were too long for a link. A saved recipe holds any number of rules')
   return { view, problems }
 }

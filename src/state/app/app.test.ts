@@ -3,6 +3,9 @@ import { describe, expect, test } from 'vitest'
 import { blobAt } from '../../../test/datasets.ts'
 import { openTab, pictures } from '../../../test/fake-shell.ts'
 import { sample } from '../../../test/paths.ts'
+import { UNEDITED } from '../dataset/edited.ts'
+import { defaultOptions } from '../dataset/export-options.ts'
+import { orderOf } from '../dataset/export-order.ts'
 import { OPEN_DATASETS } from './visits.ts'
 
 const REPAIR = { flip: [1] }
@@ -148,7 +151,8 @@ test('opening a file during an export asks, and the export goes on behind it', a
   const tab = await repaired(reshaped())
   const { exportRun } = tab.current
   const finish = tab.worker.hold('runExport')
-  const exported = exportRun.start({ edits: [], target: 'parquet' }, 'out.parquet', 1)
+  const order = orderOf(tab.current, defaultOptions(tab.current), { edited: UNEDITED, column: null, filtered: null })
+  const exported = exportRun.start({ ...order, output: 'out.parquet' }, 1)
   await tab.settle()
   await tab.drop(pictures('b.npy'))
   expect(tab.current.info.name).toBe('reshaped.parquet')
