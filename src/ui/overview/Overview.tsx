@@ -25,7 +25,9 @@ export function Overview(): ReactNode {
   const dataset = useDataset()
   const { result, isStale } = useScan((state) => state)
   const page = useRef<HTMLDivElement>(null)
-  useLayoutEffect(() => page.current!.scrollTo({ top: scrolled.get(dataset) }), [dataset])
+  useLayoutEffect(() => {
+    page.current!.scrollTop = scrolled.get(dataset) ?? 0
+  }, [dataset])
   useShortcut({ keys: ['Escape'], label: 'Close the Overview', group: 'Rows and columns' }, () =>
     dataset.overview.setState({ isOpen: false }),
   )
