@@ -9,6 +9,7 @@ import { browserArgs, findBrowser } from '../scripts/find-browser.js'
 
 const dist = resolve(process.env.STRIDESCOPE_DIST ?? 'dist')
 const cli = pathToFileURL(join(dist, 'cli/stridescope.js')).href
+const home = process.cwd()
 let runs = 0
 
 /** The command's entry runs again under each new address, and what it imports stays loaded.
@@ -20,7 +21,10 @@ async function command({ cwd, args }) {
   process.chdir(cwd)
   process.argv = [process.execPath, 'stridescope', ...args]
   process.exitCode = 0
-  await import(`${cli}?${++runs}`).finally(() => (process.stderr.write = write))
+  await import(`${cli}?${++runs}`).finally(() => {
+process.stderr.write = write
+process.chdir(home)
+})
   return { status: process.exitCode, stderr }
 }
 
@@ -33,7 +37,7 @@ async function startSite() {
   })
   const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
-  page.setDefaultTimeout(60_000)
+  page.setDefaultTimeout(15_000)
   page.on('dialog', (dialog) => void dialog.accept())
   return { page, url: server.resolvedUrls?.local[0] ?? '', close: () => Promise.all([browser.close(), server.close()]) }
 }

@@ -79,6 +79,15 @@ def test_configs_that_share_an_anchor_part_ways(convert, tmp_path):
     assert [len(load_with_datasets(tmp_path / "out", config, "test")["x"]) for config in SIZES] == [3, 4]
 
 
+@pytest.mark.parametrize("path", ["wide/train-*-of-00004.parquet", [f"wide/train-0000{n}-of-00004.parquet" for n in range(4)]])
+def test_shards_that_lose_all_their_rows_go(convert, tmp_path, path):
+    card = write_hub(tmp_path / "in", ["wide"], ["train"], 4) / "README.md"
+    card.write_text(card.read_text().replace("wide/train-*.parquet", json.dumps(path)))
+    convert("in", "out", "--leave-out", "0,2")
+    assert sorted(files_in(tmp_path / "out" / "wide")) == [f"train-0000{n}-of-00002.parquet" for n in (0, 1)]
+    assert load_with_datasets(tmp_path / "out", "wide", "train")["x"] == PHOTOS[[1, 3]].tolist()
+
+
 def test_the_page_exports_every_split_of_a_folder(driver, tmp_path):
     done = export_in_page(driver, write_hub(tmp_path / "pets"), PLANAR, {})
     assert done.path.name == "pets-fixed"

@@ -1,4 +1,5 @@
-import { type Document, isMap, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml'
+import { type Document, isMap, isPair, isScalar, isSeq, type Scalar, visit, type YAMLMap } from 'yaml'
+import { literalPattern } from '../../core/recipe/rules.ts'
 import { pathTest } from '../../core/text/glob.ts'
 import type { ShardChange } from './change.ts'
 
@@ -48,14 +49,28 @@ export function listingsOf(card: Document, shards: ShardChange[]): Listing[] {
     })
 }
 
-/** Gives a pattern the suffix of its files' new names. False if it still misses some. */
-export function followNames({ pattern, folder, shards }: Listing): boolean {
-  if (!pattern) return true
-  const findsAll = (text: string): boolean => shards.map(({ newName }) => newName).every(pathTest(`${folder}/${text}`))
-  if (findsAll(String(pattern.value))) return true
+/** Gives a pattern the suffix of its files' new names or, where that is not enough, lists those names in its place. */
+export function followNames(card: Document, { pattern, folder, shards }: Listing): void {
+  if (!pattern || shards.every(({ name, newName }) => name === newName)) return
+  const names = shards.flatMap(({ newName }) => newName ?? [])
+  const old = String(pattern.value)
   const suffix = /\.[^./]*$/
-  const renamed = String(pattern.value).replace(suffix, '') + (suffix.exec(shards[0].newName)?.[0] ?? '')
-  if (!findsAll(renamed)) return false
-  pattern.value = renamed
-  return true
+  const fitting = [old, old.replace(suffix, '') + (suffix.exec(names[0] ?? '')?.[0] ?? '')].find(
+    (text) => names.length > 0 && names.every(pathTest(`${folder}/${text}`)),
+  )
+  if (fitting !== undefined) {
+pattern.value = fitting
+return
+}
+  const depth = folder.split('/').filter((part) => part !== '' && part !== '.').length
+  const listed = card.createNode(names.map((name) => literalPattern(name.split('/').slice(depth).join('/'))))
+  visit(card, {
+    Scalar(key, node, path) {
+      if (node !== pattern) return undefined
+      const parent = path.at(-1)
+      if (isSeq(parent)) parent.items.splice(key as number, 1, ...listed.items)
+      else if (isPair(parent)) parent.value = listed
+      return visit.BREAK
+    },
+  })
 }

@@ -17,7 +17,8 @@ export type IndexChange = { start: number; stop: number; step: number } | { fiel
 /** One data file, as a side file sees it. Names start from the folder that the side file describes. */
 export interface ShardChange {
   name: string
-  newName: string
+  /** Null where it is left out. */
+  newName: string | null
   rowsBefore: number
   rows: number
   /** Its top-level columns before the export. */

@@ -33,12 +33,7 @@ export function updatedCard(text: string, shards: ShardChange[], warn: (warning:
       else for (const change of changes.columns) updateFeature(card, info, change)
       if (losesRows(own)) updateSplits(info, own, listed)
     }
-    for (const listing of listings) {
-      if (!followNames(listing))
-        warn(
-          `README.md lists files as ${String(listing.pattern!.value)}, which their new names do not match, so Hugging Face datasets will not find them.`,
-        )
-    }
+    for (const listing of listings) followNames(card, listing)
     return print() === before ? whole : opening + print()
   })
 }

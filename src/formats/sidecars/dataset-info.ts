@@ -30,7 +30,7 @@ function updateDescription(info: Json, shards: ShardChange[], folder?: string): 
     }
     split.num_examples = rowsOf(own)
     delete split.num_bytes
-    if (split.shard_lengths) split.shard_lengths = own.map(({ rows }) => rows)
+    if (split.shard_lengths) split.shard_lengths = own.filter(({ newName }) => newName).map(({ rows }) => rows)
   }
 }
 
@@ -62,6 +62,8 @@ export function updatedState(text: string, shards: ShardChange[]): string {
   if (!changes?.identity) return text
   return edited(text, (state) => {
     if (typeof state._fingerprint === 'string') state._fingerprint = newFingerprint(state._fingerprint, changes)
+    if (Array.isArray(state._data_files) && losesRows(shards))
+      state._data_files = shards.flatMap(({ newName }) => (newName ? [{ filename: newName }] : []))
     const dropped = changes.columns.filter(({ written }) => !written).map(({ names }) => names.join('.'))
     if (Array.isArray(state._format_columns))
       state._format_columns = state._format_columns.filter((name) => !dropped.includes(name))

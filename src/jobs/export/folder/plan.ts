@@ -15,6 +15,7 @@ import { planRobot, type Robot } from '../lerobot/robot.ts'
 import { type ExportPlan, planExport } from '../plan.ts'
 import type { ExportRequest } from '../request.ts'
 import type { Warning } from '../warnings.ts'
+import { withoutEmptied } from './empty-shards.ts'
 import { shardFiles } from './files.ts'
 import type { OpenFolder } from './open.ts'
 import type { FolderFile, Part } from './part.ts'
@@ -147,5 +148,5 @@ async function convertedPart(
     name: suffix ? withoutSuffix(location.name) + suffix : location.name,
     rows: within(rows, firstRow, firstRow + count).count,
   }))
-  return { dataset, plan, changes: arrange(file, plan.spec).changes, suffix, outputs }
+  return { dataset, plan, changes: arrange(file, plan.spec).changes, suffix, outputs: withoutEmptied(dataset, outputs) }
 }

@@ -90,7 +90,7 @@ function shardsIn(folder: string, parts: Part[]): ShardChange[] {
       return [
         {
           name: name.slice(folder.length),
-          newName: (newName ?? name).slice(folder.length),
+          newName: newName && newName.slice(folder.length),
           rowsBefore,
           rows,
           fields,

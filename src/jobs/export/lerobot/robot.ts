@@ -97,7 +97,7 @@ export async function planRobot(
       { name: EPISODE_FIELD, gaps: episodeGaps },
       { name: FRAME_FIELD, gaps: frameGaps },
     ]
-    for (const output of outputs) output.name = output.rows === 0 ? null : episodeFileName(output.name!, robot)
+    for (const output of outputs) output.name = output.name && episodeFileName(output.name, robot)
   }
   return robot
 }
