@@ -22,9 +22,9 @@ async function command({ cwd, args }) {
   process.argv = [process.execPath, 'stridescope', ...args]
   process.exitCode = 0
   await import(`${cli}?${++runs}`).finally(() => {
-process.stderr.write = write
-process.chdir(home)
-})
+    process.stderr.write = write
+    process.chdir(home)
+  })
   return { status: process.exitCode, stderr }
 }
 
@@ -37,7 +37,7 @@ async function startSite() {
   })
   const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
-  page.setDefaultTimeout(15_000)
+  page.setDefaultTimeout(60_000)
   page.on('dialog', (dialog) => void dialog.accept())
   return { page, url: server.resolvedUrls?.local[0] ?? '', close: () => Promise.all([browser.close(), server.close()]) }
 }

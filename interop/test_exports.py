@@ -1,6 +1,8 @@
 """What surrounds the values: cards, indexes, fingerprints and warnings, from the command line and from the page."""
 
+import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -79,7 +81,9 @@ def test_configs_that_share_an_anchor_part_ways(convert, tmp_path):
     assert [len(load_with_datasets(tmp_path / "out", config, "test")["x"]) for config in SIZES] == [3, 4]
 
 
-@pytest.mark.parametrize("path", ["wide/train-*-of-00004.parquet", [f"wide/train-0000{n}-of-00004.parquet" for n in range(4)]])
+@pytest.mark.parametrize(
+    "path", ["wide/train-*-of-00004.parquet", [f"wide/train-0000{n}-of-00004.parquet" for n in range(4)]]
+)
 def test_shards_that_lose_all_their_rows_go(convert, tmp_path, path):
     card = write_hub(tmp_path / "in", ["wide"], ["train"], 4) / "README.md"
     card.write_text(card.read_text().replace("wide/train-*.parquet", json.dumps(path)))
@@ -108,6 +112,46 @@ def test_the_command_names_just_the_shards_that_were_picked(driver, tmp_path, ex
         driver, shards[::2], [{"column": "x", "recipe": {"flip": ["0"]}, "type": "list"}], {"Files": extent}
     )
     assert pq.read_table(done.path)["x"].to_pylist() == [[9, 0], [9, 2]]
+
+
+def test_typed_rows_go_straight_to_the_export(driver, tmp_path):
+    source = write(pa.table({"x": [[n] for n in range(6)]}), tmp_path / "in.parquet")
+    done = export_in_page(driver, source, [], {"Rows": "typed", "Row numbers": "2:5"})
+    assert read(done.path)["x"].to_pylist() == [[2], [3], [4]]
+
+
+def test_the_page_exports_a_delta_tables_live_rows_and_says_so(driver, tmp_path):
+    (tmp_path / "table" / "_delta_log").mkdir(parents=True)
+    for n in range(2):
+        write(pa.table({"x": [[n]]}), tmp_path / "table" / f"part-{n}.parquet")
+    actions = [
+        {"add": {"path": "part-0.parquet"}},
+        {"add": {"path": "part-1.parquet"}},
+        {"remove": {"path": "part-0.parquet"}},
+    ]
+    for version, action in enumerate(actions):
+        (tmp_path / "table" / "_delta_log" / f"{version:020}.json").write_text(json.dumps(action))
+    done = export_in_page(driver, tmp_path / "table", [], {})
+    assert (done.path.name, read(done.path)["x"].to_pylist()) == ("table-fixed.parquet", [[1]])
+    assert "Delta" in done.warnings
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_picture_files_unequal_frames_are_never_padded(driver, convert, tmp_path, listed):
+    Image.fromarray(PHOTOS[0]).save(
+        out := io.BytesIO(), "TIFF", save_all=True, append_images=[Image.fromarray(PHOTOS[1, :2])]
+    )
+    cells = [{"bytes": out.getvalue(), "path": None}, as_picture(PHOTOS[2], "PNG")[0]]
+    feature = datasets.List(datasets.Image()) if listed else datasets.Image()
+    with_feature(feature, [[cell] for cell in cells] if listed else cells).to_parquet(tmp_path / "in.parquet")
+    for flags in ([], ["--type", "list"]):
+        said = convert("in.parquet", "out.parquet", "--flip", "W", *flags, status=2)
+        assert re.search("row 0: .* frames of different sizes.* --leave-out", said)
+    convert("in.parquet", "out.parquet", "--flip", "W", "--leave-out", "0")
+    [cell] = load_with_datasets(tmp_path / "out.parquet", None, "train")["x"]
+    assert np.array_equal(cell[0] if listed else cell, PHOTOS[2, :, ::-1])
+    with pytest.raises(AssertionError, match="Leave the row out under Rows"):
+        export_in_page(driver, tmp_path / "in.parquet", [{"column": "x", "recipe": {"flip": ["W"]}}], {})
 
 
 def test_a_rule_for_some_files_means_the_same_in_the_page(driver, tmp_path):

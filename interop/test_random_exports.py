@@ -38,7 +38,11 @@ class Edit:
             x = x[:, ::-1]
         for take in self.recipe.get("take", []):
             name, text = take.split("=")
-            index = slice(*(int(part) if part else None for part in text.split(":"))) if ":" in text else list(map(int, text.split(",")))
+            index = (
+                slice(*(int(part) if part else None for part in text.split(":")))
+                if ":" in text
+                else list(map(int, text.split(",")))
+            )
             x = x[(slice(None),) * "HWC".index(name) + (index,)]
         x = np.flip(x, ["HWC".index(name) for name in self.recipe.get("flip", [])])
         x = x.transpose(["HWC".index(name) for name in self.recipe.get("to", "HWC")])
@@ -92,7 +96,16 @@ def random_edit(rng: np.random.Generator, source: Source) -> Edit:
 def random_rows(rng: np.random.Generator) -> tuple[str | None, str, object]:
     """The flag, its text, and what it keeps of a list."""
     listed = some_rows(rng)
-    part = pick(rng, slice(1, 3), slice(0, None, 2), slice(-2, None), slice(1, None), slice(3, 4), slice(1, None, 3), slice(2, 2))
+    part = pick(
+        rng,
+        slice(1, 3),
+        slice(0, None, 2),
+        slice(-2, None),
+        slice(1, None),
+        slice(3, 4),
+        slice(1, None, 3),
+        slice(2, 2),
+    )
     text = ":".join("" if bound is None else str(bound) for bound in (part.start, part.stop, part.step))
     return pick(
         rng,
@@ -154,7 +167,10 @@ def test_the_writer_reads_the_export(driver, convert, tmp_path, record_property,
 
     if seed % 4 == 3:
         fields = {"Format": container} | ({"Files": "folder" if to_folder else "file"} if source.path.is_dir() else {})
-        fields |= {"rows": {"Rows": "typed", "Row numbers": text}, "leave-out": {"Rows": "except", "Rows to leave out": text}}.get(flag, {})
+        fields |= {
+            "rows": {"Rows": "typed", "Row numbers": text},
+            "leave-out": {"Rows": "except", "Rows to leave out": text},
+        }.get(flag, {})
         done = export_in_page(driver, source.path, [edit.saved()], fields, drop)
         output, said = done.path, done.warnings
         # The page's rows, and its one file, are those of the data set that it shows.

@@ -19,6 +19,8 @@ export interface Collection {
   members: Member[]
   /** Every file that is no member's shard, but for caches, logs and leftovers. */
   sideFiles: Location[]
+  /** A table's log and the files that it has retired. They are no data, but they decide what is. */
+  passedOver: Location[]
 }
 
 /** The files of one data set of a collection. `openMember` opens it. */
@@ -99,7 +101,8 @@ export async function surveyCollection(
       ...(kinds && { kinds }),
     }
   })
-  return { collection: { name: commonFolder(locations).slice(0, -1), members, sideFiles }, surveys }
+  const passedOver = listed.filter((location) => !places.has(location))
+  return { collection: { name: commonFolder(locations).slice(0, -1), members, sideFiles, passedOver }, surveys }
 }
 
 /** Finds the data sets among some files. One that is damaged has an `error`, and the others still open. */
@@ -120,5 +123,5 @@ export function collectionOf(file: Location): Collection {
   // A shard that was picked by itself lacks nothing, but one that is alone in its folder does.
   const warnings = file.inFolder || name.includes('/') ? gapsAmong([name]) : []
   const member = { name, config: null, split: null, shards: [file], sideFiles: [], size: null, error: null, warnings }
-  return { name, members: [member], sideFiles: [] }
+  return { name, members: [member], sideFiles: [], passedOver: [] }
 }

@@ -49,7 +49,8 @@ export function stack(frames: Run[], item: FrameType): Run {
     count += run.count
   }
   const first = present[0]?.run
-  if (first?.count === count) return { ...first, ...framed(first), shape: [count, ...first.shape], count: 1 }
+  if (first?.count === count && !first.padded)
+    return { ...first, ...framed(first), shape: [count, ...first.shape], count: 1 }
 
   const { dtype, permutation } = first ?? item
   const alike = ({ run }: { run: Tensor }): boolean =>

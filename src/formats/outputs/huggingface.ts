@@ -1,4 +1,5 @@
 import { identity } from '../../core/tensor/permutation.ts'
+import { castAdvice } from './cast-advice.ts'
 import { list } from './list.ts'
 import type { Output } from './output.ts'
 
@@ -8,7 +9,7 @@ export const huggingface: Output = {
   fixes: (rank) => identity(rank).slice(1),
   refusal({ shape, dtype }) {
     if (shape.length < 2 || shape.length > 5) return `Hugging Face arrays have 2 to 5 dimensions, not ${shape.length}`
-    return dtype === 'bfloat16' ? 'Hugging Face arrays cannot be bfloat16; add --cast float32' : null
+    return dtype === 'bfloat16' ? `Hugging Face arrays cannot be bfloat16; ${castAdvice('float32')}` : null
   },
   extension: ({ shape, dtype }) => ({
     name: `datasets.features.features.Array${shape.length}DExtensionType`,

@@ -1,6 +1,6 @@
 import { Binary, Field, Struct, Utf8 } from 'apache-arrow'
 import { dimKind } from '../../core/tensor/dim-names.ts'
-import { UserError } from '../../core/errors.ts'
+import { advice, UserError } from '../../core/errors.ts'
 import { type Tensor, tensorAt } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
 import { concatBytes } from '../arrow/concat.ts'
@@ -30,7 +30,8 @@ function refusal(layout: OutputLayout): string | null {
 }
 
 async function encodeCell(tensor: Tensor): Promise<Uint8Array> {
-  if (tensor.valid) throw new UserError('An image cannot hold null elements; choose another --type')
+  if (tensor.valid)
+    throw new UserError(`An image cannot hold null elements; choose another ${advice('--type', 'type')}`)
   const { shape, dtype } = tensor
   const colours = dtype === 'uint8' && tensor.colours
   if (needsTiff(tensor) || (colours === 'cmyk' && shape[2] === 4))

@@ -59,9 +59,9 @@ export function followNames(card: Document, { pattern, folder, shards }: Listing
     (text) => names.length > 0 && names.every(pathTest(`${folder}/${text}`)),
   )
   if (fitting !== undefined) {
-pattern.value = fitting
-return
-}
+    pattern.value = fitting
+    return
+  }
   const depth = folder.split('/').filter((part) => part !== '' && part !== '.').length
   const listed = card.createNode(names.map((name) => literalPattern(name.split('/').slice(depth).join('/'))))
   visit(card, {

@@ -11,6 +11,8 @@ interface TargetRow {
   bareArray?: true
   /** pyarrow cannot read a null row of a fixed-size list from it. */
   losesNullLists?: true
+  /** Set on the container of `save_to_disk`, which alone `load_from_disk` reads: the one suffix that `datasets` knows it by. */
+  savedAs?: string
 }
 
 const ROWS = {
@@ -21,7 +23,7 @@ const ROWS = {
     losesNullLists: true,
   },
   arrow: { label: 'Arrow IPC file', suffixes: ['.arrow', '.feather'], codecs: IPC_CODECS },
-  arrows: { label: 'Arrow IPC stream', suffixes: ['.arrows'], codecs: IPC_CODECS },
+  arrows: { label: 'Arrow IPC stream', suffixes: ['.arrows'], codecs: IPC_CODECS, savedAs: '.arrow' },
   npy: { label: 'NumPy array', suffixes: ['.npy'], codecs: ['none'], bareArray: true },
 } satisfies Record<string, TargetRow>
 

@@ -1,5 +1,5 @@
 import { Field, Int64, Schema } from 'apache-arrow'
-import { UserError } from '../../core/errors.ts'
+import { advice, UserError } from '../../core/errors.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
 import { fieldAt, withChildren } from '../../formats/arrow/types.ts'
@@ -84,7 +84,9 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
   for (const { path, field } of origins) {
     const reason = table.unreadable.get(path[0])
     if (reason)
-      throw new UserError(`Column "${field.name}" cannot be read, so it has to be left out (--drop): ${reason}`)
+      throw new UserError(
+        `Column "${field.name}" cannot be read, so it has to be left out (${advice('--drop', 'untick it under Columns')}): ${reason}`,
+      )
   }
 
   const change = (path: FieldPath, written: ColumnChange['written']): ColumnChange => ({

@@ -1,5 +1,5 @@
 import { itemSize } from '../../core/tensor/dtype.ts'
-import { UserError } from '../../core/errors.ts'
+import { advice, UserError } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { changesValues, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import { rangesWithin } from '../../core/recipe/ranges.ts'
@@ -9,6 +9,7 @@ import { isRowMajor } from '../../core/tensor/view.ts'
 import { formatShape } from '../../core/text/format.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
+import { castAdvice } from '../../formats/outputs/cast-advice.ts'
 import { needsTiff } from '../../formats/outputs/image.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import { frameLayout } from '../../formats/outputs/frames.ts'
@@ -89,8 +90,7 @@ export async function planColumn(
   const output = OUTPUTS[type]
   const cannot = (reason: string): UserError =>
     new UserError(`Column "${column.name}" cannot be written as ${type}: ${reason}`)
-  if (recipe.keepLogical && !output.permutes)
-    throw cannot('that type stores logical order, so it cannot honour --keep-logical')
+  if (recipe.keepLogical && !output.permutes) throw cannot(`that type ${STORES_LOGICAL}`)
 
   const written = output.permutes ? plan : storedWith(plan, null)
   const layout = layoutFor(type)
@@ -110,7 +110,7 @@ export async function planColumn(
     const refusal = output.refusal(cellOf(written.output))
     if (refusal) throw cannot(refusal)
     if (type === 'image' && needsTiff(cellOf(layout)) && !isImage(column))
-      throw cannot(`a PNG cannot hold ${layout.dtype}; add --cast`)
+      throw cannot(`a PNG cannot hold ${layout.dtype}; ${castAdvice()}`)
   }
 
   const [before, after] = [byteLengthOf(sample), byteLengthOf(written.output)]
@@ -165,6 +165,8 @@ export function changesNothing({ before, type, recipe, hasRules }: ColumnPlan): 
 function keepsFrames({ axes, output, recipe }: Plan): boolean {
   return !recipe.as?.sizes && !recipe.asDtype && axes[0] === 0 && (output.permutation?.[0] ?? 0) === 0
 }
+
+export const STORES_LOGICAL = `stores logical order, so ${advice('it cannot honour --keep-logical', 'untick "Keep logical order"')}`
 
 export const STEPS_STAY =
   'Each frame belongs to one struct of a list, so the frames must stay in the first dimension, all of them and in order. A .npy file can take any result'

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/errors.ts'
+import { advice, UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
 import { keepsMeaning, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
@@ -7,6 +7,7 @@ import { formatShape } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
+import { castAdvice } from '../../formats/outputs/cast-advice.ts'
 import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/frames.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
@@ -50,7 +51,7 @@ export async function convertRows(
       if (part.kind === 'null') return void rows.push(part)
       if (plan.inSteps && !keepsSteps(column, part, planFor(part, plan))) throw new UserError(STEPS_STAY)
       if (part.padded) {
-        cells.push(...convertUnequalFrames(part, plan))
+        cells.push(...convertUnequalFrames(part, column, plan))
         return void rows.push(part)
       }
       const result = convertRun(part, plan, context.allocate)
@@ -102,13 +103,20 @@ function convertRun(run: TensorRun, column: ColumnPlan, allocate?: Allocate): Te
 }
 
 /** The padding that lets such a row be shown is not data, so each frame is converted from its own elements. */
-function convertUnequalFrames(row: TensorRun, column: ColumnPlan): OutputRun[] {
+function convertUnequalFrames(row: TensorRun, { frameDims }: ColumnInfo, column: ColumnPlan): OutputRun[] {
+  // Only a list can hold each frame apart. The frames within a picture file would have to make one array.
+  if (!frameDims || row.padded!.some((frames) => frames.kind === 'tensors' && frames.padded)) {
+    const leave = advice('Leave the row out with --leave-out', 'Leave the row out under Rows')
+    throw new UserError(
+      `${frameDims ? 'A cell holds' : 'The picture file holds'} frames of different sizes, which make no one array. ${leave}, or export the column unedited`,
+    )
+  }
   const { logical, stored } = planFor(row, column)
   const keepsAll =
     logical.shape[0] === row.shape[0] && logical.strides[0] === stored.view.strides[0] && !logical.picks[0]
   if (!column.frames || !keepsAll) {
     throw new UserError(
-      'The frames differ in shape, so they can be exported only as a list, with no change to the frame dimension',
+      `The frames differ in shape, so they can only stay a list of frames: keep all of them, first and in order, in Parquet or Arrow, ${advice('without --type', 'with the automatic type')}`,
     )
   }
   const { dimNames, permutation, impliedNames } = row
@@ -131,13 +139,13 @@ function checkFit(result: Layout, { type, layout, frames }: ColumnPlan): void {
     return
   }
   if (result.dtype !== layout.dtype)
-    throw new UserError(`It is ${result.dtype}, but the column is ${layout.dtype}; add --cast`)
+    throw new UserError(`It is ${result.dtype}, but the column is ${layout.dtype}; ${castAdvice()}`)
   const rankFits = result.shape.length === layout.shape.length
   if (rankFits && layout.shape.every((size, dim) => size === null || size === result.shape[dim])) return
-  const advice = rankFits
+  const reason = rankFits
     ? 'only the types variable and list hold rows of any shape'
     : 'all rows need the same number of dimensions'
   throw new UserError(
-    `Its shape is ${formatShape(result.shape)}, but the column's is ${formatShape(layout.shape)}; ${advice}`,
+    `Its shape is ${formatShape(result.shape)}, but the column's is ${formatShape(layout.shape)}; ${reason}`,
   )
 }

@@ -1,5 +1,5 @@
 import CRC32 from 'crc-32'
-import { UserError } from '../../core/errors.ts'
+import { advice, UserError } from '../../core/errors.ts'
 import { bytesOf } from '../../core/tensor/dtype.ts'
 import type { IndexChange } from '../../formats/sidecars/change.ts'
 import { digestOf } from '../../formats/sidecars/features.ts'
@@ -10,7 +10,7 @@ import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, DatasetInfo, OpenFile } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import { arrange } from './arrange.ts'
-import { changesNothing, type ColumnPlan, planColumn } from './column-plan.ts'
+import { changesNothing, type ColumnPlan, planColumn, STORES_LOGICAL } from './column-plan.ts'
 import type { ColumnEdit, ExportRequest } from './request.ts'
 import type { RowSelection } from '../../dataset/selection.ts'
 import { selectRows } from './rows.ts'
@@ -102,9 +102,9 @@ function completeEdits(
   if (TARGETS[target].bareArray) {
     if (edits.length > 1) throw new UserError('A .npy file holds one column')
     const edit = edits[0] ?? { column: findColumn(info).name, recipe: {} }
-    if (edit.type) throw new UserError('A .npy file holds a plain array, so --type does not apply')
-    if (edit.recipe.keepLogical)
-      throw new UserError('A .npy file stores logical order, so it cannot honour --keep-logical')
+    if (edit.type)
+      throw new UserError(`A .npy file holds a plain array, so ${advice('--type does not apply', 'no type applies')}`)
+    if (edit.recipe.keepLogical) throw new UserError(`A .npy file ${STORES_LOGICAL}`)
     return [{ ...edit, type: 'fixed', logical: true }]
   }
   // Shards that each fix another shape can share one file only as a variable-shape column.

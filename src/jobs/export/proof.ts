@@ -32,7 +32,9 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftO
   if (dropped.length > 0) lines.push(`Left out: ${dropped.map((name) => `"${name}"`).join(', ')}.`)
   const leftOut = plans.reduce((sum, plan) => sum + plan.leftOut, 0)
   if (leftOut > 0) lines.push(`Left out: ${plural(leftOut, 'row')}.`)
-  if (plans.some(({ spec }) => spec.counters)) lines.push('Episodes and frames are numbered anew, without gaps.')
+  const renumbers = plans.some(({ spec }) => spec.counters)
+  if (renumbers) lines.push('Episodes and frames are numbered anew, without gaps.')
   if (plans.every(({ spec }) => TARGETS[spec.target].bareArray)) return lines
-  return [...lines, lines.length > 0 ? 'Every other column is untouched.' : 'No value changed.']
+  if (columns.size + dropped.length > 0 || renumbers) return [...lines, 'Every other column is untouched.']
+  return [...lines, leftOut > 0 ? 'Every other row is untouched.' : 'No value changed.']
 }

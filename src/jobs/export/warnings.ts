@@ -1,3 +1,4 @@
+import { advice } from '../../core/errors.ts'
 import { inverse } from '../../core/tensor/permutation.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { formatNames } from '../../core/text/format.ts'
@@ -55,7 +56,7 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
   if (TARGETS[spec.target].bareArray) {
     if (!request.folder && info.files === 1 && info.rowsAxis === 'available')
       warnings.push(
-        'The array is one row, so the result gains a first dimension of size 1. To avoid that, take the first dimension as rows (--rows-axis 0), or use extract.',
+        `The array is one row, so the result gains a first dimension of size 1. To avoid that, take the first dimension as rows${advice(' (--rows-axis 0), or use extract', ', at the top of the page')}.`,
       )
     return warnings
   }

@@ -92,6 +92,7 @@ test('an export says what it changes', () =>
     expect((await proof('column=array&where=label=7&flip=0'))[0]).toMatch(/its rules pick no row/)
     expect((await proof('column=array&flip=0'))[0]).toBe('"array" changed in all 4 rows.')
     expect(await proof('')).toEqual(['No value changed.'])
+    expect(await proof('', [1, null, null])).toEqual(['Left out: 1 row.', 'Every other row is untouched.'])
   }))
 
 test('a recipe saved in version 2 gives the same result, and only for its own data', async () => {

@@ -27,7 +27,7 @@ export function fileReader({ format, schema, arrays, unreadable }: Table, { rowM
     return bound('read_parquet', { int96_unit: int96 && UNITS[int96.unit] })
   }
   if (format === 'arrow' || format === 'arrows') return code('read_ipc')
-  if (format === 'raw' && !extensionName(schema.fields[0])) throw cannotScript('read so large a file with --raw')
+  if (format === 'raw' && !extensionName(schema.fields[0])) throw cannotScript('read so large a file as raw bytes')
   const fields = schema.fields.filter((_, index) => !unreadable.has(index))
   const plain = fields.filter((field) => !listItem(field)).map(({ name }) => name)
   return bound('read_arrays', {

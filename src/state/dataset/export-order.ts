@@ -55,7 +55,7 @@ export function commandOf(scope: Scope, edits: ColumnEdit[]): string[] {
 
 function exportSource(scope: Scope): ExportSource {
   const { collection, member, link } = scope.source
-  const all = [...collection.members.flatMap(({ shards }) => shards), ...collection.sideFiles]
+  const all = [...collection.members.flatMap(({ shards }) => shards), ...collection.sideFiles, ...collection.passedOver]
   const source = sourceOf(all, isLoneShard(scope) && all.length > 1 ? member.shards[0] : undefined)
   // A relative address is the local server's, and the command can read that file itself.
   return link?.[0] === 'url' && /^https?:/i.test(link[1]) ? { ...source, input: link[1] } : source
@@ -102,11 +102,12 @@ function rowsFor(
 /** A folder is named after the one that was opened, and loose files after their data set. */
 function outputName(
   { info, source: { collection } }: Scope,
-  { input }: ExportSource,
+  { input, files, locations }: ExportSource,
   { target, extent }: ExportOptions,
 ): string {
   const own = withoutSuffix(baseOf(info.name)).replace(/[-_ ]*\*.*$/, '') || 'data'
   if (extent !== 'file') return `${input !== '.' ? input : collection.members.length === 1 ? own : 'data'}-fixed`
   const { suffixes } = TARGETS[target]
-  return `${own}-fixed${suffixes.find((suffix) => info.name.toLowerCase().endsWith(suffix)) ?? suffixes[0]}`
+  const isWholeFolder = collection.members.length === 1 && !files && locations[0].inFolder
+  return `${isWholeFolder ? input : own}-fixed${suffixes.find((suffix) => info.name.toLowerCase().endsWith(suffix)) ?? suffixes[0]}`
 }

@@ -28,7 +28,8 @@ function TypedRows({
   const [settled, setSettled] = useState(field.value)
   const commit = (text: string): void => {
     setSettled(text)
-    onChange(text)
+    // To plan again would disable Export under the very click that leaves the field.
+    if (text !== field.value) onChange(text)
   }
   return (
     <Field {...field} className="mono" onPreview={onChange} onCommit={commit} onRestore={() => onChange(settled)} />

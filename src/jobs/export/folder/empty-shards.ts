@@ -23,7 +23,9 @@ export function withoutEmptied({ shards }: Dataset, outputs: Part['outputs']): P
     const kept = members.filter(({ name }) => name !== null)
     for (const [place, output] of kept.entries()) {
       output.name = output.name!.replace(NUMBERS, (_, index: string, of: string, total: string) =>
-        [String(first + place).padStart(index.length, '0'), of, String(kept.length).padStart(total.length, '0')].join(''),
+        [String(first + place).padStart(index.length, '0'), of, String(kept.length).padStart(total.length, '0')].join(
+          '',
+        ),
       )
     }
   }

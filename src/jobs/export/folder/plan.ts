@@ -137,12 +137,12 @@ async function convertedPart(
   const plan = await planExport(dataset, request, context, rows)
   const file = await dataset.shards[0].open(context)
   const { target } = request
+  const { bareArray, savedAs, suffixes } = TARGETS[target]
   const forDatasets = request.forDatasets || file.table.schema.metadata.has('huggingface')
-  if (forDatasets && TARGETS[target].bareArray) warn('Hugging Face datasets cannot load .npy files.')
+  if (forDatasets && bareArray) warn(`Hugging Face datasets cannot load ${suffixes[0]} files.`)
   if (forDatasets && rows.count === 0 && dataset.info.rows > 0)
     warn(`Hugging Face datasets cannot load an empty split, as ${name} will be.`)
-  // `datasets` knows no other suffix for a stream.
-  const usual = TARGETS[forDatasets && target === 'arrows' ? 'arrow' : target].suffixes[0]
+  const usual = (forDatasets ? savedAs : undefined) ?? suffixes[0]
   const suffix = target === dataset.info.format ? undefined : usual
   const outputs = dataset.shards.map(({ location, firstRow, rows: count }) => ({
     name: suffix ? withoutSuffix(location.name) + suffix : location.name,

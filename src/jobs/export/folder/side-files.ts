@@ -3,6 +3,7 @@ import type { Context } from '../../../formats/context.ts'
 import type { ShardChange } from '../../../formats/sidecars/change.ts'
 import { updatedInfo, updatedInfos, updatedState } from '../../../formats/sidecars/dataset-info.ts'
 import type { Location, OpenSource } from '../../../formats/sources/source.ts'
+import { targetLike, TARGETS } from '../../../formats/writers/targets.ts'
 import { followEpisodeTable } from '../lerobot/episode-table.ts'
 import { followEpisodeFile, followEpisodeLines, followInfo, followStats } from '../lerobot/metadata.ts'
 import type { Robot } from '../lerobot/robot.ts'
@@ -37,7 +38,7 @@ const whileStreams =
   (follow?: Follow): Follow =>
   async (side, folder, context) => {
     const leavesStreams = ({ dataset, suffix }: Part): boolean =>
-      dataset.info.format === 'arrows' &&
+      TARGETS[targetLike(dataset.info.format)].savedAs !== undefined &&
       suffix !== undefined &&
       dataset.shards[0].location.name.startsWith(side.folder)
     if (!folder.parts.some(leavesStreams)) return follow?.(side, folder, context)
