@@ -7,6 +7,7 @@ import { recipeFromEntries, recipeToFlags } from './flags.ts'
 import { type Form, formOf, recipeOf } from './form.ts'
 import { planRecipe } from './plan.ts'
 import { followerOf, reinterpretAs, reorderTo } from './presets.ts'
+import { needsUnit, readShape } from './printed-shape.ts'
 
 const layoutOf = (shape: number[], names: string | null = null, permutation: number[] | null = null): Layout => ({
   dtype: 'uint8',
@@ -89,7 +90,19 @@ describe('edits', () => {
     ['((3, 20, 30), (4, 360, 12))', '--as 3,20,30 --strides 1,90,3'],
     ['(20, 30, 3) (360, 12, -4)', '--as HWC --strides 90,3,-1 --offset 2'],
   ])('reads %s for float32 rows', (text, expected) => {
-    expect(flags(edit.readShape(open({ ...hwc, dtype: 'float32' }), text, 'elements'))).toBe(expected)
+    expect(flags(readShape(open({ ...hwc, dtype: 'float32' }), text))).toBe(expected)
+  })
+
+  test('strides that fit as bytes and as elements are not guessed at', () => {
+    const form = open({ ...hwc, dtype: 'float32' })
+    const text = '(5, 10) (360, 12)'
+    expect(needsUnit(form, text)).toBe(true)
+    expect(() => readShape(form, text)).toThrow('elements or bytes')
+    expect(flags(readShape(form, text, 'elements'))).toBe('--as 5,10 --strides 360,12')
+    expect(flags(readShape(form, text, 'bytes'))).toBe('--as 5,10 --strides 90,3')
+    const told = [`>>> x.shape, x.strides\n(${text})`, 'torch.Size([5, 10]) (360, 12)', '(5, 10) (90, 3)', '5,10', '(']
+    expect(told.filter((own) => needsUnit(form, own))).toEqual([])
+    expect(needsUnit(open(hwc), text)).toBe(false)
   })
 
   test('another element type keeps the shape where it can', () => {

@@ -1,11 +1,9 @@
 import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { identity, isIdentity, isPermutation } from '../tensor/permutation.ts'
-import { parsePrintedLayout, type StrideUnit, stridesFromBytes, typedLayout } from '../memory/printed-layout.ts'
 import { elementCount, sameItems } from '../tensor/tensor.ts'
 import { extent, makeView, rowMajorStrides } from '../tensor/view.ts'
 import { dimsOf, type Form, type FormDim, namesOf, newDim, recipeOf, sizesOf, sourceOf } from './form.ts'
-import { parseShape } from './parse.ts'
 import type { Recipe } from './recipe.ts'
 
 /** How many elements the row holds, of the type that the form reads. */
@@ -113,27 +111,6 @@ export function setShape(form: Form, as: NonNullable<Recipe['as']>): Form {
   const dims = dimsOf(shown, as).map((dim) => ({ ...dim, source: form.dims[dim.source!].source }))
   if (rest >= 0) (dims.find(({ name }) => name === form.dims[rest].name) ?? dims[rest]).size = -1
   return { ...withDims(form, dims, form.sized), offset: form.offset }
-}
-
-/** A typed shape, or a shape and strides as PyTorch or numpy print them. */
-export function readShape(form: Form, text: string, shownUnit: StrideUnit): Form {
-  const printed = parsePrintedLayout(text)
-  if (!printed) return setShape(form, parseShape(text))
-  const [size, elements] = [itemSize(sourceOf(form).dtype), elementsOfForm(form)]
-  let { shape, strides } = typedLayout(printed.shape, printed.strides, 1)
-  const overruns = (): boolean => {
-    const reach = extent(makeView('uint8', shape, strides))
-    return reach !== null && reach.last - reach.first >= elements
-  }
-  const mayBeBytes = strides.every((stride) => stride % size === 0) && (shownUnit === 'bytes' || overruns())
-  if (printed.strides && (printed.unit ? printed.unit === 'bytes' : mayBeBytes))
-    strides = stridesFromBytes(strides, size)
-  // A loader prints whole batches, but a recipe describes one row.
-  if (overruns() && strides[0] === elements) [shape, strides] = [shape.slice(1), strides.slice(1)]
-  // Neither library prints the offset at which a reversed dimension starts.
-  const offset = Math.abs(extent(makeView('uint8', shape, strides))?.first ?? 0)
-  const shaped = setShape(form, { sizes: shape })
-  return printed.strides ? setStrides({ ...shaped, offset }, strides) : shaped
 }
 
 /** Another element type changes the count. The last dimension takes up the difference, as in numpy's `view`. */

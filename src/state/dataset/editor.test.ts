@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { openTab, pictures } from '../../../test/fake-shell.ts'
-import { editDim, readShape, setDtype, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
+import { editDim, setDtype, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
+import { readShape } from '../../core/recipe/printed-shape.ts'
 import { recipeFromEntries, recipeToFlags } from '../../core/recipe/flags.ts'
 import { parseSelection } from '../../core/recipe/parse.ts'
 import { appliedRecipe, shownRecipe } from './edits.ts'
@@ -78,9 +79,9 @@ const EDITED = 'as=H=8,W=12,C=3&take=H=2:6&flip=W&to=CHW'
 const KEPT = '--take H=2:6 --flip W --to CHW'
 
 test.each([
-  ['the same shape', (form) => readShape(form, '8,12,3', 'elements'), `--as H=8,W=12,C=3 ${KEPT}`],
-  ['the same names', (form) => readShape(form, 'HWC', 'elements'), `--as H=8,W=12,C=3 ${KEPT}`],
-  ['other sizes', (form) => readShape(form, '12,8,3', 'elements'), '--as 12,8,3 --take 0=2:6 --flip 1 --to 2,0,1'],
+  ['the same shape', (form) => readShape(form, '8,12,3'), `--as H=8,W=12,C=3 ${KEPT}`],
+  ['the same names', (form) => readShape(form, 'HWC'), `--as H=8,W=12,C=3 ${KEPT}`],
+  ['other sizes', (form) => readShape(form, '12,8,3'), '--as 12,8,3 --take 0=2:6 --flip 1 --to 2,0,1'],
   ['a dtype as wide', (form) => setDtype(form, { dtype: 'int8' }), `--as-dtype int8 --as H=8,W=12,C=3 ${KEPT}`],
   ['a wider dtype', (form) => setDtype(form, { dtype: 'uint16' }), `--as-dtype uint16 --as H=8,W=6,C=3 ${KEPT}`],
 ])('%s keeps the crop, the flip and the repair', async (_, edit, flags) => {
@@ -91,7 +92,7 @@ test.each([
 
 test('an edit that has to drop others names them', async () => {
   const tab = await editing([3, 8, 12], EDITED)
-  tab.current.editor.apply((form) => readShape(form, '16,18', 'elements'))
+  tab.current.editor.apply((form) => readShape(form, '16,18'))
   expect(tab.message.text).toMatch(/a crop.*a flip.*the new order/)
 })
 

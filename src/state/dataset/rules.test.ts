@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { arrowFile } from '../../../test/tensor-files.ts'
-import { editDim, readShape, reorder, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
+import { editDim, reorder, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
+import { readShape } from '../../core/recipe/printed-shape.ts'
 import { listRows, rangesOfRows, subtract, unite } from '../../core/recipe/ranges.ts'
 import { DEFAULT_LOOK } from '../../core/render/look.ts'
 import { shardOf } from '../../dataset/shard-of.ts'
@@ -118,7 +119,7 @@ describe('a rule', () => {
 
   test('for a flat column acts on the picture that its recipe makes', async () => {
     const tab = await opened(file('a.arrow', [4]))
-    await act(tab, ({ editor }) => editor.apply((form) => readShape(form, 'H=2,W=2', 'elements')))
+    await act(tab, ({ editor }) => editor.apply((form) => readShape(form, 'H=2,W=2')))
     await editRow(tab, 2, flip(1))
     expect([await seen(tab, 2), await seen(tab, 1)]).toEqual(['21 20 23 22', '10 11 12 13'])
   })
@@ -250,7 +251,7 @@ describe('a header of 3 bytes before big-endian uint16', () => {
     skip: (form) => setSkipBytes(form, 3),
     offset: (form) => setByteOffset(form, 3),
     dtype: (form) => setDtype(form, { dtype: 'uint16', bigEndian: true }),
-    shape: (form) => readShape(form, 'H=2,W=2', 'elements'),
+    shape: (form) => readShape(form, 'H=2,W=2'),
   }
   test.each([
     'skip dtype shape',

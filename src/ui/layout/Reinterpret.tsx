@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { isIdentity } from '../../core/tensor/permutation.ts'
 import { type StrideUnit } from '../../core/memory/printed-layout.ts'
-import { addDim, byteOffsetOf, readShape, setByteOffset, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
+import { addDim, byteOffsetOf, setByteOffset, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
 import { namesOf, sourceOf } from '../../core/recipe/form.ts'
 import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
 import { usePreference } from '../../state/hooks/app.ts'
@@ -13,7 +13,7 @@ import { EditCard } from './EditCard.tsx'
 import styles from './editor.module.css'
 import { Problem } from './Problem.tsx'
 import { ScrubField } from './ScrubField.tsx'
-import { TextField } from './TextField.tsx'
+import { ShapeField } from './ShapeField.tsx'
 import type { Editor } from './editor.ts'
 
 const HINTS: Record<Preset, string> = {
@@ -96,15 +96,7 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
           </tr>
         </tbody>
       </table>
-      <TextField
-        editor={editor}
-        label="Shape, or printed shape and strides"
-        placeholder="Type a shape, or paste shape and strides"
-        title="H=224,W=224,C=3 or 224,-1,3 or WHC, then Enter. Or paste what print(x.shape, x.stride()) or print(x.shape, x.strides) gave"
-        value=""
-        takesPaste
-        edit={(start, text) => (text.trim() ? readShape(start, text, strideUnit) : start)}
-      />
+      <ShapeField editor={editor} />
       {sizedDim < form.dims.length && form.dims.length > 1 && <Divisors editor={editor} dim={sizedDim} />}
       <Problem editor={editor} />
     </EditCard>

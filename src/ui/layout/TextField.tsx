@@ -8,11 +8,11 @@ export interface TextFieldProps extends Omit<FieldProps, 'onCommit'> {
   edit: (form: Form, text: string) => Form
 }
 
-/** A field that edits the form. Text that `takesPaste` has no preview, since its every prefix would rebuild the panel. */
+/** A field that edits the form. */
 export function TextField({ editor, edit, ...props }: TextFieldProps): ReactNode {
   return (
     <Field
-      onPreview={props.takesPaste ? undefined : (text) => editor.preview((form) => edit(form, text))}
+      onPreview={(text) => editor.preview((form) => edit(form, text))}
       onCommit={(text) => editor.apply((form) => edit(form, text))}
       onRestore={editor.discard}
       {...props}
