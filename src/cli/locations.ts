@@ -1,16 +1,24 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { UserError } from '../core/errors.ts'
-import { isWebAddress, urlLocation } from '../formats/sources/address.ts'
-import type { Location } from '../formats/sources/source.ts'
+import type { Context } from '../formats/context.ts'
+import { isAddress } from '../formats/sources/address.ts'
+import { listAddress } from '../formats/sources/list.ts'
+import type { Location, UrlLocation } from '../formats/sources/source.ts'
 import { cannotRead } from './file-error.ts'
+import { networkReady } from './network.ts'
 import { isPattern, matchPattern } from './pattern.ts'
 
 export type PathLocation = Extract<Location, { kind: 'path' }>
 
-/** The file or address itself, or the files at any depth in a folder. */
-export async function listLocations(target: string): Promise<Location[]> {
-  if (isWebAddress(target)) return [urlLocation(target)]
+export async function listRemote(address: string, context: Context): Promise<UrlLocation[]> {
+  await networkReady()
+  return listAddress(address, context)
+}
+
+/** The file itself, what an address stands for, or the files at any depth in a folder. */
+export async function listLocations(target: string, context: Context = {}): Promise<Location[]> {
+  if (isAddress(target)) return listRemote(target, context)
   if (isPattern(target)) return matchPattern(target, listFolder)
   if (!(await isFolder(target))) return [{ kind: 'path', path: target, name: basename(target) }]
   const files = await listFolder(target)

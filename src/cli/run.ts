@@ -36,7 +36,12 @@ export function withDataset<T>(
   work: (dataset: Dataset, context: Context) => Promise<T>,
 ): Promise<T> {
   return withContext(async (context) => {
-    const dataset = await openDataset(await listLocations(target), openOptionsOf(options), { openSource }, context)
+    const dataset = await openDataset(
+      await listLocations(target, context),
+      openOptionsOf(options),
+      { openSource },
+      context,
+    )
     try {
       printWarnings(dataset.info)
       return await work(dataset, context)

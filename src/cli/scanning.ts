@@ -36,7 +36,7 @@ export async function scanTarget(
   }
   return withContext((context) =>
     withHost(async (host) => {
-      const { members } = await openCollection(await listLocations(target), host, context)
+      const { members } = await openCollection(await listLocations(target, context), host, context)
       return scanCollection({ ...request, members: members.flatMap(apart) }, host, context)
     }),
   )

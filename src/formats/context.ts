@@ -5,7 +5,7 @@ export interface Progress {
   label: string
   done: number
   total: number
-  unit: 'bytes' | 'rows' | 'files'
+  unit: 'bytes' | 'rows' | 'files' | 'seconds'
 }
 
 /** Passed to all work that can take long. */

@@ -1,8 +1,8 @@
 import { join, posix, sep } from 'node:path'
 import { UserError } from '../../core/errors.ts'
-import { isWebAddress } from '../../formats/sources/address.ts'
+import { isAddress } from '../../formats/sources/address.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import { isFolder, listLocations } from '../locations.ts'
+import { isFolder, listLocations, listRemote } from '../locations.ts'
 import { isWithin, realPlace } from '../overlap.ts'
 import { isPattern, patternFolder } from '../pattern.ts'
 
@@ -14,10 +14,26 @@ export interface Input {
   isWhole: boolean
 }
 
+function noFolder(input: string): UserError {
+  return new UserError(`--file chooses among the files of a folder, which ${input} is not`)
+}
+
+async function remoteInput(input: string, files: string[] | undefined): Promise<Input> {
+  const all = await listRemote(input, {})
+  const folder = all[0].listedIn ?? null
+  if (!files) return { locations: all, folder, isWhole: false }
+  if (folder === null) throw noFolder(input)
+  const named = new Map(all.map((location) => [location.name, { ...location, inFolder: undefined }]))
+  const missing = files.find((name) => !named.has(name))
+  if (missing !== undefined) throw new UserError(`${input} has no file ${missing}`)
+  return { locations: Array.from(new Set(files), (name) => named.get(name)!), folder, isWhole: false }
+}
+
 /** `files` narrows a folder to these of its files. */
 export async function listInput(input: string, files: string[] | undefined): Promise<Input> {
-  const isWhole = !isWebAddress(input) && (await isFolder(input))
-  if (files && !isWhole) throw new UserError(`--file chooses among the files of a folder, which ${input} is not`)
+  if (isAddress(input)) return remoteInput(input, files)
+  const isWhole = await isFolder(input)
+  if (files && !isWhole) throw noFolder(input)
   if (files) {
     const names = new Set(files.map((name) => posix.normalize(name.replaceAll(sep, '/'))))
     const outside = [...names].find((name) => /^(\/|\.\.\/)/.test(name))
@@ -28,7 +44,7 @@ export async function listInput(input: string, files: string[] | undefined): Pro
       isWhole: false,
     }
   }
-  const folder = isWhole ? input : !isWebAddress(input) && isPattern(input) ? patternFolder(input) : null
+  const folder = isWhole ? input : isPattern(input) ? patternFolder(input) : null
   return { locations: await listLocations(input), folder, isWhole }
 }
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { UserError } from '../../core/errors.ts'
+import { isAddress } from '../../formats/sources/address.ts'
 import type { Conversion } from '../../jobs/export/conversion.ts'
 import { type Warning, warningTexts } from '../../jobs/export/warnings.ts'
 import { folderScript } from '../../jobs/script/folder-script.ts'
@@ -36,7 +37,7 @@ function pathsOf(
   output: string,
   { force = false }: ConvertOptions,
 ): ScriptPaths {
-  const absolute = (path: string): string => (/^[a-z][a-z\d+.-]+:\/\//i.test(path) ? path : resolve(path))
+  const absolute = (path: string): string => (isAddress(path) ? path : resolve(path))
   const file = first.kind === 'url' ? first.url : first.kind === 'path' ? first.path : first.name
   return { input: absolute(folder ?? file), output: absolute(output), force }
 }

@@ -1,7 +1,7 @@
 import type { AddressInfo } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { plural } from '../../core/text/format.ts'
-import { HOST, startServer } from '../server/server.ts'
+import { HOST, type ServerOptions, startServer } from '../server/server.ts'
 import { shareOf } from '../server/share.ts'
 import { print, printNote } from '../terminal.ts'
 
@@ -9,9 +9,9 @@ import { print, printNote } from '../terminal.ts'
 const SITE = fileURLToPath(import.meta.url.slice(0, import.meta.url.lastIndexOf('/cli/')))
 
 /** Resolves once the server is listening; it then runs until the process is ended. */
-export async function serve(target: string | undefined, options: { port?: number; open: boolean }): Promise<void> {
+export async function serve(target: string | undefined, options: ServerOptions & { open: boolean }): Promise<void> {
   const share = target === undefined ? null : await shareOf(target)
-  const server = await startServer(SITE, share, options.port)
+  const server = await startServer(SITE, share, options)
   const { port } = server.address() as AddressInfo
   const address = `http://${HOST}:${port}/`
   print(address)

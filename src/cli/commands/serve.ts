@@ -11,12 +11,25 @@ function parsePort(text: string): number {
   return port
 }
 
+/** The name alone, also from a pasted address. */
+function parseHost(text: string): string {
+  const address = text.includes('://') ? text : `http://${text}`
+  const name = URL.canParse(address) ? new URL(address).hostname : ''
+  if (name === '' || name.includes('*')) throw new UserError('Give one host name, such as jupyter.example.org')
+  return name
+}
+
 /** Serving is what the program does without a command, so a mistyped command arrives here too. */
 export function addServe(program: Command): void {
   program
     .usage('[FILE|DIR|URL] [options]\n       stridescope <command> [options]')
-    .argument('[file]', 'open this file, folder or URL in the app, served on 127.0.0.1')
+    .argument('[file]', 'open this file, folder, URL or hf:// address in the app, served on 127.0.0.1')
     .option('--port <n>', 'the port to serve on (default: 7423, or a free one)', parsedBy(parsePort))
+    .option(
+      '--allow-host <name>',
+      "also answer a proxy of this host name, such as Jupyter's; may be repeated",
+      (text: string, earlier?: string[]) => [...(earlier ?? []), parsedBy(parseHost)(text)],
+    )
     .option('--no-open', 'only print the address')
     .enablePositionalOptions()
     .helpCommand(true)

@@ -33,8 +33,8 @@ put('.cache/datasets--a--b/blobs/123')
 link(`${SNAPSHOT}/data/train.parquet`, '../../../blobs/123')
 link(`${SNAPSHOT}/outside.parquet`, at('private.txt'))
 
-async function start(target, wantedPort = 0) {
-  const server = await startServer(at('site'), target ? await shareOf(target) : null, wantedPort)
+async function start(target, wantedPort = 0, allowHost = []) {
+  const server = await startServer(at('site'), target ? await shareOf(target) : null, { port: wantedPort, allowHost })
   onTestFinished(() => server.close().closeAllConnections())
   const { address, port } = server.address()
   /** Unlike `fetch`, sends the path and the Host as they are. */

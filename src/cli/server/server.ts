@@ -11,8 +11,13 @@ export const HOST = '127.0.0.1'
 /** A steady port suits a standing SSH tunnel. */
 const USUAL_PORT = 7423
 
-/** Any port, since a tunnel may change it. Another name means that a web page has pointed its own domain here. */
-const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i
+const LOCAL_NAMES = [HOST, 'localhost', '[::1]']
+
+export interface ServerOptions {
+  port?: number
+  /** The host names, in lower case, of proxies in front of the server. */
+  allowHost?: string[]
+}
 
 const HEADERS = {
   'content-security-policy': CONTENT_POLICY,
@@ -22,8 +27,17 @@ const HEADERS = {
   'server-timing': LOCAL_SERVER_MARK,
 }
 
-function isForeign({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return !LOCAL_HOST.test(host) || (origin !== undefined && origin !== `http://${host.toLowerCase()}`)
+/** Any port will do, since a tunnel may change it. */
+function nameOf(host: string): string {
+  return host.toLowerCase().replace(/:\d+$/, '')
+}
+
+/** An unknown host means that a web page has pointed its own domain here. A proxy may pass on its own name, or ours. */
+function isForeign({ headers: { host = '', origin } }: IncomingMessage, proxies: string[]): boolean {
+  if (![...LOCAL_NAMES, ...proxies].includes(nameOf(host))) return true
+  if (origin === undefined) return false
+  const asker = /^https?:\/\/(.+)$/.exec(origin)?.[1] ?? ''
+  return asker !== host.toLowerCase() && !proxies.includes(nameOf(asker))
 }
 
 function decodePath(path: string): string | null {
@@ -34,15 +48,25 @@ function decodePath(path: string): string | null {
   }
 }
 
-async function route(exchange: Exchange, pages: Map<string, string>, share: Share | null): Promise<void> {
+async function route(
+  exchange: Exchange,
+  pages: Map<string, string>,
+  share: Share | null,
+  proxies: string[],
+): Promise<void> {
   const { request, response } = exchange
   for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value)
-  if (isForeign(request)) return refuse(exchange, 403, `Only pages at ${HOST} or localhost may use this server`)
+  if (isForeign(request, proxies))
+    return refuse(
+      exchange,
+      403,
+      `Only pages at ${HOST} or localhost may use this server. Behind a proxy, start it with --allow-host and the proxy's host name`,
+    )
   if (request.method !== 'GET' && request.method !== 'HEAD') {
     response.setHeader('allow', 'GET, HEAD')
     return refuse(exchange, 405, 'This server only reads')
   }
-  if (share && request.url === '/') return void response.writeHead(302, { location: `/${share.query}` }).end()
+  if (share && request.url === '/') return void response.writeHead(302, { location: `./${share.query}` }).end()
 
   const path = decodePath(request.url!.split('?')[0])
   if (path === null) return refuse(exchange, 400, 'The address is not valid')
@@ -67,12 +91,16 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
 }
 
 /** Serves the built site in the folder `site`, and what was shared. */
-export async function startServer(site: string, share: Share | null, port: number | undefined): Promise<Server> {
+export async function startServer(
+  site: string,
+  share: Share | null,
+  { port, allowHost = [] }: ServerOptions,
+): Promise<Server> {
   const files = (await listFolder(site)).filter(({ name }) => !name.startsWith('cli/'))
   const pages = new Map(files.map(({ name, path }) => [`/${name}`, path]))
   const server = createServer((request, response) => {
     const exchange = { request, response }
-    route(exchange, pages, share).catch((error: unknown) => refuse(exchange, 500, messageOf(error)))
+    route(exchange, pages, share, allowHost).catch((error: unknown) => refuse(exchange, 500, messageOf(error)))
   })
   await listen(server, port)
   return server

@@ -1,10 +1,12 @@
 import { realpath } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
-import { downloadUrl, isWebAddress, urlLocation } from '../../formats/sources/address.ts'
+import { encodePath } from '../../core/text/escapes.ts'
+import { downloadUrl, isAddress } from '../../formats/sources/address.ts'
+import type { UrlLocation } from '../../formats/sources/source.ts'
 import { fileSource } from '../file-source.ts'
-import { isFolder, listFolder } from '../locations.ts'
+import { isFolder, listFolder, listRemote } from '../locations.ts'
 import { locate } from './folder.ts'
-import { relay } from './relay.ts'
+import { relay, relayLatest } from './relay.ts'
 import { type Exchange, notFound, sendFile } from './respond.ts'
 
 export const DATA_PATH = '/data/'
@@ -20,20 +22,36 @@ export interface Share {
 }
 
 export async function shareOf(target: string): Promise<Share> {
-  if (isWebAddress(target))
-    return shareOne(urlLocation(target).name, (exchange) => relay(exchange, downloadUrl(target)))
+  if (isAddress(target)) return shareRemote(await listRemote(target, {}))
   if (await isFolder(target)) return shareFolder(target)
   // A file that cannot be read is reported in the terminal, at once.
   await (await fileSource(target)).close?.()
   return shareOne(basename(target), (exchange) => sendFile(exchange, resolve(target)))
 }
 
-function encodePath(name: string): string {
-  return name.split('/').map(encodeURIComponent).join('/')
+/** The address is relative, since a proxy may serve the page below a path of its own. */
+function queryOf(key: 'url' | 'folder', name: string): string {
+  return `?${key}=${encodePath(`.${DATA_PATH}${encodePath(name)}`)}`
 }
 
-function queryOf(key: 'url' | 'folder', name: string): string {
-  return `?${key}=${encodePath(DATA_PATH + encodePath(name))}`
+function sendList({ response }: Exchange, name: string, listed: { name: string; bytes?: number }[]): void {
+  // "./" keeps a name with a colon from reading as a scheme.
+  const files = listed.map((file) => ({ name: file.name, url: `./${encodePath(file.name)}`, bytes: file.bytes }))
+  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ name, files }))
+}
+
+function shareRemote(files: UrlLocation[]): Share {
+  const [{ name: only, url, listedIn }] = files
+  if (listedIn === undefined) return shareOne(only, (exchange) => relayLatest(exchange, downloadUrl(url)))
+  const urls = new Map(files.map((file) => [file.name, file.url]))
+  return {
+    query: queryOf('folder', ''),
+    withheld: [],
+    async answer(exchange, name) {
+      if (name === '') return sendList(exchange, listedIn, files)
+      return urls.has(name) ? relay(exchange, new URL(urls.get(name)!)) : notFound(exchange)
+    },
+  }
 }
 
 function shareOne(fileName: string, sendIt: (exchange: Exchange) => void | Promise<void>): Share {
@@ -59,10 +77,11 @@ async function shareFolder(target: string): Promise<Share> {
     if (name === '') {
       // Listed afresh, so that reloading the page shows new files.
       await list()
-      // "./" keeps a name with a colon from reading as a scheme.
-      const files = [...paths.keys()].map((file) => ({ name: file, url: `./${encodePath(file)}` }))
-      exchange.response.writeHead(200, { 'content-type': 'application/json' })
-      return void exchange.response.end(JSON.stringify({ name: basename(resolve(target)), files }))
+      return sendList(
+        exchange,
+        basename(resolve(target)),
+        Array.from(paths.keys(), (file) => ({ name: file })),
+      )
     }
     // Checked on each request: a file may have become a link since it was listed.
     const place = paths.has(name) ? await locate(folder, paths.get(name)!) : null

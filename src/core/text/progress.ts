@@ -2,10 +2,11 @@ import { formatBytes, formatCount, plural } from './format.ts'
 
 /** "1,200 of 4,000 rows, 5 s left". */
 export function formatProgress(
-  progress: { done: number; total: number; unit: 'bytes' | 'rows' | 'files' },
+  progress: { done: number; total: number; unit: 'bytes' | 'rows' | 'files' | 'seconds' },
   elapsedMs: number,
 ): string {
   const { done, total, unit } = progress
+  if (unit === 'seconds') return `${total - done} s left`
   const amount =
     unit === 'bytes'
       ? `${formatBytes(done)} of ${formatBytes(total)}`

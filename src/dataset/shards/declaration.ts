@@ -1,7 +1,6 @@
-import { UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
 import type { Context } from '../../formats/context.ts'
-import type { Location } from '../../formats/sources/source.ts'
+import { isFaultOfFile, type Location } from '../../formats/sources/source.ts'
 import type { SourcePool } from './source-pool.ts'
 
 /** Files in different places are never one data set, whatever their schemas. */
@@ -33,7 +32,7 @@ export function textReader(pool: SourcePool, context: Context): ReadText {
       checkSize(location.name, source.length, LIMITS.metadataBytes)
       return new TextDecoder().decode(await source.read(0, source.length, context))
     } catch (error) {
-      if (error instanceof UserError) return null
+      if (isFaultOfFile(error)) return null
       throw error
     }
   }

@@ -1,3 +1,5 @@
+import { unescaped } from '../../core/text/escapes.ts'
+
 // What the names of files say about how they belong together. Paths are joined by "/".
 
 export function folderOf(path: string): string {
@@ -78,14 +80,6 @@ export function patternOf(paths: string[]): string {
     while (!path.endsWith(suffix)) suffix = suffix.slice(1)
   }
   return `${prefix.replace(/\d+$/, '')}*${/\.[^./]*$/.exec(suffix)?.[0] ?? ''}`
-}
-
-/** Undoes percent escapes. A percent sign that begins none stays. */
-export function unescaped(text: string): string {
-  const byteOf = (hex: string): number => parseInt(hex, 16)
-  return text.replace(/(%[0-9a-f]{2})+/gi, (run) =>
-    new TextDecoder().decode(Uint8Array.from(run.split('%').slice(1), byteOf)),
-  )
 }
 
 export function isPartition(folder: string): boolean {

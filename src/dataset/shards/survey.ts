@@ -1,11 +1,11 @@
 import type { Field, Schema } from 'apache-arrow'
-import { UserError } from '../../core/errors.ts'
+import type { UserError } from '../../core/errors.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import { openTable } from '../../formats/containers.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { rowFeature } from '../../formats/encodings/features.ts'
 import { findColumns } from '../../formats/encodings/find-columns.ts'
-import type { ByteSource, Location } from '../../formats/sources/source.ts'
+import { type ByteSource, isFaultOfFile, type Location } from '../../formats/sources/source.ts'
 import type { Table } from '../../formats/table.ts'
 import type { OpenFile, OpenOptions } from '../dataset.ts'
 import { type Description, describeFile } from './describe.ts'
@@ -75,7 +75,7 @@ export async function surveyFiles(
       if (!descriptions.has(key)) descriptions.set(key, describe(table))
       return surveyOf(location, source, table, await descriptions.get(key)!)
     } catch (error) {
-      if (error instanceof UserError) return { location, error }
+      if (isFaultOfFile(error)) return { location, error }
       throw error
     }
   }

@@ -1,8 +1,9 @@
 import { UserError } from '../../core/errors.ts'
+import { unescaped } from '../../core/text/escapes.ts'
 import { plural } from '../../core/text/format.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Declaration, Place, ReadText } from './declaration.ts'
-import { partitionsOf, unescaped } from './names.ts'
+import { partitionsOf } from './names.ts'
 
 // Tables whose log says which of their Parquet files are current. Reading them all would bring back deleted rows.
 

@@ -1,7 +1,11 @@
 import { UserError } from '../../core/errors.ts'
+import { unescaped } from '../../core/text/escapes.ts'
+import { hasHubToken, isOnHub } from './hub/access.ts'
+import { hubError } from './hub/errors.ts'
+import { AccessError } from './source.ts'
 
 /** A failure that may pass, so that the request is worth making again. */
-export class PassingFailure extends UserError {
+export class PassingFailure extends AccessError {
   readonly retryAfterMs: number
 
   constructor(message: string, retryAfterMs = 0) {
@@ -16,21 +20,45 @@ export class NoAnswer extends PassingFailure {}
 const DOWNLOAD = 'Download the file and open the copy'
 const PASSING_STATUSES = [408, 425, 429, 500, 502, 503, 504]
 
-export function statusError({ host }: URL, response: Response): UserError {
-  const { status } = response
+/** The header in which the local server says why a file that it relays did not come. */
+export const RELAYED_ERROR = 'stridescope-error'
+
+/** From `Retry-After`, as seconds or a date, or from the hub's `RateLimit` once no request remains. */
+function demandedWaitMs({ headers }: Response): number {
+  const after = headers.get('retry-after') ?? ''
+  const reset = /;\s*r=0\s*;\s*t=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1]
+  return Math.max(Number(reset ?? 0) * 1000, Number(after) * 1000 || Date.parse(after) - Date.now() || 0)
+}
+
+export function statusError(url: URL, response: Response): UserError {
+  const { status, headers } = response
+  const relayed = unescaped(headers.get(RELAYED_ERROR) ?? '')
+  if (!PASSING_STATUSES.includes(status)) {
+    if (relayed) return status === 404 ? new UserError(relayed) : new AccessError(relayed)
+    return (isOnHub(url) && hubError(url, response)) || refusal(url, status)
+  }
+  const waitMs = demandedWaitMs(response)
+  const trouble = status === 429 ? 'is limiting requests' : 'is failing'
+  const when = waitMs > 60_000 ? `in ${Math.ceil(waitMs / 60_000)} minutes` : 'later'
+  const hint = status === 429 && isOnHub(url) && !hasHubToken() ? '. A token raises the limit' : ''
+  return new PassingFailure(relayed || `${url.host} ${trouble} (HTTP ${status}). Try again ${when}${hint}`, waitMs)
+}
+
+function refusal({ host }: URL, status: number): UserError {
   if (status === 401) {
-    return new UserError(`${host} asks for a login (HTTP 401): the file is private or gated. ${DOWNLOAD}`)
+    return new AccessError(`${host} asks for a login (HTTP 401): the file is private or gated. ${DOWNLOAD}`)
   }
   if (status === 403) {
-    return new UserError(`${host} forbids access to the file (HTTP 403): it is not public, or the link has expired`)
+    return new AccessError(`${host} forbids access to the file (HTTP 403): it is not public, or the link has expired`)
   }
   if (status === 404 || status === 410) {
     return new UserError(`The file was not found on ${host} (HTTP ${status}). Check the address`)
   }
-  if (!PASSING_STATUSES.includes(status)) return new UserError(`${host} did not send the file (HTTP ${status})`)
-  const trouble = status === 429 ? 'is limiting requests' : 'is failing'
-  const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0
-  return new PassingFailure(`${host} ${trouble} (HTTP ${status}). Try again later`, retryAfterMs)
+  return new UserError(`${host} did not send the file (HTTP ${status})`)
+}
+
+export function brokenDownload({ host }: URL): PassingFailure {
+  return new PassingFailure(`The connection to ${host} broke during a download. Try again`)
 }
 
 export function noAnswer({ host }: URL, error: unknown): NoAnswer {
@@ -40,7 +68,7 @@ export function noAnswer({ host }: URL, error: unknown): NoAnswer {
 }
 
 export function corsRefusal({ host }: URL): UserError {
-  return new UserError(
+  return new AccessError(
     `${host} does not let other sites read its files (CORS). ${DOWNLOAD}, or use the command line, as in "stridescope inspect URL"`,
   )
 }

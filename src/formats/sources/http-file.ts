@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors.ts'
-import { fileChanged, noAnswer, noRanges, PassingFailure, statusError } from './http-errors.ts'
+import { brokenDownload, fileChanged, noRanges, statusError } from './http-errors.ts'
+import { requestFile } from './http-request.ts'
 import { type Attempt, withRetries } from './http-retry.ts'
 
 const [OK, PARTIAL, OUT_OF_RANGE] = [200, 206, 416]
@@ -20,8 +21,6 @@ function contentLength(response: Response): number | null {
 export class HttpFile {
   length = 0
   readonly #url: URL
-  /** Where the address last led, which saves a round trip on each request. */
-  #redirected: string | null = null
   #version: Headers | null = null
 
   constructor(url: URL) {
@@ -69,19 +68,8 @@ export class HttpFile {
   }
 
   async #request(range: string, { signal }: Attempt): Promise<Response> {
-    // Browsers' caches keep whole files badly in pieces, and would hide a change.
-    const init: RequestInit = { headers: { range: `bytes=${range}` }, cache: 'no-store', signal }
-    if (this.#redirected) {
-      const response = await fetch(this.#redirected, init).catch(() => null)
-      if (response?.ok) return response
-      // A signed link expires, and the first address gives a new one.
-      this.#redirected = null
-    }
-    const response = await fetch(this.#url, init).catch((error: unknown) => {
-      throw noAnswer(this.#url, error)
-    })
+    const response = await requestFile(this.#url, { headers: { range: `bytes=${range}` }, signal })
     if (![OK, PARTIAL, OUT_OF_RANGE].includes(response.status)) throw statusError(this.#url, response)
-    if (response.redirected) this.#redirected = response.url
     return response
   }
 
@@ -106,7 +94,7 @@ export class HttpFile {
     onBytes: (count: number) => void,
   ): Promise<void> {
     const broken = (): never => {
-      throw new PassingFailure(`The connection to ${this.#url.host} broke during a download. Try again`)
+      throw brokenDownload(this.#url)
     }
     const reader = response.body!.getReader()
     for (let at = 0; ;) {

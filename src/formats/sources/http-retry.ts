@@ -1,9 +1,14 @@
 import { corsRefusal, NoAnswer, PassingFailure } from './http-errors.ts'
+import { reportWait } from './waits.ts'
 
 const WAITS_MS = [100, 400, 1500]
-const LONGEST_WAIT_MS = 10_000
+/** The hub counts requests in windows of five minutes. A server that asks for more is not waited for. */
+const LONGEST_WAIT_MS = 301_000
 /** A connection that is silent for this long is given up. */
 const SILENCE_MS = 30_000
+
+/** For each origin that has asked for it, the time until which nothing is sent there, and the last report of that. */
+const holds = new Map<string, { from: number; until: number; reported: number }>()
 
 /** One try at a request. Call `alive` whenever data arrives. */
 export interface Attempt {
@@ -49,21 +54,44 @@ function answersOpaquely(url: URL, signal: AbortSignal | undefined): Promise<boo
   return attempt(probe, signal)
 }
 
+async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  await unlessAborted(new Promise((resolve) => (timer = setTimeout(resolve, ms))), signal).finally(() =>
+    clearTimeout(timer),
+  )
+}
+
+function hold({ origin }: URL, ms: number): void {
+  const [known, now] = [holds.get(origin), Date.now()]
+  if (known && known.until > now) known.until = Math.max(known.until, now + ms)
+  else holds.set(origin, { from: now, until: now + ms, reported: -1 })
+}
+
+async function waitOutHold({ origin }: URL, signal: AbortSignal | undefined): Promise<void> {
+  for (let held; (held = holds.get(origin)) && held.until > Date.now();) {
+    const [done, total] = [Date.now(), held.until].map((time) => Math.round((time - held!.from) / 1000))
+    if (done > held.reported) reportWait({ label: "Waiting for the server's rate limit", done, total, unit: 'seconds' })
+    held.reported = done
+    await sleep(Math.min(1000, held.until - Date.now()), signal)
+  }
+}
+
 export async function withRetries<T>(
   url: URL,
   signal: AbortSignal | undefined,
   work: (attempt: Attempt) => Promise<T>,
 ): Promise<T> {
   for (let failures = 0; ; failures++) {
+    await waitOutHold(url, signal)
     try {
       return await attempt(work, signal)
     } catch (error) {
-      if (!(error instanceof PassingFailure)) throw error
+      if (!(error instanceof PassingFailure) || error.retryAfterMs > LONGEST_WAIT_MS) throw error
       if (failures === WAITS_MS.length) {
         throw error instanceof NoAnswer && (await answersOpaquely(url, signal)) ? corsRefusal(url) : error
       }
-      const wait = Math.min(LONGEST_WAIT_MS, Math.max(WAITS_MS[failures], error.retryAfterMs))
-      await unlessAborted(new Promise((resolve) => setTimeout(resolve, wait)), signal)
+      if (error.retryAfterMs > WAITS_MS[failures]) hold(url, error.retryAfterMs)
+      else await sleep(WAITS_MS[failures], signal)
     }
   }
 }

@@ -172,7 +172,8 @@ test('tells a CORS refusal from a server that does not answer', async () => {
 test.each([
   ['huggingface.co/datasets/a/b/blob/main/blob/x.parquet', 'huggingface.co/datasets/a/b/resolve/main/blob/x.parquet'],
   ['huggingface.co/datasets/a/blob/blob/main/x', 'huggingface.co/datasets/a/blob/resolve/main/x'],
-  ['hf.co/gpt2/blob/main/x?download=true', 'hf.co/gpt2/resolve/main/x?download=true'],
+  ['hf.co/gpt2/blob/main/x?download=true', 'huggingface.co/gpt2/resolve/main/x'],
+  ['github.com/a/b/blob/main/c/x.npy?raw=true', 'raw.githubusercontent.com/a/b/main/c/x.npy'],
   ['huggingface.co/datasets/a/b/resolve/main/blob/x', 'huggingface.co/datasets/a/b/resolve/main/blob/x'],
   ['example.org/a/b/blob/main/x', 'example.org/a/b/blob/main/x'],
 ])('%s is downloaded from %s', (address, expected) => {

@@ -21,11 +21,26 @@ export interface ByteSource {
 
 /**
  * Where a file is, in a form that can be posted to a worker. `name` is its path within what the user opened,
- * and `inFolder` says that this was a folder where the name does not show it. `listedIn` is the name of a served folder.
+ * and `inFolder` says that this was a folder where the name does not show it. `listedIn` is the name of a served folder,
+ * or the address of one on the hub, whose list also gives each file's `bytes`.
  */
-export type Location = { name: string; inFolder?: true; listedIn?: string } & (
+export type Location = { name: string; inFolder?: true; listedIn?: string; bytes?: number } & (
   { kind: 'blob'; blob: Blob } | { kind: 'url'; url: string } | { kind: 'path'; path: string }
 )
+
+export type UrlLocation = Extract<Location, { kind: 'url' }>
+
+/** The server is out of reach or refuses. That says nothing of the file, so it must not pass for damaged or absent. */
+export class AccessError extends UserError {}
+
+export function isFaultOfFile(error: unknown): error is UserError {
+  return error instanceof UserError && !(error instanceof AccessError)
+}
+
+/** A token for the hub, or another one, may help. */
+export class LoginError extends AccessError {
+  override name = 'LoginError'
+}
 
 /** The host's way to read a location: only the command line can open paths. */
 export type OpenSource = (location: Location, context: Context) => Promise<ByteSource>

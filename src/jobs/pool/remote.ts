@@ -1,5 +1,6 @@
 import { proxy, type Remote, transfer } from 'comlink'
 import type { Context, Progress } from '../../formats/context.ts'
+import { watchWaits } from '../../formats/sources/waits.ts'
 
 // An AbortSignal and a progress callback cannot be posted, so calls between threads carry an id in their place.
 
@@ -34,9 +35,11 @@ export function serveCalls(calls: Record<string, Call>): CallServer {
         reported = performance.now()
         report?.(id, progress)
       }
+      const stopWatching = watchWaits((progress) => report?.(id, progress))
       try {
         return await calls[name](request as never, { signal: controller.signal, onProgress })
       } finally {
+        stopWatching()
         running.delete(id)
       }
     },
