@@ -87,6 +87,7 @@ test('an export says what it changes', () =>
       describeChanges([await planExport(dataset, { edits: edits(query), target: 'arrow', rows: { slice } }, {})])
     expect(await proof('column=array&at=0,2&flip=0', [1, null, null])).toEqual([
       '"array" changed in 1 of 3 rows; the other 2 are untouched.',
+      'Left out: 1 row.',
       'Every other column is untouched.',
     ])
     expect((await proof('column=array&where=label=7&flip=0'))[0]).toMatch(/its rules pick no row/)
