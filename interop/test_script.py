@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -168,6 +169,31 @@ def test_pandas_metadata_and_categories(compare, tmp_path):
     frame.to_parquet(tmp_path / "in.parquet", row_group_size=2)
     output = compare(tmp_path / "in.parquet", ".arrow", "--as", "8,5,3", "--type", "list", "--drop", "gone")
     assert list(pd.read_feather(output)["label"]) == list("bacbca")
+
+
+def test_categories_that_outgrow_their_indices_stop_the_script(emit, tmp_path):
+    (tmp_path / "in").mkdir()
+    for part in "ab":
+        frame = pd.DataFrame({"x": [[1]] * 100, "c": pd.Categorical([f"{part}{n}" for n in range(100)])})
+        frame.to_parquet(tmp_path / "in" / f"part-{ord(part)}.parquet")
+    assert "too many categories" in run_script(emit(tmp_path / "in", tmp_path / "out.parquet"), status=2)
+    assert not (tmp_path / "out.parquet").exists()
+
+
+def test_a_flipped_bit_stops_the_script(emit, tmp_path):
+    table = pa.table({"x": [[1]], "text": ["intact"]})
+    options = {"compression": "none", "write_page_checksum": True, "write_statistics": False}
+    source = write(table, tmp_path / "in.parquet", **options)
+    script = emit(source, tmp_path / "out.parquet")
+    source.write_bytes(source.read_bytes().replace(b"intact", b"intacu"))
+    assert "checksum" in run_script(script, status=2)
+
+
+def test_types_that_pyarrow_would_lose_are_refused(convert, tmp_path):
+    duckdb.execute(f"copy (select [1, 2] x, [interval 3 days] span) to '{tmp_path}/span.parquet'")
+    pl.DataFrame({"x": [[1]], "wide": pl.Series([1], dtype=pl.Int128)}).write_parquet(tmp_path / "wide.parquet")
+    for name in ("span", "wide"):
+        assert f'cannot read "{name}"' in convert(f"{name}.parquet", "out.arrow", "--emit", "python", status=2)
 
 
 def test_sparks_timestamps(compare, tmp_path):

@@ -1,5 +1,6 @@
 import { DataType, type Field, type Timestamp } from 'apache-arrow'
 import { extensionName } from '../../formats/arrow/metadata.ts'
+import { isInt128 } from '../../formats/arrow/types.ts'
 import { listItem } from '../../formats/encodings/storage.ts'
 import { Physical } from '../../formats/parquet/format.ts'
 import { origins } from '../../formats/parquet/origin.ts'
@@ -22,7 +23,13 @@ function isInt96(type: DataType): type is Timestamp {
 
 /** The Python that reads a file like this one as batches. */
 export function fileReader({ format, schema, arrays, unreadable }: Table, { rowMajor }: OpenOptions): Code {
+  const holding = (test: (type: DataType) => boolean): Field | undefined =>
+    schema.fields.find((field) => typesIn([field]).some(test))
+  const wide = holding(isInt128)
+  if (wide) throw cannotScript(`read "${wide.name}": pyarrow has no 128-bit integers`)
   if (format === 'parquet') {
+    const interval = holding((type) => DataType.isInterval(type))
+    if (interval) throw cannotScript(`read "${interval.name}": pyarrow takes Parquet's intervals for plain bytes`)
     const int96 = typesIn(schema.fields).find(isInt96)
     return bound('read_parquet', { int96_unit: int96 && UNITS[int96.unit] })
   }

@@ -27,7 +27,12 @@ def read_ipc(path: str, batch_rows: int) -> Batches:
 
 def read_parquet(path: str, batch_rows: int, int96_unit: str = "ns") -> Batches:
     with open_input(path) as file:
-        options = {"buffer_size": 2**20, "pre_buffer": False, "coerce_int96_timestamp_unit": int96_unit}
+        options = {
+            "buffer_size": 2**20,
+            "pre_buffer": False,
+            "coerce_int96_timestamp_unit": int96_unit,
+            "page_checksum_verification": True,
+        }
         original = pq.ParquetFile(file, **options)
         schema, stored = original.schema_arrow, stored_schema(original.metadata)
         # pyarrow gives every dictionary of text the values `string`, whatever was written.

@@ -20,10 +20,24 @@ def without_viewed_dictionaries(batch: pa.RecordBatch) -> pa.RecordBatch:
     return batch
 
 
+def with_few_enough_categories(batches: Batches) -> Batches:
+    """Readers join a Parquet column's dictionaries, and fail if its indices cannot count all the entries."""
+    seen: dict[int, set] = {}
+    for batch in batches:
+        for index, field in enumerate(batch.schema):
+            if pa.types.is_dictionary(field.type) and field.type.bit_width < 32:
+                seen.setdefault(index, set()).update(batch.column(index).dictionary.to_pylist())
+                if len(seen[index]) > np.iinfo(field.type.index_type.to_pandas_dtype()).max + 1:
+                    raise ValueError(
+                        f'"{field.name}" has too many categories for its indices; convert without a script'
+                    )
+        yield batch
+
+
 def write_parquet(
     sink: pa.NativeFile, conversion: Conversion, sources: list[str], codec: str, int96: bool = False
 ) -> None:
-    batches = map(without_viewed_dictionaries, converted_batches(conversion, sources))
+    batches = map(without_viewed_dictionaries, with_few_enough_categories(converted_batches(conversion, sources)))
     options = {"compression": codec, "write_page_index": True, "use_deprecated_int96_timestamps": int96}
     with pq.ParquetWriter(sink, next(batches).schema, **options) as writer:
         group, size = [], 0
