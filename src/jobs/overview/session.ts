@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache'
 import { UserError } from '../../core/errors.ts'
 import type { RowFigures } from '../../core/stats/row-figures.ts'
+import { plural } from '../../core/text/format.ts'
 import type { Member } from '../../dataset/collection.ts'
 import type { Dataset, OpenOptions, Reader } from '../../dataset/dataset.ts'
 import { openMember } from '../../dataset/open.ts'
 import type { Context } from '../../formats/context.ts'
+import { type Episode, readEpisodes } from '../export/episodes.ts'
 import type { ColumnEdit } from '../export/request.ts'
 import type { Executor } from '../pool/executor.ts'
 import { withRecipes } from '../rules/view.ts'
@@ -31,6 +33,7 @@ export class ScanSession {
   readonly #reader: Reader
   readonly #opened = new Map<string, Dataset>()
   readonly #kept: Map<string, ReturnType<typeof createKeptPasses>>
+  readonly #episodes = new Map<string, Episode[]>()
   readonly #views = new LRUCache<string, Dataset>({ max: OPEN_DATASETS })
   readonly #judged = new LRUCache<string, ColumnEdit>({ max: 256 })
 
@@ -52,6 +55,13 @@ export class ScanSession {
     const view = this.#views.get(key) ?? (await withRecipes(await this.#open(name, context), edits, context))
     this.#views.set(key, view)
     return view
+  }
+
+  /** None where no column names them. */
+  async episodes(name: string, context: Context): Promise<Episode[]> {
+    const episodes = this.#episodes.get(name) ?? (await readEpisodes(await this.#open(name, context), context)) ?? []
+    this.#episodes.set(name, episodes)
+    return episodes
   }
 
   /** Of the rows that were read so far, through a summary's edits. */
@@ -121,12 +131,24 @@ export class ScanSession {
     const declared: Summary['declared'] = new Map()
     const pass: ScanHooks['pass'] = (name, request) => {
       declared.set(name, request.dataset.info.columns)
-      return fillPasses(request, asksOf(name), this.#kept.get(name)!(edits), executor, context)
+      const own = labelled(
+        context,
+        name,
+        members.filter((member) => asksOf(member.name).length > 0),
+      )
+      return fillPasses(request, asksOf(name), this.#kept.get(name)!(edits), executor, own)
     }
     const request = { members, options: this.#options, depth: 'overview', edits } as const
     const scan = await scanCollection(request, this.#reader, context, { opened: this.#opened, pass })
     return { scan, edits, declared }
   }
+}
+
+/** Progress starts anew for each data set, so it says how many there are. */
+function labelled(context: Context, name: string, members: Member[]): Context {
+  const index = members.findIndex((member) => member.name === name)
+  const label = `Checking ${members[index]?.split ?? name}, ${index + 1} of ${plural(members.length, 'data set')}`
+  return members.length > 1 ? { ...context, onProgress: (own) => context.onProgress?.({ ...own, label }) } : context
 }
 
 /** A split that nobody has asked about. Its rows count as unread, and it is taken to have the columns of another. */

@@ -1,5 +1,5 @@
 import { type Finding, type FindingKind, isProblem, repairsOf } from '../../core/doctor/finding.ts'
-import { rangesOfRows, type RowRanges, subtract } from '../../core/recipe/ranges.ts'
+import { countRows, rangesOfRows, type RowRanges, subtract } from '../../core/recipe/ranges.ts'
 import { type Fix, fixOf } from '../../jobs/scan/repairs.ts'
 import type { ScanReport } from '../../jobs/scan/report.ts'
 import type { DatasetState } from './dataset.ts'
@@ -21,23 +21,31 @@ export interface Proposal {
 /** Notes about rows that are of no use to a model. */
 const SPARE_ROWS: FindingKind[] = ['duplicate-rows', 'constant-rows']
 
-/** The rows of a finding that its fix, if it has one, does not reach. */
-export function unmendedRows(finding: Finding): RowRanges {
+/** The rows of a finding that its fix, if it has one, does not reach. None where that would leave nothing of `total` rows. */
+export function unmendedRows(finding: Finding, total: number): RowRanges {
   const repairs = repairsOf(finding)
   const isWanted = isProblem(finding) || SPARE_ROWS.includes(finding.kind)
   if (!finding.rows || !isWanted || repairs.some(({ rows }) => !rows)) return []
-  return subtract(rangesOfRows(finding.rows), rangesOfRows(repairs.flatMap(({ rows }) => rows!)))
+  const unmended = subtract(rangesOfRows(finding.rows), rangesOfRows(repairs.flatMap(({ rows }) => rows!)))
+  return countRows(unmended) < total ? unmended : []
 }
 
-/** In the order in which the fixes apply. */
+/** In the order in which the fixes apply. Rows go in all columns at once, so leaving them out is offered once. */
 export function proposalsOf(report: ScanReport): Proposal[] {
-  return report.datasets.flatMap((dataset) =>
+  const all = report.datasets.flatMap((dataset) =>
     dataset.columns.flatMap(({ name: column, findings }) =>
       findings.flatMap((finding) => {
         const fix = fixOf(report, dataset, column, finding)
-        const rows = unmendedRows(finding)
+        const rows = unmendedRows(finding, dataset.rows)
         const proposal = (fix: Fix | null, rows: RowRanges): Proposal => {
-          const key = JSON.stringify([dataset.name, column, finding.kind, finding.title, fix?.rules, rows])
+          const key = JSON.stringify([
+            dataset.name,
+            rows.length === 0 && column,
+            finding.kind,
+            finding.title,
+            fix?.rules,
+            rows,
+          ])
           return { key, dataset: dataset.name, column, finding, fix, rows }
         }
         const isHopeless = !fix && isProblem(finding)
@@ -45,6 +53,7 @@ export function proposalsOf(report: ScanReport): Proposal[] {
       }),
     ),
   )
+  return Array.from(Map.groupBy(all, ({ key }) => key).values(), ([first]) => first)
 }
 
 /** Whether it is ticked at first. A note's fix is a matter of taste, and leaving rows out is for the user to choose. */

@@ -63,7 +63,9 @@ export function withTypedRows(source: Source, before: Selector, text: string): S
 export function filesText(source: Source, { in: patterns }: Selector): string | null {
   if (!patterns) return null
   const member = familyOf(source).find((member) => sameItems(ownFiles({ ...source, member }).in ?? null, patterns))
-  return (member && [member.config, member.split].filter(Boolean).join('/')) || patterns.join(', ')
+  const folder = `${literalPattern(source.collection.name)}/`
+  const paths = patterns.map((pattern) => (pattern.startsWith(folder) ? pattern.slice(folder.length) : pattern))
+  return (member && [member.config, member.split].filter(Boolean).join('/')) || paths.join(', ')
 }
 
 /** For reading, where "90:151" would seem to include row 151. */

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react'
 import type { Exhibit, Finding } from '../../core/doctor/finding.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
+import { formatFigure } from '../../core/stats/statistics.ts'
 import { goTo, type Place } from '../../state/app/go-to.ts'
 import { reportIn } from '../../state/dataset/findings.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset, useIsPreviewed, useOverview, useScan } from '../../state/hooks/dataset.ts'
 import { ExhibitPicture } from './ExhibitPicture.tsx'
-import { exhibitsOf, labelOf } from './exhibits.ts'
+import { exhibitsOf } from './exhibits.ts'
 import styles from './Findings.module.css'
+import { captionOf } from './names.ts'
 
 interface EvidenceProps {
   dataset: string
@@ -20,12 +22,27 @@ interface EvidenceProps {
 /** A finding's pictures, side by side. */
 export function Evidence({ dataset, column, finding, size }: EvidenceProps): ReactNode {
   const usualRows = useScan(({ result }) => result?.shownRows.get(dataset)?.get(column))
+  const exhibits = exhibitsOf(dataset, column, finding, usualRows ?? [])
   return (
-    <div className={styles.pictures} style={{ gridTemplateColumns: `repeat(auto-fill, minmax(${size + 8}px, 1fr))` }}>
-      {exhibitsOf(dataset, column, finding, usualRows ?? []).map((exhibit, index) => (
-        <ExhibitButton key={index} exhibit={exhibit} size={size} fitsAll={finding.fix !== null} />
-      ))}
+    <div>
+      <div className={styles.pictures} style={{ gridTemplateColumns: `repeat(auto-fill, minmax(${size + 8}px, 1fr))` }}>
+        {exhibits.map((exhibit, index) => (
+          <ExhibitButton key={index} exhibit={exhibit} size={size} fitsAll={finding.fix !== null} />
+        ))}
+      </div>
+      <SharedRange range={exhibits.at(0)?.range} />
     </div>
+  )
+}
+
+/** Says why a picture may be all white, or all black. */
+export function SharedRange({ range }: { range: Exhibit['range'] }): ReactNode {
+  return (
+    range && (
+      <small className={styles.range}>
+        Black is {formatFigure(range[0])} and white is {formatFigure(range[1])}
+      </small>
+    )
   )
 }
 
@@ -57,7 +74,7 @@ export function ExhibitButton({ exhibit, size, fitsAll }: ExhibitProps): ReactNo
       onClick={() => (isPreviewed ? edits.setPreview(null) : void goTo(app, place))}
     >
       <ExhibitPicture picture={{ ...picture, isMask }} size={size} />
-      <span>{labelOf(caption, scan.members)}</span>
+      <span>{captionOf(caption, scan.members)}</span>
     </button>
   )
 }

@@ -3,6 +3,7 @@ import type { Picture } from '../../jobs/overview/exhibits.ts'
 import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 import type { Thumbnail } from '../../worker/calls/thumbnails.ts'
 import { DrawnThumbnail, pixelsFor } from '../viewer/Thumbnail.tsx'
+import styles from './Findings.module.css'
 
 /** A row of any split, as the scan saw it. Whatever holds it names it. */
 export function ExhibitPicture({ picture, size }: { picture: Picture; size: number }): ReactNode {
@@ -18,5 +19,9 @@ export function ExhibitPicture({ picture, size }: { picture: Picture; size: numb
       ),
     [pictures, edits, wanted, size],
   )
-  return <DrawnThumbnail drawn={done?.wanted === wanted ? done.drawn : null} size={size} />
+  return (
+    <span className={styles.exhibit}>
+      <DrawnThumbnail drawn={done?.wanted === wanted ? done.drawn : null} size={size} />
+    </span>
+  )
 }

@@ -8,29 +8,39 @@ import { unmendedRows } from '../../state/dataset/repair.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset, useLook, useOverview, useScan } from '../../state/hooks/dataset.ts'
 import { LeaveOutButton } from '../repair/LeaveOutButton.tsx'
-import type { Found } from './exhibits.ts'
+import { type Found, mayBeMore } from './exhibits.ts'
 import styles from './Findings.module.css'
 
+function fixLabel(found: Found): string {
+  const { finding } = found
+  if (!isProblem(finding)) return finding.kind === 'shape-missing' ? 'Apply this shape' : 'Apply this change'
+  return mayBeMore(found) && !finding.fix
+    ? `Fix the ${plural(finding.rows!.length, 'row')} found so far`
+    : 'Apply the fix'
+}
+
 /** What can be done about a finding. */
-export function FindingActions({ dataset, column: { name: column }, finding }: Found): ReactNode {
+export function FindingActions(found: Found): ReactNode {
+  const { dataset, finding } = found
+  const column = found.column.name
   const app = useApp()
   const { applyFix } = useDataset().findings
   const report = useScan(({ result }) => result!.report)
   const isOverview = useOverview(({ isOpen }) => isOpen)
   const fix = useMemo(() => fixOf(report, dataset, column, finding), [report, dataset, column, finding])
-  const unmended = useMemo(() => unmendedRows(finding), [finding])
-  const { kind, title, rows, normalisation } = finding
-  const showRows = (found: number[]): void =>
-    void goTo(app, { dataset: dataset.name, column, row: found[0], only: { label: title, rows: found } })
+  const unmended = useMemo(() => unmendedRows(finding, dataset.rows), [finding, dataset])
+  const { title, rows, normalisation } = finding
+  const showRows = (listed: number[]): void =>
+    void goTo(app, { dataset: dataset.name, column, row: listed[0], only: { label: title, rows: listed } })
   return (
     <div className={styles.actions}>
       {fix && (
         <button title="The file itself is unchanged. Export writes a new one" onClick={() => applyFix(fix)}>
           <Wrench />
-          {isProblem(finding) ? 'Apply the fix' : kind === 'shape-missing' ? 'Apply this shape' : 'Apply this change'}
+          {fixLabel(found)}
         </button>
       )}
-      {rows && (
+      {rows && dataset.rows > 1 && (
         <button onClick={() => showRows(rows)}>
           <ListFilter />
           Show {rows.length === 1 ? `row ${formatCount(rows[0])}` : `these ${plural(rows.length, 'row')}`}

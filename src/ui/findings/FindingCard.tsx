@@ -3,11 +3,10 @@ import { Evidence } from './Evidence.tsx'
 import type { Found } from './exhibits.ts'
 import { FindingActions } from './FindingActions.tsx'
 import { FindingIcon } from './FindingIcon.tsx'
+import { FindingMessage } from './FindingMessage.tsx'
 import styles from './Findings.module.css'
 
 const PICTURE_SIZE = 80
-
-export const withUnbrokenShapes = (text: string): string => text.replaceAll(' × ', '\u00a0×\u00a0')
 
 /** For the side panel. */
 export function FindingCard(found: Found): ReactNode {
@@ -19,7 +18,7 @@ export function FindingCard(found: Found): ReactNode {
         {finding.title}
       </h3>
       <Evidence dataset={dataset.name} column={column.name} finding={finding} size={PICTURE_SIZE} />
-      <p>{withUnbrokenShapes(finding.message)}</p>
+      <FindingMessage {...found} />
       <FindingActions {...found} />
     </li>
   )

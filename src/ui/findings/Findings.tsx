@@ -8,15 +8,16 @@ import { useDataset, useScan, useSelection } from '../../state/hooks/dataset.ts'
 import { Section } from '../common/Section.tsx'
 import { RepairAllButton } from '../repair/RepairAllButton.tsx'
 import { Candidates } from './Candidates.tsx'
-import { allFound, labelOf } from './exhibits.ts'
+import { allFound } from './exhibits.ts'
 import { FindingCard } from './FindingCard.tsx'
 import { FindingIcon } from './FindingIcon.tsx'
 import styles from './Findings.module.css'
+import { labelOf } from './names.ts'
 import { Verdict } from './Verdict.tsx'
 
 const LISTED_ELSEWHERE = 4
 
-/** What the doctor makes of the selected column, and then of all the rest. */
+/** The verdict on the collection, the selected column's findings, and then the problems of all the rest. */
 export function Findings(): ReactNode {
   const { source } = useDataset()
   const selected = useSelection((state) => state.column)
@@ -26,11 +27,11 @@ export function Findings(): ReactNode {
   if (selected === null) return null
   return (
     <Section title="Findings" actions={<RepairAllButton />}>
+      <Verdict />
       <div className={styles.cards} inert={isStale}>
         {dataset && column && <ColumnFindings dataset={dataset} column={column} />}
         <Elsewhere column={column} />
       </div>
-      <Verdict />
     </Section>
   )
 }
@@ -78,6 +79,7 @@ function Elsewhere({ column: shown }: { column?: ColumnOverview }): ReactNode {
                 {column.name}
                 {scan.members.length > 1 && ` · ${labelOf(dataset.name, scan.members)}`}
                 {finding.rows &&
+                  dataset.rows > 1 &&
                   ` · ${finding.rows.length === 1 ? `row ${formatCount(finding.rows[0])}` : plural(finding.rows.length, 'row')}`}
               </small>
             </span>

@@ -1,4 +1,5 @@
 import type { Exhibit, Finding } from '../../core/doctor/finding.ts'
+import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { formatCount } from '../../core/text/format.ts'
 import type { ColumnOverview, DatasetReport, ScanReport } from '../../jobs/scan/report.ts'
 
@@ -17,27 +18,20 @@ export function allFound({ datasets }: ScanReport): Found[] {
   )
 }
 
+/** Whether a finding lists rows, and some were not read. */
+export function mayBeMore({ dataset, column, finding }: Found): boolean {
+  return finding.rows !== null && column.rowsRead < dataset.rows
+}
+
 /** The pictures that show a finding. `usualRows` stand in where it is about no row in particular. */
 export function exhibitsOf(dataset: string, column: string, finding: Finding, usualRows: number[]): Exhibit[] {
   const { evidence, example, rows } = finding
+  const plain = (row: number, caption = `Row ${formatCount(row)}`): Exhibit => ({ caption, dataset, column, row })
   if (evidence) return evidence
-  if (!example)
-    return (rows ?? usualRows)
-      .slice(0, ROWS_SHOWN)
-      .map((row) => ({ caption: `Row ${formatCount(row)}`, dataset, column, row }))
-  return [
-    { caption: 'As declared', dataset, column, row: example.row },
-    { caption: 'As found', dataset, column, ...example },
-  ]
-}
-
-/** A split's name where that tells it from the others, and otherwise its files'. */
-export function labelOf(
-  name: string,
-  datasets: { name: string; config: string | null; split: string | null }[],
-): string {
-  const own = datasets.find((dataset) => dataset.name === name)
-  const alike = datasets.filter(({ config, split }) => config === own?.config && split === own.split)
-  if (!own?.split || alike.length > 1) return name
-  return datasets.some(({ config }) => config !== own.config) ? `${own.config} / ${own.split}` : own.split
+  if (!example) return (rows ?? usualRows).slice(0, ROWS_SHOWN).map((row) => plain(row))
+  if (!isEmptyRecipe(example.recipe))
+    return [plain(example.row, 'As declared'), { ...plain(example.row, 'As found'), recipe: example.recipe }]
+  // Nothing reads it better, so it stands beside a row that is as it should be.
+  const usual = usualRows.filter((row) => !rows?.includes(row)).slice(0, 1)
+  return [...usual.map((row) => plain(row, 'One of the rest')), plain(example.row)]
 }

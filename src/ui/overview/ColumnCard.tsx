@@ -6,6 +6,7 @@ import { useApp } from '../../state/hooks/app.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { encodingLabel } from '../columns/encoding-label.ts'
 import { Badge } from '../findings/FindingBadge.tsx'
+import { ChannelRanges } from './ChannelRanges.tsx'
 import styles from './ColumnCard.module.css'
 import { type Entry, findingsOf } from './columns.ts'
 import { Histograms } from './Histograms.tsx'
@@ -41,9 +42,11 @@ export function ColumnCard({ splits, summary }: { splits: Entry[]; summary: Summ
         </span>
       </header>
       <div className={styles.heads} aria-hidden>
-        {['Data set', 'Some rows', 'Mean', 'Layout', 'Values', 'Along the rows'].map((head) => (
-          <span key={head}>{head}</span>
-        ))}
+        {['Data set', 'Some rows', 'Mean', 'Layout', 'Values', 'Range, deviation and mean along the rows'].map(
+          (head) => (
+            <span key={head}>{head}</span>
+          ),
+        )}
       </div>
       <ul>
         {shown.map((split, index) => (
@@ -63,6 +66,7 @@ export function ColumnCard({ splits, summary }: { splits: Entry[]; summary: Summ
       <footer>
         <Histograms splits={shown} />
         <Normalize entry={splits[0]} />
+        <ChannelRanges splits={shown} />
       </footer>
     </article>
   )

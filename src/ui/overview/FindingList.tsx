@@ -4,10 +4,11 @@ import { goTo } from '../../state/app/go-to.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { Evidence } from '../findings/Evidence.tsx'
-import { type Found, labelOf } from '../findings/exhibits.ts'
+import type { Found } from '../findings/exhibits.ts'
 import { FindingActions } from '../findings/FindingActions.tsx'
-import { withUnbrokenShapes } from '../findings/FindingCard.tsx'
 import { FindingIcon } from '../findings/FindingIcon.tsx'
+import { FindingMessage } from '../findings/FindingMessage.tsx'
+import { labelOf } from '../findings/names.ts'
 import styles from './Overview.module.css'
 import { Part } from './Part.tsx'
 
@@ -48,7 +49,7 @@ function WideCard(found: Found): ReactNode {
           {column.name}
           {members.length > 1 && ` in ${labelOf(dataset.name, members)}`}
         </button>
-        <p className="muted">{withUnbrokenShapes(finding.message)}</p>
+        <FindingMessage {...found} />
         <FindingActions {...found} />
       </div>
       <Evidence dataset={dataset.name} column={column.name} finding={finding} size={PICTURE_SIZE} />

@@ -1,4 +1,4 @@
-import { max, range, sum } from 'd3-array'
+import { max, min, range, sum } from 'd3-array'
 import type { ReactNode } from 'react'
 import { aligned, type Histogram } from '../../core/stats/histogram.ts'
 import { formatFigure } from '../../core/stats/statistics.ts'
@@ -13,6 +13,8 @@ export const splitColour = (index: number): string => `var(--split-${index % COL
 
 /** In a unit square. Each reaches the top, so that a small split, or one squeezed into a few bins, shows as well as any. */
 export function outlineOf({ counts }: Histogram): string {
+  // One value throughout would fill the square, and look like an even spread.
+  if (counts.length === 1) return 'M0 1H0.48V0H0.52V1H1'
   const pace = Math.ceil(counts.length / MOST_BARS)
   const starts = range(0, counts.length, pace)
   const bars = starts.map((start) => sum(counts.slice(start, start + pace)))
@@ -34,8 +36,17 @@ export function Histograms({ splits }: { splits: Entry[] }): ReactNode {
   if (!all.some(({ counts }) => counts.length > 0)) return null
   const { first, width, counts } = all[0]
   const spread = counts.length * width
-  const isWhole = drawn.every(({ statistics }) => !statistics.dtype.includes('float'))
-  const ends = [first * width, (first + counts.length) * width - Number(isWhole)]
+  // The outer bins reach past the values: to 256, where those end at 255.
+  const ends = [
+    Math.max(
+      first * width,
+      min(drawn, ({ statistics }) => statistics.min)!,
+    ),
+    Math.min(
+      first * width + spread,
+      max(drawn, ({ statistics }) => statistics.max)!,
+    ),
+  ]
   return range(channels).map((channel) => {
     const name = channels > 1 ? `Channel ${channel}` : 'All values'
     return (

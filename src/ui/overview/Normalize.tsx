@@ -3,7 +3,7 @@ import { normalizeCall } from '../../core/stats/statistics.ts'
 import { formatCount, plural } from '../../core/text/format.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
-import { labelOf } from '../findings/exhibits.ts'
+import { labelOf } from '../findings/names.ts'
 import styles from './ColumnCard.module.css'
 import { type Entry, hasProblem } from './columns.ts'
 

@@ -2,15 +2,18 @@ import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { plural } from '../../core/text/format.ts'
 import { columnEditsOf } from '../../state/dataset/edited.ts'
+import { countLeftOut } from '../../state/dataset/left-out.ts'
 import { useDataset, useEdits, useScan } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { CheckButton } from '../findings/CheckButton.tsx'
-import { Verdict } from '../findings/Verdict.tsx'
+import { useVerdict, Verdict } from '../findings/Verdict.tsx'
+import { RepairAllButton } from '../repair/RepairAllButton.tsx'
 import styles from './Overview.module.css'
 
 export function VerdictBar(): ReactNode {
   const { undo, redo } = useDataset().edits
   const edited = useEdits((state) => columnEditsOf(state).length)
+  const leftOut = useEdits(countLeftOut)
   const canUndo = useEdits(({ past }) => past.length > 0)
   const isWhole = useScan(({ result }) =>
     result?.report.datasets.every(
@@ -18,6 +21,7 @@ export function VerdictBar(): ReactNode {
         rows === 0 || (columns.length === columnNames.length && columns.every(({ rowsRead }) => rowsRead === rows)),
     ),
   )
+  const hasProblems = useVerdict()?.tone === 'problems'
   useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
   useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
   return (
@@ -25,12 +29,14 @@ export function VerdictBar(): ReactNode {
       <Verdict />
       <div className={styles.actions}>
         {edited > 0 && <span className="muted">After your edits of {plural(edited, 'column')}</span>}
+        {leftOut > 0 && <span className="muted">Exports leave out {plural(leftOut, 'row')}</span>}
         {canUndo && (
           <button onClick={undo}>
             <Undo2 /> Undo
           </button>
         )}
-        <CheckButton isPrimary={isWhole === false} />
+        {isWhole !== true && <CheckButton isPrimary={isWhole === false && !hasProblems} />}
+        <RepairAllButton />
       </div>
     </div>
   )

@@ -5,11 +5,13 @@ import { countRows, rangesWithin } from '../../core/recipe/ranges.ts'
 import { formatCount, plural } from '../../core/text/format.ts'
 import type { Picture } from '../../jobs/overview/exhibits.ts'
 import { beforeAndAfter } from '../../state/dataset/before-after.ts'
+import { reportIn } from '../../state/dataset/findings.ts'
 import type { Proposal } from '../../state/dataset/repair.ts'
 import { describeSelector } from '../../state/dataset/selectors.ts'
 import { useDataset, useScan } from '../../state/hooks/dataset.ts'
+import { SharedRange } from '../findings/Evidence.tsx'
 import { ExhibitPicture } from '../findings/ExhibitPicture.tsx'
-import { labelOf } from '../findings/exhibits.ts'
+import { labelOf, reworded } from '../findings/names.ts'
 import styles from './repair.module.css'
 
 const SIZE = 96
@@ -25,6 +27,7 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
   const { source, scan } = useDataset()
   const { dataset, column, finding, fix, rows } = proposal
   const summary = useScan(({ result }) => result!)
+  const isMask = useScan((state) => reportIn(state, dataset, column)?.sort === 'mask')
   const id = useId()
   const canTick = fix !== null || rows.length > 0
   const rules = fix?.rules ?? []
@@ -45,19 +48,23 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
             {scan.members.length > 1 && ` · ${labelOf(dataset, scan.members)}`}
           </span>
         </label>
-        <p>{finding.message}</p>
+        <p>{reworded(finding.message, scan.members)}</p>
         {rules.slice(0, RULES_SHOWN).map((rule, index) => (
           <p key={index} className={styles.rule}>
-            <span>{describeSelector(source, rule.rows)}</span> <code>{recipeToFlags(rule.recipe).join(' ')}</code>
+            <span title={describeSelector(source, rule.rows)}>{describeSelector(source, rule.rows)}</span>{' '}
+            <code>{recipeToFlags(rule.recipe).join(' ')}</code>
           </p>
         ))}
         {rules.length > RULES_SHOWN && <p>and {plural(rules.length - RULES_SHOWN, 'more rule')}</p>}
       </div>
       {pair && (
-        <div className={styles.pictures}>
-          <Captioned picture={pair[0]} caption={`Row ${formatCount(pair[0].row)} before`} />
-          <ArrowRight />
-          <Captioned picture={pair[1]} caption="After" />
+        <div>
+          <div className={styles.pictures}>
+            <Captioned picture={pair[0]} caption={`Row ${formatCount(pair[0].row)}`} />
+            <ArrowRight />
+            <Captioned picture={pair[1]} caption="After the fix" />
+          </div>
+          <SharedRange range={pair[0].range} />
         </div>
       )}
       {rows.length > 0 && (
@@ -66,7 +73,7 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
             .flatMap(([start, end]) => (end - start > 1 ? [start, start + 1] : start))
             .slice(0, 2)
             .map((row) => (
-              <Captioned key={row} picture={{ dataset, column, row }} caption={`Row ${formatCount(row)}`} />
+              <Captioned key={row} picture={{ dataset, column, row, isMask }} caption={`Row ${formatCount(row)}`} />
             ))}
         </div>
       )}

@@ -4,6 +4,7 @@ import { isProblem } from '../../core/doctor/finding.ts'
 import { countRows, unionOf, rangesWithin } from '../../core/recipe/ranges.ts'
 import { formatCount, plural } from '../../core/text/format.ts'
 import { EPISODE_FIELD } from '../../jobs/export/episode-field.ts'
+import { countLeftOut } from '../../state/dataset/left-out.ts'
 import { isLeftOut, isProposed, type Proposal, proposalsOf, repair } from '../../state/dataset/repair.ts'
 import { useDataset, useEdits, useScan } from '../../state/hooks/dataset.ts'
 import { Dialog } from '../common/Dialog.tsx'
@@ -61,7 +62,7 @@ export default function RepairDialog({ onClose }: { onClose: () => void }): Reac
   const ticked = open.filter(isTicked)
   const canAct = open.some(({ fix, rows }) => fix ?? rows.length > 0)
   const isDone = done !== null && done.step === edited.past.at(-1)
-  const leftOut = [...edited.leftOut.values()].reduce((sum, rows) => sum + countRows(rows), 0)
+  const leftOut = countLeftOut(edited)
   const settled = proposals.filter((proposal) => isProblem(proposal.finding) && !open.includes(proposal)).length
 
   async function apply(): Promise<void> {
@@ -81,7 +82,7 @@ export default function RepairDialog({ onClose }: { onClose: () => void }): Reac
       )}
       {stage === 'unfinished' && <button onClick={() => void check()}>Check every row</button>}
       <button className={isDone && ticked.length === 0 ? 'primary' : undefined} onClick={onClose}>
-        {isDone ? 'Done' : 'Cancel'}
+        {isDone ? 'Done' : canAct ? 'Cancel' : 'Close'}
       </button>
       {canAct && (!isDone || ticked.length > 0) && (
         <button className="primary" disabled={ticked.length === 0} onClick={() => void check(apply)}>
@@ -117,7 +118,7 @@ export default function RepairDialog({ onClose }: { onClose: () => void }): Reac
         </Notice>
       )}
       {GROUPS.map(({ title, holds }) => {
-        const own = open.filter(holds)
+        const own = open.filter(holds).sort((a, b) => Number(isProblem(b.finding)) - Number(isProblem(a.finding)))
         const hasEpisodes = own[0]?.rows.length > 0 && fields.some(({ name }) => name === EPISODE_FIELD)
         return (
           own.length > 0 && (

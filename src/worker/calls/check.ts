@@ -5,6 +5,7 @@ import type { Member } from '../../dataset/collection.ts'
 import type { OpenOptions } from '../../dataset/dataset.ts'
 import { readTensor } from '../../dataset/rows.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
+import type { Episode } from '../../jobs/export/episodes.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Picture } from '../../jobs/overview/exhibits.ts'
 import type { Question } from '../../jobs/overview/session.ts'
@@ -71,6 +72,10 @@ export async function figureStrip(
   const [session, { stripOf }] = await Promise.all([sessionOf(request), import('../../jobs/overview/strip.ts')])
   const figures = session.figures(member, column, edits)
   return figures ? stripOf(figures, rows, steps) : []
+}
+
+export async function episodesOf(request: OfScan & { member: string }, context: Context): Promise<Episode[]> {
+  return (await sessionOf(request)).episodes(request.member, context)
 }
 
 export async function rowFigures(

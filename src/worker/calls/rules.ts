@@ -18,10 +18,10 @@ export async function wholeEpisodes(
   request: OfScan & { lists: { member: string; rows: RowRanges }[] },
   context: Context,
 ): Promise<RowRanges[]> {
-  const [session, { readEpisodes }] = await Promise.all([sessionOf(request), import('../../jobs/export/episodes.ts')])
+  const session = await sessionOf(request)
   const widened: RowRanges[] = []
   for (const { member, rows } of request.lists) {
-    const all = (await readEpisodes(await session.view(member, [], context), context)) ?? []
+    const all = await session.episodes(member, context)
     const hit = new Set(
       all.filter(({ start, end }) => rangesWithin(rows, start, end).length > 0).map(({ number }) => number),
     )
