@@ -6,9 +6,12 @@ export const THEMES = ['system', 'light', 'dark'] as const
 
 export interface Preferences {
   theme: (typeof THEMES)[number]
-  /** In pixels; null follows the window's height. */
+  /** In pixels; null follows the window's size. */
   tableHeight: number | null
-  tableFolded: boolean
+  leftWidth: number | null
+  rightWidth: number | null
+  /** The panels that the user has opened or folded. See `state/hooks/panels.ts`. */
+  panels: Record<string, boolean>
   galleryTile: number
   strideUnit: StrideUnit
 }
@@ -16,7 +19,9 @@ export interface Preferences {
 const USUAL: Preferences = {
   theme: 'system',
   tableHeight: null,
-  tableFolded: false,
+  leftWidth: null,
+  rightWidth: null,
+  panels: {},
   galleryTile: 128,
   strideUnit: 'elements',
 }

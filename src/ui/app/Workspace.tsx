@@ -1,6 +1,7 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
 import { DatasetContext, useDataset, useInfo, useOverview } from '../../state/hooks/dataset.ts'
+import { usePanels } from '../../state/hooks/panels.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ExportButton } from '../export/ExportButton.tsx'
@@ -17,9 +18,13 @@ import { DisplayPanel } from '../viewer/DisplayPanel.tsx'
 import { Viewer } from '../viewer/Viewer.tsx'
 import { Notices } from './Notices.tsx'
 import { Panel } from './Panel.tsx'
+import { RoomContext, useRoom } from './room.ts'
+import { Side } from './Side.tsx'
 import styles from './Workspace.module.css'
 
 const Overview = lazy(async () => ({ default: (await import('../overview/Overview.tsx')).Overview }))
+
+const SCREENS = { overview: OverviewPanel, tensors: TensorPanels, table: TablePanels }
 
 export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
   return (
@@ -33,16 +38,21 @@ function Screen(): ReactNode {
   const { columns, rows } = useInfo()
   const isOverview = useOverview((state) => state.isOpen)
   const hasTensors = columns.length > 0 && rows > 0
-  const Panels = isOverview ? OverviewPanel : hasTensors ? TensorPanels : TablePanels
+  const screen = isOverview ? 'overview' : hasTensors ? 'tensors' : 'table'
+  const Panels = SCREENS[screen]
+  const [wantsAlone, setAlone] = useState(false)
+  const isAlone = wantsAlone && screen === 'tensors'
   return (
-    <div className={`${styles.workspace} ${isOverview ? styles.overview : hasTensors ? '' : styles.tableOnly}`}>
-      <Header>
-        {hasTensors && !isOverview && <CheckButton />}
-        <OverviewButton />
-        <ExportButton />
-      </Header>
-      <Panels />
-    </div>
+    <RoomContext value={{ ...usePanels(), isAlone, setAlone }}>
+      <div className={styles.workspace} data-screen={screen} data-alone={isAlone}>
+        <Header>
+          {screen === 'tensors' && <CheckButton />}
+          <OverviewButton />
+          <ExportButton />
+        </Header>
+        <Panels />
+      </div>
+    </RoomContext>
   )
 }
 
@@ -57,38 +67,39 @@ function OverviewPanel(): ReactNode {
 }
 
 function TensorPanels(): ReactNode {
+  const { isOpen, isAlone } = useRoom()
   return (
     <>
-      <aside className={styles.left} aria-label="Columns and findings">
-        <Panel name="The column list">
+      <Side side="left" label="Columns and findings" panels={['columns', 'findings']}>
+        <Panel name="The column list" folds="columns">
           <ColumnList />
         </Panel>
-        <Panel name="The list of findings">
+        <Panel name="The list of findings" folds="findings">
           <Findings />
         </Panel>
         <Panel name="The count of shapes">
           <ShapeCounts />
         </Panel>
-      </aside>
+      </Side>
       <main className={styles.centre}>
         <Notices />
         <Panel name="The viewer">
-          <FindingBanner />
+          {!isAlone && <FindingBanner />}
           <Viewer />
         </Panel>
         <Panel name="The memory strip">
-          <MemoryStrip />
+          {isOpen('memory') && !isAlone && <MemoryStrip />}
         </Panel>
       </main>
       <Rows alone={false} />
-      <aside className={styles.right} aria-label="Layout and display">
-        <Panel name="The layout editor">
+      <Side side="right" label="Layout and display" panels={['layout', 'display']}>
+        <Panel name="The layout editor" folds="layout">
           <LayoutPanel />
         </Panel>
-        <Panel name="The display panel">
+        <Panel name="The display panel" folds="display">
           <DisplayPanel />
         </Panel>
-      </aside>
+      </Side>
     </>
   )
 }
@@ -103,7 +114,7 @@ function TablePanels(): ReactNode {
     <>
       {columns.length + badColumns.length > 0 && (
         <aside className={styles.left} aria-label="Columns">
-          <ColumnList />
+          <div className={styles.sections}><ColumnList /></div>
         </aside>
       )}
       <main className={styles.centre}>

@@ -1,5 +1,9 @@
-import type { ReactNode } from 'react'
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { createContext, type ReactNode, use } from 'react'
 import styles from './Section.module.css'
+
+/** Given to a section that folds. */
+export const FoldContext = createContext<{ isOpen: boolean; toggle: () => void } | null>(null)
 
 /** A titled part of a side panel. */
 export function Section({
@@ -11,13 +15,24 @@ export function Section({
   actions?: ReactNode
   children: ReactNode
 }): ReactNode {
+  const fold = use(FoldContext)
+  const isOpen = fold?.isOpen ?? true
   return (
-    <section className={styles.section} aria-label={title}>
+    <section className={styles.section} aria-label={title} data-open={isOpen}>
       <div className={styles.head}>
-        <h2>{title}</h2>
-        {actions}
+        <h2>
+          {fold ? (
+            <button className="quiet" aria-expanded={isOpen} onClick={fold.toggle}>
+              {isOpen ? <ChevronDown /> : <ChevronRight />}
+              {title}
+            </button>
+          ) : (
+            title
+          )}
+        </h2>
+        {isOpen && actions}
       </div>
-      {children}
+      <FoldContext value={null}>{isOpen && children}</FoldContext>
     </section>
   )
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from 'react'
+import { useLayoutEffect, useState, useSyncExternalStore } from 'react'
 
 /** An element's size in CSS pixels, and the device pixels to one of those. */
 export function useSize(element: HTMLElement | null): { width: number; height: number; ratio: number } {
@@ -19,4 +19,13 @@ export function useSize(element: HTMLElement | null): { width: number; height: n
     }
   }, [element, size.ratio])
   return size
+}
+
+function onResize(listener: () => void): () => void {
+  addEventListener('resize', listener)
+  return () => removeEventListener('resize', listener)
+}
+
+export function useWindowSize(side: 'innerWidth' | 'innerHeight'): number {
+  return useSyncExternalStore(onResize, () => window[side])
 }

@@ -1,12 +1,15 @@
 import { PanelBottomClose, PanelBottomOpen, RefreshCw } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
+import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { plural } from '../../core/text/format.ts'
 import { usePreference } from '../../state/hooks/app.ts'
-import { useDataset, useOverview, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
+import { useDataset, useInfo, useOverview, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Panel } from '../app/Panel.tsx'
+import { useRoom } from '../app/room.ts'
 import { Notice } from '../common/Notice.tsx'
+import { Splitter } from '../common/Splitter.tsx'
+import { useWindowSize } from '../common/use-size.ts'
 import { QueryBar } from './QueryBar.tsx'
 import { FiguresButton, STRIP_HEIGHT, StripBar } from './RowFigures.tsx'
 import styles from './Rows.module.css'
@@ -15,20 +18,22 @@ import { RowTable } from './RowTable.tsx'
 
 const MIN_HEIGHT = 100
 const MOST_OF_WINDOW = 0.7
-const KEY_STEP = 36
 
 /** The row table under its controls. `alone`, it takes all the room, and cannot be folded or resized. */
 export function Rows({ alone }: { alone: boolean }): ReactNode {
-  const [chosenHeight] = usePreference('tableHeight')
-  const [isFolded, setFolded] = usePreference('tableFolded')
-  const folded = isFolded && !alone
+  const [chosenHeight, setHeight] = usePreference('tableHeight')
+  const room = useRoom()
+  const folded = !room.isOpen('rows') && !alone
+  const hasSeveral = useInfo().rows > 1
   const error = useRowOrder((state) => state.error)
   // Building the table would hold up the first picture.
   const ready = useSelection((state) => state.drawn)
-  const height = Math.round(Math.min(chosenHeight ?? Math.max(innerHeight * 0.23, 168), innerHeight * MOST_OF_WINDOW))
+  const windowHeight = useWindowSize('innerHeight')
+  const most = Math.round(windowHeight * MOST_OF_WINDOW)
+  const height = Math.round(Math.min(chosenHeight ?? Math.max(windowHeight * 0.21, 168), most))
   const hasStrip = useOverview((state) => state.showsFigures) && !alone && !folded
-  const toggle = (): void => setFolded(!folded)
-  useShortcut({ keys: ['t'], label: 'Hide or show the row table', group: 'Rows and columns' }, toggle)
+  const toggle = (): void => room.toggle('rows')
+  useShortcut({ keys: ['t'], label: 'Hide or show the row table', group: 'Panels' }, toggle)
   const label = `${folded ? 'Show' : 'Hide'} the row table`
 
   return (
@@ -37,10 +42,10 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
       aria-label="Rows"
       style={alone || folded ? undefined : { height: height + (hasStrip ? STRIP_HEIGHT : 0) }}
     >
-      {!alone && !folded && <Splitter height={height} />}
+      {!alone && !folded && <Splitter label="Height of the row table" edge="top" size={height} min={MIN_HEIGHT} max={most} onResize={setHeight} />}
       <div className={styles.bar}>
-        <RowStepper />
-        <QueryBar />
+        {hasSeveral || alone ? <><RowStepper />
+        <QueryBar /></> : <span className={styles.single}>1 row</span>}
         <RetryButton />
         {!alone && !folded && <FiguresButton />}
         {!alone && (
@@ -69,36 +74,5 @@ function RetryButton(): ReactNode {
         <RefreshCw /> Retry {plural(failed, 'cell')}
       </button>
     )
-  )
-}
-
-function Splitter({ height }: { height: number }): ReactNode {
-  const [, setHeight] = usePreference('tableHeight')
-  const bottom = useRef(0)
-  const most = Math.round(innerHeight * MOST_OF_WINDOW)
-  const resize = (wanted: number): void => setHeight(Math.min(Math.max(wanted, MIN_HEIGHT), most))
-  return (
-    <div
-      className={styles.splitter}
-      role="separator"
-      aria-label="Height of the row table"
-      aria-valuenow={height}
-      aria-valuemin={MIN_HEIGHT}
-      aria-valuemax={most}
-      tabIndex={0}
-      onPointerDown={({ currentTarget, pointerId, clientY }) => {
-        currentTarget.setPointerCapture(pointerId)
-        bottom.current = clientY + height
-      }}
-      onPointerMove={({ currentTarget, pointerId, clientY }) =>
-        currentTarget.hasPointerCapture(pointerId) && resize(bottom.current - clientY)
-      }
-      onDoubleClick={() => setHeight(null)}
-      onKeyDown={(event) => {
-        if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return
-        event.preventDefault()
-        resize(height + (event.key === 'ArrowUp' ? KEY_STEP : -KEY_STEP))
-      }}
-    />
   )
 }

@@ -5,6 +5,7 @@ import type { Scene } from '../../core/render/scene.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { rowRequest } from '../../state/hooks/use-statistics.ts'
+import { RoomButtons } from '../app/RoomButtons.tsx'
 import { saveBlob } from '../common/save-blob.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Viewer.module.css'
@@ -62,6 +63,7 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
       >
         <FileDown />
       </button>
+      <RoomButtons />
     </div>
   )
 }

@@ -1,0 +1,44 @@
+import { useState } from 'react'
+import { isEmptyRecipe } from '../../core/recipe/flags.ts'
+import { appliedRecipe, appliedRules } from '../dataset/edited.ts'
+import { callsFor, type PanelName } from '../dataset/panels.ts'
+import { usePreference } from './app.ts'
+import { useEdits, useInfo, useSelection } from './dataset.ts'
+
+export interface Panels {
+  isOpen: (panel: PanelName) => boolean
+  /** Folds them all if any is open, and else opens them. */
+  toggle: (...panels: PanelName[]) => void
+}
+
+/**
+ * A panel starts open where the column calls for it. The user's choice is remembered apart for the columns that do and
+ * those that do not, so that opening the stride editor for one PNG does not fold it for arrays, nor the reverse.
+ */
+export function usePanels(): Panels {
+  const info = useInfo()
+  const name = useSelection((state) => state.column)
+  const [chosen, setChosen] = usePreference('panels')
+  const wasEdited = useWasEdited(name)
+  const column = info.columns.find((candidate) => candidate.name === name)
+  const keyOf = (panel: PanelName): string => (callsFor(panel, info, column) ? panel : `${panel}, uncalled`)
+  const isOpen = (panel: PanelName): boolean =>
+    chosen[keyOf(panel)] ?? (callsFor(panel, info, column) || (panel === 'layout' && wasEdited))
+  return {
+    isOpen,
+    toggle(...panels) {
+      const opens = !panels.some(isOpen)
+      setChosen({ ...chosen, ...Object.fromEntries(panels.map((panel) => [keyOf(panel), opens])) })
+    },
+  }
+}
+
+/** Stays true after Undo, so that the editor does not fold under the pointer. */
+function useWasEdited(column: string | null): boolean {
+  const isEdited = useEdits(
+    (state) => !isEmptyRecipe(appliedRecipe(state, column)) || appliedRules(state, column).length > 0,
+  )
+  const [last, setLast] = useState<string | null>(null)
+  if (isEdited && last !== column) setLast(column)
+  return column !== null && last === column
+}
