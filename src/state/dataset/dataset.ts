@@ -6,6 +6,7 @@ import type { Opened } from '../../worker/calls/open.ts'
 import { decodeView, encodeView } from '../address/view.ts'
 import type { Source } from '../app/source.ts'
 import { anyOf } from '../store.ts'
+import { fitUnrelatedColumns } from './camera-owner.ts'
 import { type Cells, createCells } from './cells.ts'
 import { createDisplay, type DisplayStore } from './display.ts'
 import { type ChosenNormalisation, createEditor, type EditorStore } from './editor.ts'
@@ -84,6 +85,8 @@ export function createDataset(
   const target = createTarget(scope, selection, edits, reach)
   const editor = createEditor(scope, selection, edits, reach, target)
   const display = createDisplay(edits)
+  const shown = createShown(scope, selection, edits, reach)
+  const handOverCamera = fitUnrelatedColumns(selection, shown, display)
   const rowOrder = createRowOrder(scope, selection, edits, scan)
   const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
@@ -99,7 +102,7 @@ export function createDataset(
     target,
     editor,
     normalisation: createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
-    shown: createShown(scope, selection, edits, reach),
+    shown,
     display,
     rowOrder,
     findings,
@@ -136,6 +139,7 @@ export function createDataset(
       if (overrides || past.length + future.length === 0) edits.change(view)
       display.setState(view.display)
       selection.start(view.column, view.row)
+      handOverCamera()
       overview.setState(view.overview)
       rowOrder.restore(view.query, view.row !== null)
       if (problems.length > 0)

@@ -43,7 +43,14 @@ export function Side({ side, label, panels, children }: SideProps): ReactNode {
     >
       <div className={styles.sections}>{children}</div>
       {!isFolded && (
-        <Splitter label={`Width of the ${side} side`} edge={edge} size={width} min={min} max={max} onResize={setWidth} />
+        <Splitter
+          label={`Width of the ${side} side`}
+          edge={edge}
+          size={width}
+          min={min}
+          max={max}
+          onResize={setWidth}
+        />
       )}
     </aside>
   )

@@ -87,9 +87,7 @@ function TensorPanels(): ReactNode {
           {!isAlone && <FindingBanner />}
           <Viewer />
         </Panel>
-        <Panel name="The memory strip">
-          {isOpen('memory') && !isAlone && <MemoryStrip />}
-        </Panel>
+        <Panel name="The memory strip">{isOpen('memory') && !isAlone && <MemoryStrip />}</Panel>
       </main>
       <Rows alone={false} />
       <Side side="right" label="Layout and display" panels={['layout', 'display']}>
@@ -114,7 +112,9 @@ function TablePanels(): ReactNode {
     <>
       {columns.length + badColumns.length > 0 && (
         <aside className={styles.left} aria-label="Columns">
-          <div className={styles.sections}><ColumnList /></div>
+          <div className={styles.sections}>
+            <ColumnList />
+          </div>
         </aside>
       )}
       <main className={styles.centre}>

@@ -53,12 +53,29 @@ function matches(key: string, event: KeyboardEvent): boolean {
 
 const TYPING = 'textarea, input:is(:not([type]), [type=text], [type=search]):not([data-settled])'
 
+/** They move about with these keys. The row table is a grid too, but it moves by the page's own keys for rows. */
+const MOVES_WITHIN = '[type=range], [type=radio], [role=slider], [role=grid][aria-multiselectable]'
+
+/** The control that has the focus only because it was clicked, and not because the user went there to press keys. */
+let clicked: Element | null = null
+addEventListener(
+  'pointerdown',
+  ({ target }) => {
+    const label = target instanceof Element ? target.closest('label') : null
+    clicked = label?.control ?? (target instanceof Element ? target.closest('button, summary, a, input, select') : null)
+  },
+  true,
+)
+addEventListener('keydown', ({ key }) => key === 'Tab' && (clicked = null), true)
+
 function belongsToFocus({ target, key, defaultPrevented, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (defaultPrevented || document.querySelector('dialog[open]')) return true
   if (!(target instanceof Element)) return false
   // Left to the browser, Ctrl+Z would take back a keystroke in whichever field had the last one.
   if ((ctrlKey || metaKey) && !target.matches(TYPING)) return false
-  if (target.matches('[type=range], [type=radio]')) return /^(Arrow|Page|Home|End)/.test(key)
-  if (target.matches('button, summary, a, [type=checkbox]')) return key === ' ' || key === 'Enter'
-  return target.matches('input:not([type=file]), textarea, select')
+  if (target.matches(MOVES_WITHIN)) return /^(Arrow|Page|Home|End)/.test(key)
+  if (target.matches('button, summary, a, [type=checkbox]'))
+    return target !== clicked && (key === ' ' || key === 'Enter')
+  if (target.matches('select')) return target !== clicked
+  return target.matches('input:not([type=file]), textarea')
 }

@@ -119,7 +119,7 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
                 {column !== null && <Thumbnail column={column} row={row} size={size} />}
                 {column !== null && <RowMarks column={column} row={row} />}
                 <div className={styles.caption} style={{ width: size, height: CAPTION_HEIGHT }}>
-                  <span className="mono muted">{formatCount(row)}</span>{' '}
+                  <span className={styles.row}>row {formatCount(row)}</span>{' '}
                   {caption >= 0 && <CellText field={caption} row={row} />}
                 </div>
               </div>

@@ -42,10 +42,25 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
       aria-label="Rows"
       style={alone || folded ? undefined : { height: height + (hasStrip ? STRIP_HEIGHT : 0) }}
     >
-      {!alone && !folded && <Splitter label="Height of the row table" edge="top" size={height} min={MIN_HEIGHT} max={most} onResize={setHeight} />}
+      {!alone && !folded && (
+        <Splitter
+          label="Height of the row table"
+          edge="top"
+          size={height}
+          min={MIN_HEIGHT}
+          max={most}
+          onResize={setHeight}
+        />
+      )}
       <div className={styles.bar}>
-        {hasSeveral || alone ? <><RowStepper />
-        <QueryBar /></> : <span className={styles.single}>1 row</span>}
+        {hasSeveral || alone ? (
+          <>
+            <RowStepper />
+            <QueryBar />
+          </>
+        ) : (
+          <span className={styles.single}>1 row</span>
+        )}
         <RetryButton />
         {!alone && !folded && <FiguresButton />}
         {!alone && (

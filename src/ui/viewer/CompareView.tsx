@@ -15,7 +15,7 @@ import { type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from '.
 import { Legend } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
 import { PictureLayer } from './PictureLayer.tsx'
-import { isLow, PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
+import { PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { Stage } from './Stage.tsx'
@@ -94,7 +94,7 @@ export function CompareView(subject: Subject): ReactNode {
           </div>
         )}
         {probe && (
-          <ReadoutCard pointerLow={isLow(viewport, probe)}>
+          <ReadoutCard>
             <Readout shown={layer.shown} indices={probedIndices(layer, probe)} named />
             {second && <Readout shown={second.shown} indices={probedIndices(second, probe)} named />}
           </ReadoutCard>

@@ -164,6 +164,7 @@ export function NumbersView(subject: Subject): ReactNode {
                     role="gridcell"
                     aria-colindex={x + 2}
                     aria-selected={isSelected({ x, y })}
+                    data-probed={(hovered?.x === x && hovered.y === y) || undefined}
                     data-odd={/^(NaN|-?inf|null)$/.test(textAt({ x, y }) ?? '')}
                     onPointerDown={(event) => onPointer({ x, y }, event)}
                     onPointerEnter={(event) => onPointer({ x, y }, event)}
@@ -176,7 +177,7 @@ export function NumbersView(subject: Subject): ReactNode {
           </div>
         </div>
         {hovered && (
-          <ReadoutCard pointerLow={hovered.y - rows.first > Math.max(6, box.height / 2)}>
+          <ReadoutCard>
             <Readout shown={shown} indices={indicesAt(scene, hovered.x, hovered.y)} />
           </ReadoutCard>
         )}

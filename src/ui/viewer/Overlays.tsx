@@ -13,8 +13,25 @@ interface OverlayProps {
   viewport: Viewport
 }
 
-export function Outline({ viewport, part, linked }: { viewport: Viewport; part: Box; linked?: boolean }): ReactNode {
-  return <div className={styles.outline} style={placePart(viewport.scene, viewport.box, part)} data-linked={linked} />
+export function Outline({
+  viewport,
+  part,
+  linked,
+  probed,
+}: {
+  viewport: Viewport
+  part: Box
+  linked?: boolean
+  probed?: true
+}): ReactNode {
+  return (
+    <div
+      className={styles.outline}
+      style={placePart(viewport.scene, viewport.box, part)}
+      data-linked={linked}
+      data-probed={probed}
+    />
+  )
 }
 
 /** Marks the pixels of what is pointed at in the memory strip. */

@@ -21,11 +21,7 @@ export function probedIndices({ scene }: Layer, probe: Point): number[][] {
 
 export function ProbeOutline({ viewport, probe }: { viewport: Viewport; probe: Point | null }): ReactNode {
   const pixel = probe && pixelAt(viewport.scene, probe)
-  return pixel && <Outline viewport={viewport} part={{ left: pixel.x, top: pixel.y, width: 1, height: 1 }} />
-}
-
-export function isLow({ box, frame }: Viewport, probe: Point): boolean {
-  return box.top + probe.y * box.height > frame.height * 0.55
+  return pixel && <Outline viewport={viewport} part={{ left: pixel.x, top: pixel.y, width: 1, height: 1 }} probed />
 }
 
 /** The picture, the grid of channels, and the heat map, which is one plane stretched between axes. */
@@ -58,7 +54,7 @@ export function PictureView(subject: Subject): ReactNode {
           stage
         )}
         {probe && (
-          <ReadoutCard pointerLow={isLow(viewport, probe)}>
+          <ReadoutCard>
             <Readout shown={shown} indices={probedIndices(layer, probe)} />
           </ReadoutCard>
         )}

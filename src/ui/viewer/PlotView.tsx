@@ -13,7 +13,7 @@ import { Controls } from './Controls.tsx'
 import { dimLabel, type Subject, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend, Swatch } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
-import { isLow, PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
+import { PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { Stage } from './Stage.tsx'
@@ -101,7 +101,7 @@ export function PlotView(subject: Subject): ReactNode {
           </Stage>
         </Axes>
         {probe && (
-          <ReadoutCard pointerLow={isLow(viewport, probe)}>
+          <ReadoutCard>
             <Readout shown={shown} indices={probedIndices(layer, probe)} />
           </ReadoutCard>
         )}

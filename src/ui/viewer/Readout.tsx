@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect } from 'react'
+import { max, min } from 'd3-array'
+import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { physicalIndex } from '../../core/render/locate.ts'
 import { formatCount } from '../../core/text/format.ts'
@@ -7,15 +8,38 @@ import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset, useShown } from '../../state/hooks/dataset.ts'
 import { rowRequest } from '../../state/hooks/use-statistics.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
+import { useSize } from '../common/use-size.ts'
+import { clearCorner } from './corner.ts'
 import styles from './Readout.module.css'
 
-/** Holds read-outs in the corner away from the pointer. */
-export function ReadoutCard({ pointerLow, children }: { pointerLow: boolean; children: ReactNode }): ReactNode {
+/** Holds read-outs in a corner of its parent, clear of the elements in there that are marked `data-probed`. */
+export function ReadoutCard({ children }: { children: ReactNode }): ReactNode {
+  const [content, setContent] = useState<HTMLElement | null>(null)
+  // The values come later than the pointer, and change the size.
+  useSize(content)
+  useLayoutEffect(() => {
+    if (content) placeCard(content.parentElement!, content)
+  })
   return (
-    <div className={styles.card} data-high={pointerLow} role="status" aria-label="Element read-out">
-      {children}
+    <div className={styles.card} role="status" aria-label="Element read-out">
+      <div ref={setContent} className={styles.content}>
+        {children}
+      </div>
     </div>
   )
+}
+
+function placeCard(card: HTMLElement, content: HTMLElement): void {
+  const area = card.parentElement!.getBoundingClientRect()
+  const probed = Array.from(card.parentElement!.querySelectorAll('[data-probed]'), (one) => one.getBoundingClientRect())
+  const span = (from: 'left' | 'top', to: 'right' | 'bottom'): [start: number, size: number] => {
+    const start = min(probed, (box) => box[from]) ?? area[from]
+    return [start - area[from], (max(probed, (box) => box[to]) ?? start) - start]
+  }
+  const [left, width] = span('left', 'right')
+  const [top, height] = span('top', 'bottom')
+  const place = clearCorner(area, content.getBoundingClientRect(), { left, top, width, height })
+  for (const [name, pixels] of Object.entries(place)) card.style.setProperty(name, `${pixels}px`)
 }
 
 /** Where the elements at these logical indices lie, and their exact values. The memory strip marks them too. */

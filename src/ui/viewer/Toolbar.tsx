@@ -1,5 +1,5 @@
 import { FileDown, ImageDown } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Look } from '../../core/render/look.ts'
 import type { Scene } from '../../core/render/scene.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
@@ -20,6 +20,7 @@ interface ToolbarProps {
 
 export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
   const { info, call, runTask } = useDataset()
+  const lastScene = useLastScene(scene)
   const save = (suffix: 'png' | 'npy'): void => {
     if (!shown) return
     const arrangement = view.arrangement === 'channels' || view.arrangement === 'plane' ? view.arrangement : 'picture'
@@ -35,15 +36,12 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
   return (
     <div className={styles.toolbar}>
       <div className={styles.views} role="group" aria-label="View">
-        {VIEWS.map((other, index) => (
-          <ViewButton
-            key={other.id}
-            view={other}
-            digit={index + 1}
-            current={other === view}
-            enabled={other.accepts(scene, info)}
-          />
-        ))}
+        {VIEWS.map(
+          (other, index) =>
+            (other === view || other.accepts(lastScene, info)) && (
+              <ViewButton key={other.id} view={other} digit={index + 1} current={other === view} />
+            ),
+        )}
       </div>
       <button
         className="quiet icon"
@@ -68,27 +66,23 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
   )
 }
 
-function ViewButton({
-  view,
-  digit,
-  current,
-  enabled,
-}: {
-  view: ViewKind
-  digit: number
-  current: boolean
-  enabled: boolean
-}): ReactNode {
+/** A null row has no scene, and keeps the buttons of the row before it. */
+function useLastScene(scene: Scene | null): Scene | null {
+  const [last, setLast] = useState(scene)
+  if (scene && JSON.stringify(scene) !== JSON.stringify(last)) setLast(scene)
+  return scene ?? last
+}
+
+function ViewButton({ view, digit, current }: { view: ViewKind; digit: number; current: boolean }): ReactNode {
   const { setView } = useDataset().display
-  const { id, label, Icon, needs } = view
-  useShortcut({ keys: [String(digit)], label, group: 'Views' }, () => enabled && setView(id))
+  const { id, label, Icon } = view
+  useShortcut({ keys: [String(digit)], label, group: 'Views' }, () => setView(id))
   return (
     <button
       className="quiet"
       aria-pressed={current}
       aria-label={label}
-      title={enabled ? `${label} (${digit})` : `${label} needs ${needs}`}
-      disabled={!enabled}
+      title={`${label} (${digit})`}
       onClick={() => setView(id)}
     >
       <Icon />

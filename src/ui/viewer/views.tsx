@@ -12,8 +12,6 @@ export interface ViewKind {
   id: string
   label: string
   Icon: LucideIcon
-  /** What a disabled tab says that it needs. */
-  needs: string
   /** `scene` is the row as a picture; null where the row holds no tensor. */
   accepts(scene: Scene | null, info: DatasetInfo): boolean
   arrangement: Arrangement
@@ -31,7 +29,6 @@ export const VIEWS: ViewKind[] = [
     id: 'picture',
     label: 'Picture',
     Icon: Image,
-    needs: 'two dimensions',
     accepts: hasRank(2),
     arrangement: 'picture',
     Component: PictureView,
@@ -40,7 +37,6 @@ export const VIEWS: ViewKind[] = [
     id: 'channels',
     label: 'Channels',
     Icon: Grid2x2,
-    needs: 'channels or slices',
     accepts: (scene) => !scene || [scene.colour, ...scene.sliders].some((dim) => scene.shape[dim] > 1),
     arrangement: 'channels',
     Component: PictureView,
@@ -49,7 +45,6 @@ export const VIEWS: ViewKind[] = [
     id: 'heat',
     label: 'Heat map',
     Icon: Flame,
-    needs: 'a dimension',
     accepts: hasRank(1),
     arrangement: 'plane',
     Component: PictureView,
@@ -58,7 +53,6 @@ export const VIEWS: ViewKind[] = [
     id: 'plot',
     label: 'Plot',
     Icon: ChartLine,
-    needs: 'a dimension',
     accepts: hasRank(1),
     arrangement: 'line',
     Component: PlotView,
@@ -67,7 +61,6 @@ export const VIEWS: ViewKind[] = [
     id: 'numbers',
     label: 'Numbers',
     Icon: Hash,
-    needs: 'a tensor',
     accepts: hasRank(0),
     arrangement: 'table',
     Component: NumbersView,
@@ -76,7 +69,6 @@ export const VIEWS: ViewKind[] = [
     id: 'compare',
     label: 'Compare',
     Icon: Columns2,
-    needs: 'two dimensions and a second tensor column',
     accepts: (scene, { columns }) => columns.length > 1 && hasRank(2)(scene),
     arrangement: 'picture',
     Component: CompareView,
@@ -85,7 +77,6 @@ export const VIEWS: ViewKind[] = [
     id: 'gallery',
     label: 'Gallery',
     Icon: Images,
-    needs: 'rows',
     accepts: (_, { rows }) => rows > 0,
     arrangement: 'picture',
     Component: null,
