@@ -1,0 +1,95 @@
+// What a comparison says, in the words of both the terminal and the page.
+import { formatFigure } from '../stats/statistics.ts'
+import { formatCount, formatShape, plural } from '../text/format.ts'
+import { fixWords } from './fix-words.ts'
+import { agrees, type ColumnDiff, type DatasetDiff, type FieldDiff, isSame } from './result.ts'
+import type { Form } from './tally.ts'
+
+const ROWS_NAMED = 5
+const SIDES = ['A', 'B']
+
+/** "row 7", "rows 17 and 203", "rows 1, 2, 3, 4, 5 and 20 more". */
+function rowWords(rows: number[]): string {
+  if (rows.length === 1) return `row ${rows[0]}`
+  const named = rows.slice(0, ROWS_NAMED)
+  const last = rows.length > ROWS_NAMED ? `${formatCount(rows.length - ROWS_NAMED)} more` : named.pop()
+  return `rows ${named.join(', ')} and ${last}`
+}
+
+function whereWords(rows: number[], pairs: number): string {
+  if (pairs === 1) return ''
+  return rows.length === pairs ? ` in all ${plural(pairs, 'row')}` : ` in ${rowWords(rows)}`
+}
+
+function formWords(form: Form): string {
+  return typeof form === 'string' ? form : `${form.dtype} ${formatShape(form.shape)}`
+}
+
+function headline({ verdict, fix, layout, rows, pairs, maxAbs, moved }: ColumnDiff, isPartial: boolean): string {
+  const among = isPartial ? ` in the ${plural(pairs, 'row')} that both have` : ''
+  if (verdict === 'only-a' || verdict === 'only-b') return `Only ${verdict === 'only-a' ? 'A' : 'B'} has it.`
+  if (verdict === 'equal') return `B equals A${among}.`
+  if (verdict === 'close') return `B is close to A${among}: within ${formatFigure(maxAbs ?? 0)}.`
+  if (pairs === 0) return 'No rows could be compared.'
+  const made = fix && layout ? `B is A ${fixWords(fix, layout)}` : null
+  if (rows.length === 0) return `${made}${among && `,${among}`}.`
+  if (moved.length === rows.length) return `${made ?? 'B is A'}, but ${rowWords(rows)} merely moved.`
+  if (made || 2 * rows.length < pairs) return `${made ?? 'B is A'}, except ${rowWords(rows)}.`
+  return `B differs from A${whereWords(rows, pairs)}.`
+}
+
+function details({ verdict, rows, pairs, maxAbs, meanAbs, worst, unmatched, misfit, moved }: ColumnDiff): string[] {
+  if (verdict !== 'different' || (moved.length > 0 && moved.length === rows.length)) return []
+  const inRow = (row: number): string => (pairs > 1 ? ` in row ${row}` : '')
+  return [
+    moved.length > 0 && `Of these, ${rowWords(moved)} merely moved.`,
+    misfit && `A is ${formWords(misfit.a)}${inRow(misfit.row)}, where B is ${formWords(misfit.b)}.`,
+    worst &&
+      maxAbs !== null &&
+      `The largest difference is ${formatFigure(maxAbs)}${inRow(worst.row)} at [${worst.index.join(', ')}]: ${worst.a} against ${worst.b}. The mean is ${formatFigure(meanAbs!)}.`,
+    unmatched > 0 && `A NaN, infinity or null meets another value in ${plural(unmatched, 'element')}.`,
+  ].filter((line) => typeof line === 'string')
+}
+
+/** The verdict in one sentence, and then where the rest lies. */
+export function columnSentences(column: ColumnDiff, { pairs }: DatasetDiff): [verdict: string, ...details: string[]] {
+  return [headline(column, pairs.alone[0] + pairs.alone[1] > 0), ...details(column)]
+}
+
+export function fieldSentence({ only, rows, example }: FieldDiff, { pairs }: DatasetDiff): string {
+  if (only) return `Only ${only.toUpperCase()} has it.`
+  const first = rows.length > 1 ? `. Row ${rows[0]} has` : ':'
+  return `It differs${whereWords(rows, pairs.count)}${first} ${example!.a} against ${example!.b}.`
+}
+
+/** What is to be said of the rows as such, and of what could not be read. */
+export function rowSentences({ rows, pairs, unread, hints }: DatasetDiff): string[] {
+  const { key, unpaired, repeated, moved } = pairs
+  return [
+    ...(rows[0] === rows[1] ? [] : [`A has ${plural(rows[0], 'row')}, and B has ${formatCount(rows[1])}.`]),
+    ...SIDES.flatMap((side, at) => [
+      ...(unpaired?.[at].length ? [`By ${key}, only ${side} has its ${rowWords(unpaired[at])}.`] : []),
+      ...(repeated[at].length > 0
+        ? [`In ${side}, an earlier ${key} is repeated by ${rowWords(repeated[at])}. Such rows are paired in order.`]
+        : []),
+    ]),
+    ...(moved > 0 ? [`By ${key}, ${plural(moved, 'row')} merely moved.`] : []),
+    ...unread.map(({ name, side, error }) => `"${name}" of ${side.toUpperCase()} was not compared. ${error}`),
+    ...hints,
+  ]
+}
+
+/** The whole in one sentence. In a checkpoint or a dump of activations, the first tensor to differ matters most. */
+export function summarySentence(diffs: DatasetDiff[]): string {
+  const columns = diffs.flatMap((diff) => diff.columns)
+  if (diffs.every(isSame))
+    return columns.some(({ verdict }) => verdict === 'close') ? 'A and B are close.' : 'A and B are equal.'
+  const apart = columns.filter((column) => !agrees(column))
+  if (apart.length === 0) return `A and B differ${columns.length > 0 ? ', though their tensors agree' : ''}.`
+  if (columns.length === 1) return 'A and B differ.'
+  const isArrays = diffs.length === 1 && diffs[0].rows.every((count) => count === 1)
+  const share = `A and B differ in ${formatCount(apart.length)} of ${plural(columns.length, isArrays ? 'tensor' : 'tensor column')}`
+  if (!isArrays) return `${share}.`
+  const first = apart.find(({ verdict }) => verdict === 'different')
+  return first ? `${share}. The first to diverge is "${first.name}".` : `${share}.`
+}
