@@ -46,7 +46,8 @@ const labelOf = ({ name, nameInB }: ColumnDiff): string => (name === nameInB ? n
 
 function describe(diff: NamedDiff): string[] {
   const { names, columns, fields, pairs } = diff
-  if (names.a === null || names.b === null) return [`${names.a ?? names.b}: only ${names.a === null ? 'B' : 'A'} has it`]
+  if (names.a === null || names.b === null)
+    return [`${names.a ?? names.b}: only ${names.a === null ? 'B' : 'A'} has it`]
   const labels = [...columns.map(labelOf), ...fields.map(({ name }) => name)]
   const width = labels.reduce((widest, { length }) => (length > WIDEST_NAME ? widest : Math.max(widest, length)), 0)
   const entry = (verdict: string, label: string, [first, ...rest]: string[]): string[] => [

@@ -6,6 +6,7 @@ import { isAbort, ListError, messageOf } from '../core/errors.ts'
 import { UnknownFormatError } from '../formats/unknown-format.ts'
 import { addCheck } from './commands/check.ts'
 import { addConvert } from './commands/convert.ts'
+import { addDiff } from './commands/diff.ts'
 import { addExtract } from './commands/extract.ts'
 import { addInspect } from './commands/inspect.ts'
 import { addLayout } from './commands/layout.ts'
@@ -30,7 +31,7 @@ const program = new Command('stridescope')
   })
   .exitOverride()
 
-for (const add of [addInspect, addExtract, addConvert, addStats, addCheck, addLayout, addServe]) add(program)
+for (const add of [addInspect, addExtract, addConvert, addStats, addCheck, addDiff, addLayout, addServe]) add(program)
 
 try {
   await program.parseAsync()

@@ -13,13 +13,15 @@ export function addDiff(program: Command): void {
   const command = program
     .command('diff')
     .summary('compare two data sets, and find the recipe between them')
-    .description('Say how B differs from A, and which recipe turns A into B. Exits with 1 unless they are equal or close.')
+    .description(
+      'Say how B differs from A, and which recipe turns A into B. Exits with 1 unless they are equal or close.',
+    )
     .argument('<a>', 'a file, folder or URL')
     .argument('<b>', 'another, in any container')
     .option(
       '--column <name>',
       'compare only this column or pattern, or NAME=NAME_IN_B; may be repeated',
-      (name: string, earlier: string[] = []) => [...earlier, name],
+      (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
     .option('--key <field>', 'pair rows by this ordinary column, not by their place')
     .option('--atol <x>', 'the absolute tolerance for floats (default: 1e-8)', parsedBy(parseTolerance))

@@ -44,7 +44,8 @@ function scalingWords(recipe: Recipe): string[] {
   const divides = scale?.every((value) => numberText(value).includes('/'))
   return [
     scale && (divides ? `divided by ${numberWords(scale.map((value) => 1 / value))}` : `times ${numberWords(scale)}`),
-    shift && (shift.every((value) => value < 0) ? `less ${numberWords(shift.map(Math.abs))}` : `plus ${numberWords(shift)}`),
+    shift &&
+      (shift.every((value) => value < 0) ? `less ${numberWords(shift.map(Math.abs))}` : `plus ${numberWords(shift)}`),
   ].filter((words) => words !== undefined)
 }
 
@@ -53,7 +54,8 @@ export function fixWords(fix: Recipe, layout: Layout): string {
   const { as, take = [], flip = [], to, round, cast } = fix
   const { stored, logical, logicalNames } = planRecipe(layout, fix)
   const channels = logical.shape[logicalNames?.findIndex((name) => dimKind(name) === 'C') ?? -1]
-  const isReread = !sameItems(stored.view.shape, layout.shape) || movesDims(layout.permutation) !== movesDims(stored.permutation)
+  const isReread =
+    !sameItems(stored.view.shape, layout.shape) || movesDims(layout.permutation) !== movesDims(stored.permutation)
   return [
     ...(as && isReread ? [`reshaped to ${formatShape(stored.view.shape, stored.dimNames)}`] : []),
     ...take.map(takeWords),

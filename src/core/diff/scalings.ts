@@ -86,7 +86,12 @@ function untruncated(lanes: Lanes): Lanes {
  * Scales and shifts that may give B's values, the likeliest first. They are fitted to the `trusted` rows, and then to
  * all of the `others` that agree with those.
  */
-export function* scalingsFor(trusted: Lanes[], others: () => Lanes[], dtype: DType, tolerance: Tolerance): Generator<Fix> {
+export function* scalingsFor(
+  trusted: Lanes[],
+  others: () => Lanes[],
+  dtype: DType,
+  tolerance: Tolerance,
+): Generator<Fix> {
   const first = joined(trusted)
   const rough = fitLines(first)
   if (!rough) return
@@ -107,7 +112,10 @@ export function* scalingsFor(trusted: Lanes[], others: () => Lanes[], dtype: DTy
   const roundings: Recipe[] = areWhole ? [{}, { round: true }] : [{}]
 
   for (const { scale, shift } of KNOWN_SCALINGS) {
-    const lines = lanes.map((_, lane) => ({ scale: scale[lane % scale.length], shift: shift?.[lane % scale.length] ?? 0 }))
+    const lines = lanes.map((_, lane) => ({
+      scale: scale[lane % scale.length],
+      shift: shift?.[lane % scale.length] ?? 0,
+    }))
     if (scale.length === lanes.length && isNear(first, lines, noise))
       for (const rounding of roundings) yield { recipe: { ...recipeOf(lines), ...rounding }, allowance }
   }

@@ -41,7 +41,10 @@ export function cellKey(column: ArrayData, index: number): CellKey {
   if (array.values) return scalarKey(array, row)
   if (kind === 'struct') {
     const names = childFields(array.type).map(({ name }) => JSON.stringify(name))
-    return `{${array.children.map((child, at) => `${names[at]}=${cellKey(child, row)}`).sort().join()}}`
+    return `{${array.children
+      .map((child, at) => `${names[at]}=${cellKey(child, row)}`)
+      .sort()
+      .join()}}`
   }
   const [start, end] = rowSpan(array, row)
   return `[${Array.from({ length: end - start }, (_, slot) => cellKey(array.children[0], start + slot)).join()}]`

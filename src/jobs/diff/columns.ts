@@ -70,7 +70,9 @@ export async function matchColumns(sides: Record<Side, Dataset>, asked: string[]
     const test = a.names.has(text) || b.names.has(text) ? (name: string) => name === text : globTest(text)
     return (name) => name !== null && test(name)
   }
-  const found = asked.filter((text) => splitNames(text, a.names, b.names) ?? [...a.names, ...b.names].some(testOf(text)))
+  const found = asked.filter(
+    (text) => splitNames(text, a.names, b.names) ?? [...a.names, ...b.names].some(testOf(text)),
+  )
   if (asked.length > 0) {
     const tests = asked.map(testOf)
     const isAsked = (match: Match): boolean =>
@@ -83,7 +85,9 @@ export async function matchColumns(sides: Record<Side, Dataset>, asked: string[]
       })
     columns = [...among(a.tensors, b.tensors), ...columns.filter(isAsked)]
     fields = [...among([...a.fields.keys()], [...b.fields.keys()]), ...fields.filter(isAsked)]
-    unread = unread.filter(({ name, side }) => tests.some((test) => test(name)) || renamed.some((pair) => pair[side] === name))
+    unread = unread.filter(
+      ({ name, side }) => tests.some((test) => test(name)) || renamed.some((pair) => pair[side] === name),
+    )
   }
   // A side that cannot read a column does not lack it.
   const isKnown = (match: Match): boolean =>

@@ -83,7 +83,9 @@ async function hintsFor({ a, b, pairing }: Sides, fields: FieldDiff[], context: 
     const partners = matchInOrder(ours, await readKeys(b, name, context))
     const found = partners.filter((partner) => partner >= 0).length
     if (2 * found > pairing.rows.count && partners.some((partner, row) => partner >= 0 && partner !== row))
-      return [`B has the values of ${name} at other places. ${advice(`To pair rows by it, add --key ${name}`, 'Try pairing rows by it')}.`]
+      return [
+        `B has the values of ${name} at other places. ${advice(`To pair rows by it, add --key ${name}`, 'Try pairing rows by it')}.`,
+      ]
   }
   return []
 }
@@ -128,7 +130,11 @@ export async function diffDatasets(
     return tally.rows.length > 0 ? [{ name, only: null, ...tally, rows: tally.rows.sort((x, y) => x - y) }] : []
   })
   const sameNamed = new Set(sharedFields.filter((field) => field.a === field.b).map((field) => field.a))
-  const hints = await hintsFor(sides, fields.filter(({ name }) => sameNamed.has(name)), context)
+  const hints = await hintsFor(
+    sides,
+    fields.filter(({ name }) => sameNamed.has(name)),
+    context,
+  )
   const { unread, found } = matched
   return { rows: [a.info.rows, b.info.rows], pairs, columns, fields, unread, hints, found, partners: pairing.partners }
 }

@@ -83,7 +83,8 @@ export async function explainColumns(
     }
     const verified = await verify([...others.values()])
     open = [...others.keys()].filter((index, at) => {
-      const isBetter = explainsMost(verified[at].tally) && verified[at].tally.rows.length < columns[index].tally.rows.length
+      const isBetter =
+        explainsMost(verified[at].tally) && verified[at].tally.rows.length < columns[index].tally.rows.length
       if (isBetter) columns[index] = verified[at]
       return isBetter && mayImprove(columns[index])
     })

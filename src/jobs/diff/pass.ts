@@ -42,7 +42,8 @@ async function* sharesOf({ a, b, pairing, tolerance }: Sides, work: Work, contex
     const columns = work.columns.slice(first, first + pace)
     const firstField = Math.max(0, first - work.columns.length)
     const fields = work.fields.slice(firstField, firstField + pace - columns.length)
-    const scales = (side: Side): ReturnType<typeof scalesOf> => scalesOf([...columns, ...fields].map((each) => each[side]))
+    const scales = (side: Side): ReturnType<typeof scalesOf> =>
+      scalesOf([...columns, ...fields].map((each) => each[side]))
     const bytes = pairing.partners ? SCATTERED_BYTES : BATCH_BYTES
     let done = 0
     for await (const { pieces, rows } of batchesOf(a, pairing.rows, scales('a'), context, bytes)) {

@@ -29,12 +29,20 @@ export async function* eachRow(
   }
 }
 
-async function readRows(dataset: Dataset, column: string, rows: number[], context: Context): Promise<Map<number, TensorRun>> {
+async function readRows(
+  dataset: Dataset,
+  column: string,
+  rows: number[],
+  context: Context,
+): Promise<Map<number, TensorRun>> {
   const read = new Map<number, TensorRun>()
   for await (const [run, row] of eachRow(dataset, column, rowList(rows.toSorted((a, b) => a - b)), context)) {
     if (run.kind !== 'tensors') continue
     const isAlone = 2 * run.bytes.length > run.bytes.buffer.byteLength
-    read.set(row, isAlone ? run : { ...run, bytes: new Uint8Array(run.bytes), valid: run.valid && new Uint8Array(run.valid) })
+    read.set(
+      row,
+      isAlone ? run : { ...run, bytes: new Uint8Array(run.bytes), valid: run.valid && new Uint8Array(run.valid) },
+    )
   }
   return read
 }
@@ -58,9 +66,16 @@ export async function samplePairs(
   const count = Math.min(among.count, SAMPLE.mostRows, wanted)
   const startOf = (stratum: number): number => Math.floor((stratum * among.count) / count)
   // Not evenly spaced, or rows that take turns could all be of one kind.
-  const rows = Array.from({ length: count }, (_, at) => among.at(startOf(at) + scatter(at, startOf(at + 1) - startOf(at))))
+  const rows = Array.from({ length: count }, (_, at) =>
+    among.at(startOf(at) + scatter(at, startOf(at + 1) - startOf(at))),
+  )
   const ours = await readRows(a, names.a, rows, context)
-  const theirs = await readRows(b, names.b, rows.map((row) => partnerOf(pairing, row)), context)
+  const theirs = await readRows(
+    b,
+    names.b,
+    rows.map((row) => partnerOf(pairing, row)),
+    context,
+  )
   return [...ours].flatMap(([row, run]) => {
     const partner = theirs.get(partnerOf(pairing, row))
     return partner ? [{ a: run, b: inLogicalOrder(partner) as TensorRun, weight: among.count / count }] : []

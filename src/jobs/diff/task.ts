@@ -145,7 +145,12 @@ async function foldField(
   return tally
 }
 
-export async function diffBatch(batch: DiffBatch, open: Open, scratch: Scratch, { signal }: Context): Promise<BatchResult> {
+export async function diffBatch(
+  batch: DiffBatch,
+  open: Open,
+  scratch: Scratch,
+  { signal }: Context,
+): Promise<BatchResult> {
   const result: BatchResult = { columns: [], fields: [] }
   for (const task of batch.columns)
     result.columns.push(await foldColumn(batch, task, open, { signal, allocate: scratch.renew() }))

@@ -4,6 +4,7 @@ import { shardOpener } from '../../dataset/open-file.ts'
 import { SourcePool } from '../../dataset/shards/source-pool.ts'
 import type { Context } from '../../formats/context.ts'
 import type { OpenSource } from '../../formats/sources/source.ts'
+import { diffTask } from '../diff/task.ts'
 import { exportTask } from '../export/task.ts'
 import { scanTask } from '../scan/task.ts'
 import type { Workbench } from './workbench.ts'
@@ -12,6 +13,7 @@ type Task = (input: never, context: Context) => Promise<unknown>
 
 /** What a pool worker does. A task reads its own rows, and its result depends on its input alone. */
 const TASKS = {
+  diffBatch: diffTask,
   exportBatch: exportTask,
   scanBatch: scanTask,
 } satisfies Record<string, (bench: Workbench) => Task>
