@@ -106,7 +106,7 @@ test('exports the filtered rows alone, and gives the command that does the same'
   await field(page, 'Filter value').fill('rocket')
   await page.keyboard.press('Enter')
   await button(page, 'Export').click()
-  await page.getByRole('combobox', { name: 'Rows' }).selectOption('The 6 filtered')
+  await page.getByRole('dialog').getByRole('combobox', { name: 'Rows' }).selectOption('The 6 filtered')
   await page.getByText('Do the same elsewhere').click()
   await expect(page.getByRole('dialog').getByRole('code').last()).toContainText('3,7,11,15,19,23')
   await expectAccessible(page)

@@ -44,5 +44,7 @@ def export_in_page(
     assert run["status"] == 0, (args, run["stderr"])
     assert files_in(cwd / result.name) == files_in(result), args
     said = [line.removeprefix("Warning: ") for line in run["stderr"].splitlines() if line.startswith("Warning: ")]
-    assert said == answer["before"]
+    # The next step names a flag in one and a control in the other, so only the first sentences are the same.
+    assert [text.split(". ")[0] for text in said] == [text.split(". ")[0] for text in answer["before"]]
+    assert not any(" --" in text or "(--" in text for text in answer["before"])
     return Exported(result, args, "\n".join(said))

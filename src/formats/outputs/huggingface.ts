@@ -1,5 +1,5 @@
 import { identity } from '../../core/tensor/permutation.ts'
-import { castAdvice } from './cast-advice.ts'
+import { castAdvice } from './advice.ts'
 import { list } from './list.ts'
 import type { Output } from './output.ts'
 

@@ -9,7 +9,7 @@ import { isRowMajor } from '../../core/tensor/view.ts'
 import { formatShape } from '../../core/text/format.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { castAdvice } from '../../formats/outputs/cast-advice.ts'
+import { castAdvice, chooseType } from '../../formats/outputs/advice.ts'
 import { needsTiff } from '../../formats/outputs/image.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import { frameLayout } from '../../formats/outputs/frames.ts'
@@ -96,7 +96,7 @@ export async function planColumn(
   const layout = layoutFor(type)
   if (!edit.type && original.shape && layout.shape.includes(null)) {
     throw new UserError(
-      `Column "${column.name}" is ${formatShape(original.shape, original.dimNames)} in every row, and its rules would give some rows another shape. To allow that, choose the type variable`,
+      `Column "${column.name}" is ${formatShape(original.shape, original.dimNames)} in every row, and its rules would give some rows another shape. To allow that, ${chooseType('variable')}`,
     )
   }
   if (edit.type) {

@@ -7,7 +7,7 @@ import { formatShape } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { castAdvice } from '../../formats/outputs/cast-advice.ts'
+import { castAdvice, chooseType } from '../../formats/outputs/advice.ts'
 import { frameLayout, framesArray, splitFrames } from '../../formats/outputs/frames.ts'
 import { OUTPUTS } from '../../formats/outputs/index.ts'
 import type { OutputRun } from '../../formats/outputs/output.ts'
@@ -143,7 +143,7 @@ function checkFit(result: Layout, { type, layout, frames }: ColumnPlan): void {
   const rankFits = result.shape.length === layout.shape.length
   if (rankFits && layout.shape.every((size, dim) => size === null || size === result.shape[dim])) return
   const reason = rankFits
-    ? 'only the types variable and list hold rows of any shape'
+    ? `for rows of any shape, ${chooseType('variable', 'list')}`
     : 'all rows need the same number of dimensions'
   throw new UserError(
     `Its shape is ${formatShape(result.shape)}, but the column's is ${formatShape(layout.shape)}; ${reason}`,

@@ -4,6 +4,7 @@ import { sameItems } from '../../core/tensor/tensor.ts'
 import { formatNames } from '../../core/text/format.ts'
 import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
+import { chooseType } from '../../formats/outputs/advice.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { ExportRequest } from './request.ts'
 import type { ExportSpec } from './spec.ts'
@@ -14,9 +15,9 @@ export const COLUMN_WARNINGS = {
     `The permutation of ${names} is not its own inverse. The file follows the specification, but to_numpy_ndarray() in pyarrow 25 misplaces such elements: reshape the storage and transpose it yourself.`,
   shapeColumn: (names) => `The shapes in ${names} are now part of the tensors, so the export leaves them out.`,
   canonical: (names) =>
-    `Hugging Face datasets cannot load ${names} as an Arrow tensor type. For that library, choose the type huggingface, image or list.`,
+    `Hugging Face datasets cannot load ${names} as an Arrow tensor type. For that library, ${chooseType('huggingface', 'image', 'list')}.`,
   nullRows: (names) =>
-    `There are null rows in a fixed-size list in ${names}. The file is valid, but pyarrow 25 cannot read such rows from Parquet ("Expected all lists to be of size…"). For pyarrow, write Arrow IPC, or choose the type list.`,
+    `There are null rows in a fixed-size list in ${names}. The file is valid, but pyarrow 25 cannot read such rows from Parquet ("Expected all lists to be of size…"). For pyarrow, write Arrow IPC, or ${chooseType('list')}.`,
   jpeg: (names) =>
     `The JPEG or WebP pictures of ${names} become PNG where they are edited. That loses nothing more, but a photo takes about eight times the room.`,
   zeros: (names) =>

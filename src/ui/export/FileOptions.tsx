@@ -45,8 +45,11 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const isFiltered = useIsFiltered()
   const { count } = useListedRows()
   const extents = extentsOf(dataset)
-  const { members } = dataset.source.collection
-  const own = members.length > 1 ? baseOf(info.name) : null
+  const { collection, member } = dataset.source
+  const { members } = collection
+  // Every config may have a file of the same name.
+  const ownName = member.config && member.split ? `${member.config}/${member.split}` : baseOf(info.name)
+  const own = members.length > 1 ? ownName : null
   const extentLabels: Record<Extent, string> = {
     folder: own
       ? `A zip of the folder, with the edits in all ${formatCount(members.length)} data sets`
