@@ -1,4 +1,6 @@
 import { extent } from 'd3-array'
+import { mediaOf } from '../media.ts'
+import { isEmptyRecipe } from '../recipe/flags.ts'
 import type { Plan } from '../recipe/plan.ts'
 import { elementCount, type Tensor } from '../tensor/tensor.ts'
 import { pixelOf } from './colours.ts'
@@ -20,7 +22,10 @@ export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: nu
   const { shape } = values.view
   if (elementCount(shape) === 0) return 'empty'
   if (shape.length === 0) return textReader(values)([])
-  if (shape.length === 1) return sparkline(values, plan, look, size)
+  if (shape.length === 1) {
+    const isStored = tensor.dtype === 'uint8' && isEmptyRecipe(plan.recipe)
+    return (isStored && mediaOf(tensor.bytes)?.format) || sparkline(values, plan, look, size)
+  }
   const scene = sceneOf(plan, look, 'picture')
   const { width, height, rgba } = drawRegion(values, scene, { ...look, markClipped: false }, wholeRegion(scene, size))
   return { width, height, rgba }

@@ -5,8 +5,8 @@ import type { Tally } from '../../core/stats/tally.ts'
 import { DTYPE_NAMES } from '../../core/tensor/dtype.ts'
 import { formatShape, plural } from '../../core/text/format.ts'
 import type { Dataset, Reader } from '../../dataset/dataset.ts'
+import { readDescription } from '../../dataset/description.ts'
 import type { Context } from '../../formats/context.ts'
-import type { Location } from '../../formats/sources/source.ts'
 
 /** What a side file says of a column's cells. A size that may vary is null. */
 export interface Declaration {
@@ -22,46 +22,15 @@ const Feature = v.object({
   dtype: v.optional(v.string()),
   shape: v.optional(v.array(v.nullable(v.number()))),
 })
-const Described = v.object({ features: v.record(v.string(), v.unknown()) })
-
-/** LeRobot's and Hugging Face's descriptions, which both map `features` to a `shape` and a `dtype`. */
-const DESCRIPTION = /^(.*\/)?(?:meta\/info|dataset_info)\.json$/
-const LARGEST_BYTES = 2 ** 24
-
-async function featuresIn(
-  location: Location,
-  { openSource }: Reader,
-  context: Context,
-): Promise<Record<string, unknown>> {
-  const source = await openSource(location, context)
-  try {
-    if (source.length > LARGEST_BYTES) return {}
-    const text = new TextDecoder().decode(await source.read(0, source.length, context))
-    return v.parse(Described, JSON.parse(text)).features
-  } catch (error) {
-    // A file of that name that describes no columns declares nothing.
-    if (error instanceof SyntaxError || v.isValiError(error)) return {}
-    throw error
-  } finally {
-    await source.close?.()
-  }
-}
 
 /** From the nearest description above a data set's files. */
-export async function readDeclarations(
-  { sideFiles, shards }: Dataset,
-  host: Reader,
-  context: Context,
-): Promise<Declaration[]> {
-  const rootOf = ({ name }: Location): string => name.replace(/(meta\/)?[^/]*$/, '')
-  const [nearest] = sideFiles
-    .filter((file) => DESCRIPTION.test(file.name) && shards[0].location.name.startsWith(rootOf(file)))
-    .sort((a, b) => rootOf(b).length - rootOf(a).length)
-  if (!nearest) return []
-  return Object.entries(await featuresIn(nearest, host, context)).flatMap(([column, feature]) => {
+export async function readDeclarations(dataset: Dataset, host: Reader, context: Context): Promise<Declaration[]> {
+  const description = await readDescription(dataset, host, context)
+  if (!description) return []
+  return Object.entries(description.features).flatMap(([column, feature]) => {
     if (!v.is(Feature, feature) || !feature.shape || feature.dtype === 'video') return []
     const dtype = DTYPE_NAMES.find((name) => name === feature.dtype) ?? null
-    return [{ file: nearest.name, column, shape: feature.shape, dtype, isPicture: feature.dtype === 'image' }]
+    return [{ file: description.file, column, shape: feature.shape, dtype, isPicture: feature.dtype === 'image' }]
   })
 }
 

@@ -5,6 +5,7 @@ import { DEFAULT_DISPLAY, type Display } from '../dataset/display.ts'
 import { type Edited, UNEDITED } from '../dataset/edited.ts'
 import type { OverviewState } from '../dataset/overview.ts'
 import { parseRow } from '../dataset/selection.ts'
+import type { EpisodeChoice } from '../dataset/timeline.ts'
 import { readDisplay, writeDisplay } from './display.ts'
 import { readEdits, writeEdits } from './edits.ts'
 import { readQuery, writeQuery } from './query.ts'
@@ -16,17 +17,20 @@ export interface SavedView extends Edited {
   row: number | null
   query: RowQuery
   display: Display
+  time: EpisodeChoice
   overview: OverviewState
 }
 
 export function encodeView(view: SavedView): URLSearchParams {
-  const { column, row, query, display, overview } = view
+  const { column, row, query, display, time, overview } = view
   const params = new URLSearchParams()
   if (column !== null) params.set('column', column)
   if (row !== null) params.set('row', String(row))
   writeEdits(params, view, column)
   writeQuery(params, query)
   writeDisplay(params, display)
+  if (time.by !== null) params.set('episodes-by', time.by)
+  if (time.episode !== null) params.set('episode', time.episode)
   if (overview.isOpen) params.set('overview', '1')
   if (overview.showsFigures) params.set('figures', '1')
   return params
@@ -55,9 +59,16 @@ export function decodeView(params: URLSearchParams, opened: Opened): { view: Sav
     ...or(UNEDITED, () => readEdits(params, named ?? firstColumn)),
     query: or(EVERY_ROW, () => readQuery(params, column)),
     display: or(DEFAULT_DISPLAY, () => readDisplay(params)),
+    time: { by: or(null, () => episodeField(params, opened)), episode: params.get('episode') },
     overview: { isOpen: params.has('overview'), showsFigures: params.has('figures') },
   }
   if (params.has('cut'))
     problems.push('Its lists of rows were too long for a link. A saved recipe holds any number of rules')
   return { view, problems }
+}
+
+function episodeField(params: URLSearchParams, { fields }: Opened): string | null {
+  const by = params.get('episodes-by')
+  if (!by || fields.some(({ name, comparable }) => comparable && name === by)) return by
+  throw new UserError(`The file has no ordinary column "${by}" to tell episodes apart`)
 }

@@ -23,6 +23,7 @@ import type { Scope, Services } from './scope.ts'
 import { createSelection, type SelectionStore } from './selection.ts'
 import { createShown, type ShownStore } from './shown.ts'
 import { createTarget, type Target } from './target.ts'
+import { createTimeline, type Timeline } from './timeline.ts'
 
 /** What the user points at, as offsets into the row's flat elements: a pixel's channels, or one cell of the strip. */
 type Pointed = { from: 'picture' | 'strip'; elements: number[] } | null
@@ -47,6 +48,7 @@ export interface DatasetState extends Scope {
   normalisation: StoreApi<ChosenNormalisation>
   shown: ShownStore
   display: DisplayStore
+  timeline: Timeline
   rowOrder: RowOrder
   findings: Findings
   cells: Cells
@@ -87,6 +89,7 @@ export function createDataset(
   const display = createDisplay(edits)
   const shown = createShown(scope, selection, edits, reach)
   const handOverCamera = fitUnrelatedColumns(selection, shown, display)
+  const timeline = createTimeline(scope, selection, display)
   const rowOrder = createRowOrder(scope, selection, edits, scan)
   const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
@@ -104,6 +107,7 @@ export function createDataset(
     normalisation: createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
     shown,
     display,
+    timeline,
     rowOrder,
     findings,
     cells,
@@ -126,11 +130,12 @@ export function createDataset(
         row: opened.info.rows > 1 ? row : null,
         query: rowOrder.getState().wanted,
         display: display.getState(),
+        time: timeline.saved(),
         overview: overview.getState(),
       })
     },
     onViewChange(listener) {
-      const stops = [selection, edits, rowOrder, display, overview].map((store) => store.subscribe(listener))
+      const stops = [selection, edits, rowOrder, display, timeline, overview].map((store) => store.subscribe(listener))
       return () => stops.forEach((stop) => stop())
     },
     restore(params, overrides) {
@@ -140,6 +145,7 @@ export function createDataset(
       display.setState(view.display)
       selection.start(view.column, view.row)
       handOverCamera()
+      timeline.restore(view.time, view.row !== null)
       overview.setState(view.overview)
       rowOrder.restore(view.query, view.row !== null)
       if (problems.length > 0)

@@ -1,8 +1,13 @@
 import { elementCount } from '../../core/tensor/tensor.ts'
-import type { DatasetInfo } from '../../dataset/dataset.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 
 export type PanelName = 'columns' | 'findings' | 'layout' | 'display' | 'memory' | 'rows'
+
+interface Occasion {
+  rows: number
+  column: ColumnInfo | undefined
+  isTime: boolean
+}
 
 /** No more elements than this hide no picture: the smallest in common use, scikit-learn's digits, has 64. */
 const SHORT_VECTOR = 63
@@ -14,9 +19,12 @@ function hasLayout({ cells, shape }: ColumnInfo): boolean {
 }
 
 /** Whether a panel is of use for this column. It goes by what the file declares, so that no row changes it. */
-export function callsFor(panel: PanelName, { rows }: Pick<DatasetInfo, 'rows'>, column?: ColumnInfo): boolean {
+export function callsFor(panel: PanelName, { rows, column, isTime }: Occasion): boolean {
+  if (panel === 'columns' || panel === 'findings') return true
+  // The Time view shows every column, and has its own way through the rows.
+  if (isTime) return false
   if (panel === 'rows') return rows > 1
-  if (!column || panel === 'columns' || panel === 'findings') return true
+  if (!column) return true
   // A picture of more than 8 bits needs a range.
   if (panel === 'display' && column.cells && column.dtype !== 'uint8') return true
   return hasLayout(column)

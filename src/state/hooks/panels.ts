@@ -2,8 +2,9 @@ import { useState } from 'react'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { appliedRecipe, appliedRules } from '../dataset/edited.ts'
 import { callsFor, type PanelName } from '../dataset/panels.ts'
+import { TIME_VIEW } from '../dataset/timeline.ts'
 import { usePreference } from './app.ts'
-import { useEdits, useInfo, useSelection } from './dataset.ts'
+import { useDisplay, useEdits, useInfo, useSelection } from './dataset.ts'
 
 export interface Panels {
   isOpen: (panel: PanelName) => boolean
@@ -21,9 +22,11 @@ export function usePanels(): Panels {
   const [chosen, setChosen] = usePreference('panels')
   const wasEdited = useWasEdited(name)
   const column = info.columns.find((candidate) => candidate.name === name)
-  const keyOf = (panel: PanelName): string => (callsFor(panel, info, column) ? panel : `${panel}, uncalled`)
+  const isTime = useDisplay(({ view }) => view === TIME_VIEW) && info.rows > 1
+  const occasion = { rows: info.rows, column, isTime }
+  const keyOf = (panel: PanelName): string => (callsFor(panel, occasion) ? panel : `${panel}, uncalled`)
   const isOpen = (panel: PanelName): boolean =>
-    chosen[keyOf(panel)] ?? (callsFor(panel, info, column) || (panel === 'layout' && wasEdited))
+    chosen[keyOf(panel)] ?? (callsFor(panel, occasion) || (panel === 'layout' && wasEdited))
   return {
     isOpen,
     toggle(...panels) {

@@ -1,5 +1,6 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
+import { useStore } from 'zustand'
 import { movesDims } from '../../core/tensor/permutation.ts'
 import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
@@ -17,6 +18,7 @@ export function ColumnList(): ReactNode {
   const { select } = useDataset().selection
   const { columns, badColumns } = useInfo()
   const selected = useSelection((state) => state.column)
+  const videos = useStore(useDataset().timeline, ({ recording }) => recording?.videos)
   const [query, setQuery] = useState('')
   const [limit, setLimit] = useState(PAGE)
 
@@ -52,6 +54,14 @@ export function ColumnList(): ReactNode {
         ))}
         {bad.slice(0, limit).map((column, index) => (
           <Unreadable key={index} column={column} />
+        ))}
+        {videos?.map((name) => (
+          <li key={name} className={styles.video}>
+            <span className={styles.title}>
+              <b>{name}</b>
+            </span>
+            <small>Its frames are in video files, which are not decoded</small>
+          </li>
         ))}
         {hidden > 0 && (
           <li>

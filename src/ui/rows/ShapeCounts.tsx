@@ -37,7 +37,7 @@ function Tally({ column }: { column: string }): ReactNode {
     <Section title="Rows by shape" actions={tally && <span className="muted">{formatCount(tally.distinct)}</span>}>
       {!tally && (
         <button disabled={wanted} onClick={() => setWanted(true)}>
-          {wanted ? 'Counting…' : `Count the shapes of ${plural(rows, 'row')}`}
+          {wanted ? 'Counting…' : `Count in ${plural(rows, 'row')}`}
         </button>
       )}
       {tally && (

@@ -1,18 +1,22 @@
-import { type ReactNode, useEffect } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { sceneOf } from '../../core/render/scene.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
+import { TIME_VIEW } from '../../state/dataset/timeline.ts'
 import { useDataset, useDisplay, useInfo, useLook, useSelection, useShown } from '../../state/hooks/dataset.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Notice } from '../common/Notice.tsx'
 import { ReadFailure } from '../common/ReadFailure.tsx'
 import { Gallery } from '../rows/Gallery.tsx'
+import { UnlessMedia } from '../timeline/UnlessMedia.tsx'
 import stage from './Stage.module.css'
 import { SummaryLine } from './SummaryLine.tsx'
 import { Toolbar } from './Toolbar.tsx'
 import styles from './Viewer.module.css'
 import { viewFor } from './views.tsx'
+
+const TimeView = lazy(async () => ({ default: (await import('../timeline/TimeView.tsx')).TimeView }))
 
 export function Viewer(): ReactNode {
   const { info, display, selection } = useDataset()
@@ -39,16 +43,22 @@ export function Viewer(): ReactNode {
     <section className={styles.viewer} aria-label="Viewer">
       <Toolbar view={view} scene={scene} shown={drawable && !isStale ? shown : null} look={look} />
       <div className={styles.view} data-stale={isStale && Component !== null}>
-        {!Component ? (
+        {view.id === TIME_VIEW ? (
+          <Suspense>
+            <TimeView />
+          </Suspense>
+        ) : !Component ? (
           <Gallery onOpen={() => display.setView(null)} />
         ) : drawable ? (
-          <Component
-            key={view.id}
-            shown={shown}
-            look={look}
-            arrangement={arrangement}
-            statistics={current ? statistics : null}
-          />
+          <UnlessMedia shown={shown} draws={arrangement !== 'table'}>
+            <Component
+              key={view.id}
+              shown={shown}
+              look={look}
+              arrangement={arrangement}
+              statistics={current ? statistics : null}
+            />
+          </UnlessMedia>
         ) : (
           <div className={stage.area}>
             <div className={stage.message}>

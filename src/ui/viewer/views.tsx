@@ -1,7 +1,8 @@
-import { ChartLine, Columns2, Flame, Grid2x2, Hash, Image, Images, type LucideIcon } from 'lucide-react'
+import { ChartLine, Columns2, Film, Flame, Grid2x2, Hash, Image, Images, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Arrangement, Scene } from '../../core/render/scene.ts'
 import type { DatasetInfo } from '../../dataset/dataset.ts'
+import { TIME_VIEW } from '../../state/dataset/timeline.ts'
 import { CompareView } from './CompareView.tsx'
 import type { Subject } from './layer.ts'
 import { NumbersView } from './NumbersView.tsx'
@@ -15,7 +16,7 @@ export interface ViewKind {
   /** `scene` is the row as a picture; null where the row holds no tensor. */
   accepts(scene: Scene | null, info: DatasetInfo): boolean
   arrangement: Arrangement
-  /** Null for the gallery, which shows the column and not one row. */
+  /** Null for the gallery and the Time view, which show many rows. */
   Component: ((subject: Subject) => ReactNode) | null
 }
 
@@ -78,6 +79,14 @@ export const VIEWS: ViewKind[] = [
     label: 'Gallery',
     Icon: Images,
     accepts: (_, { rows }) => rows > 0,
+    arrangement: 'picture',
+    Component: null,
+  },
+  {
+    id: TIME_VIEW,
+    label: 'Time',
+    Icon: Film,
+    accepts: (_, { rows }) => rows > 1,
     arrangement: 'picture',
     Component: null,
   },

@@ -7,6 +7,7 @@ import * as open from './open.ts'
 import * as rules from './rules.ts'
 import * as table from './table.ts'
 import * as thumbnails from './thumbnails.ts'
+import * as timeline from './timeline.ts'
 import * as viewer from './viewer.ts'
 
 /** What the page can ask for. Each call is `(request, context) => Promise<answer>`; both are posted between threads. */
@@ -20,6 +21,7 @@ export const calls = {
   ...viewer,
   ...memory,
   ...thumbnails,
+  ...timeline,
   ...check,
 }
 
