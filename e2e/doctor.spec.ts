@@ -24,7 +24,7 @@ test('a reshape is named, previewed without a change, and repaired in one click'
   await expect.poll(() => drawn(page)).toBe(scrambled)
 
   await page.getByRole('button', { name: 'Repair', exact: true }).click()
-  await expect(findings(page)).toContainText('Applied')
+  await expect(findings(page)).toContainText('found no problem.')
   await expect.poll(() => decodeURIComponent(page.url())).toContain('as=HWC')
   await expect.poll(() => drawn(page)).not.toBe(scrambled)
 })
@@ -41,12 +41,11 @@ test('checking every row finds one beyond the sample, and narrows the table to i
   const usual = Array.from({ length: 20 }, (_, seed) => photo(seed, 'HWC', [32, 32, 3]))
   const rows = Array.from({ length: 400 }, (_, row) => usual[row % 20]).with(350, photo(1, 'CHW', [3, 32, 32]))
   await openFiles(page, batch([32, 32, 3], rows))
-  await expect(findings(page)).toContainText('No problem found')
-  await expect(findings(page)).toContainText('of 400 rows')
+  await expect(findings(page)).toContainText('of 400 rows and found no problem in those')
 
   await page.getByRole('button', { name: 'Check every row' }).click()
   await expect(findings(page)).toContainText('Row 350 holds C=3 × H=32 × W=32')
-  await expect(findings(page)).toContainText('Checked every row')
+  await expect(findings(page)).toContainText('Read 400 of 400 rows')
   const table = page.getByRole('region', { name: 'Rows', exact: true })
   await expect(table.getByRole('button', { name: 'Remove: Rows unlike the rest' })).toBeVisible()
   await expect(table.locator('canvas')).toHaveCount(1)

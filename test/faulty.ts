@@ -87,6 +87,24 @@ export function withNaN() {
   return oneFile({ image: floats(faulty), episode_index: episodes }, 'image', clean)
 }
 
+/** Two training shards in episodes of 50 rows. Validation runs to 255, as does one row that a sample passes over. */
+export function shardedSplits() {
+  const pixels = photos(300)
+  const train = unit(pixels)
+  const oddRow = 35
+  const file = (rows: Rows, first: number) =>
+    arrowFile({
+      image: floats(rows),
+      episode_index: { values: Int32Array.from(rows, (_, row) => Math.floor((first + row) / 50)) },
+    })
+  const files = {
+    'train-0.arrow': file(train.with(oddRow, pixels[oddRow]).slice(0, 150), 0),
+    'train-1.arrow': file(train.slice(150), 150),
+    'validation.arrow': file(photos(24, 300), 0),
+  }
+  return { files, train, oddRow }
+}
+
 /** The rows that differ by more than float32's rounding. */
 export function wrongRows(rows: Rows, clean: Rows) {
   const isRight = (row: number[], at: number) =>

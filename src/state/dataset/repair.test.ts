@@ -4,6 +4,7 @@ import { inFolder } from '../../../test/cli.ts'
 import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { FAULTY, withNaN } from '../../../test/faulty.ts'
+import { arrowFile } from '../../../test/tensor-files.ts'
 import { editsToFlags } from '../../jobs/export/edit-flags.ts'
 import { parseRecipeFile } from '../../jobs/export/recipe-file.ts'
 import { beforeAndAfter } from './before-after.ts'
@@ -64,6 +65,21 @@ test('rows are left out only where that is ticked, with their episodes if asked,
   expect([edits.getState().rules.size, edits.getState().leftOut]).toEqual([1, new Map([['data.arrow', [6, 12]]])])
   edits.undo()
   expect([edits.getState().rules.size, edits.getState().leftOut.size]).toEqual([0, 0])
+})
+
+test('leaving out is offered once for the same rows, and never for all of them', async () => {
+  const column = (nanRows: number[]) => ({
+    values: Float32Array.from({ length: 4 * 100 }, (_, at) =>
+      at % 100 === 0 && nanRows.includes(at / 100) ? NaN : at,
+    ),
+    shape: [100],
+  })
+  const file = arrowFile({ a: column([2]), b: column([2]), c: column([0, 1, 2, 3]) })
+  const { proposals } = await checked({ files: { 'data.arrow': file } })
+  expect((await proposals()).map(({ column, rows }) => [column, rows])).toEqual([
+    ['a', [2, 3]],
+    ['c', []],
+  ])
 })
 
 test('a fix is not applied twice', async () => {
