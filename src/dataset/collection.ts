@@ -10,6 +10,7 @@ import { commonFolder, folderOf, inNaturalOrder, isClutter, isPlainlyNotData } f
 import { placesOf } from './shards/places.ts'
 import { SourcePool } from './shards/source-pool.ts'
 import { isSurvey, type Survey, surveyFiles } from './shards/survey.ts'
+import { filesToldByName } from './shards/unread.ts'
 
 /** What the user opened, in a form that can be posted to a worker. */
 export interface Collection {
@@ -33,8 +34,8 @@ export interface Member {
   /** In natural order. */
   shards: Location[]
   sideFiles: Location[]
-  /** Null where the files have not been read. */
-  size: { rows: number; bytes: number } | null
+  /** Null where the files have not been read, though a list on the hub still gives their bytes. */
+  size: { rows: number | null; bytes: number } | null
   /** Why the data set will not open, where a shard is damaged or unlike the others. */
   error: string | null
   /** They become `DatasetInfo.warnings`. */
@@ -56,17 +57,34 @@ function describes(side: Location, shard: Location): boolean {
   return shard.name.startsWith(folderOf(side.name).replace(/(?<=^|\/)meta\/$/, ''))
 }
 
+export interface Haste {
+  /** Spares reading what names make plain on the hub. A damaged shard then shows only when its data set is opened. */
+  byName?: boolean
+}
+
 /** The collection, with what was learnt of each member's shards on the way. */
 export async function surveyCollection(
   locations: Location[],
   options: OpenOptions,
   pool: SourcePool,
   context: Context,
+  { byName }: Haste,
 ): Promise<{ collection: Collection; surveys: Survey[][] }> {
   const listed = inNaturalOrder(locations.filter(({ name }) => !isClutter(name)))
   const places = await placesOf(listed, textReader(pool, context))
   const candidates = [...places.keys()].filter(({ name }) => options.raw || !isPlainlyNotData(name))
-  const groups = groupFiles(await surveyFiles(candidates, options, pool, context), places)
+  const unread = filesToldByName(byName && !options.raw ? candidates : [], places)
+  const read = await surveyFiles(
+    candidates.filter((file) => !unread.has(file)),
+    options,
+    pool,
+    context,
+  )
+  const results = new Map(read.map((result) => [result.location, result]))
+  const groups = groupFiles(
+    candidates.map((location) => results.get(location) ?? { location }),
+    places,
+  )
   if (groups.length === 0) {
     throw new UnknownFormatError('None of the files is Parquet, Arrow IPC, .npy, .npz or .safetensors')
   }
@@ -95,7 +113,9 @@ export async function surveyCollection(
       split,
       shards,
       sideFiles: groups.length === 1 ? sideFiles : sideFiles.filter((side) => describes(side, shards[0])),
-      size: { rows: sum('rows'), bytes: sum('bytes') },
+      size: shards.some((shard) => unread.has(shard))
+        ? { rows: null, bytes: shards.reduce((total, { bytes }) => total + bytes!, 0) }
+        : { rows: sum('rows'), bytes: sum('bytes') },
       error: error ?? errorAmong(files),
       warnings: [...warnings, ...gapsAmong(names)],
       ...(kinds && { kinds }),
@@ -106,12 +126,17 @@ export async function surveyCollection(
 }
 
 /** Finds the data sets among some files. One that is damaged has an `error`, and the others still open. */
-export async function openCollection(locations: Location[], host: Reader, context: Context): Promise<Collection> {
+export async function openCollection(
+  locations: Location[],
+  host: Reader,
+  context: Context,
+  haste: Haste = {},
+): Promise<Collection> {
   if (locations.length === 0) throw new UserError('There are no files to open')
   if (locations.length === 1) return collectionOf(locations[0])
   const pool = new SourcePool(host.openSource)
   try {
-    return (await surveyCollection(locations, {}, pool, context)).collection
+    return (await surveyCollection(locations, {}, pool, context, haste)).collection
   } finally {
     await pool.close()
   }

@@ -1,5 +1,5 @@
 import { ListError, UserError } from '../core/errors.ts'
-import { plural } from '../core/text/format.ts'
+import { formatBytes, plural } from '../core/text/format.ts'
 import { CONTAINERS, openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import type { Location } from '../formats/sources/source.ts'
@@ -24,7 +24,7 @@ export class SeveralDatasetsError extends ListError {
       .slice(0, LISTED_GROUPS)
       .map(
         ({ name, shards, size, error }) =>
-          `  ${name} (${plural(shards.length, 'file')}, ${error ? 'cannot be read' : plural(size!.rows, 'row')})`,
+          `  ${name} (${plural(shards.length, 'file')}, ${error ? 'cannot be read' : size!.rows === null ? formatBytes(size!.bytes) : plural(size!.rows, 'row')})`,
       )
     if (groups.length > LISTED_GROUPS) lines.push(`  and ${groups.length - LISTED_GROUPS} more`)
     super([`The files hold ${plural(groups.length, 'separate data set')}; open one of them:`, ...lines])
@@ -111,10 +111,11 @@ export function openDataset(
   if (locations.length === 1) return openMember(collectionOf(locations[0]).members[0], options, host, context)
   return withPool(host, async (pool) => {
     const fixed = decided(options, options.rowsAxis === 0)
-    const { collection, surveys } = await surveyCollection(locations, fixed, pool, context)
+    const { collection, surveys } = await surveyCollection(locations, fixed, pool, context, { byName: true })
     if (collection.members.length > 1) throw new SeveralDatasetsError(collection.members)
     const [member] = collection.members
     if (member.error) throw new UserError(member.error)
-    return assemble(member, await surveyShards(member.shards, options, pool, context, surveys[0]), pool, context)
+    const known = member.size!.rows === null ? undefined : surveys[0]
+    return assemble(member, await surveyShards(member.shards, options, pool, context, known), pool, context)
   })
 }

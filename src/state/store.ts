@@ -17,13 +17,19 @@ export function anyOf(signal: AbortSignal, other?: AbortSignal): AbortSignal {
   return other ? AbortSignal.any([signal, other]) : signal
 }
 
-export function until<State>(store: Watched<State>, holds: (state: State) => boolean): Promise<void> {
+/** Also ends when the signal aborts. */
+export function until<State>(
+  store: Watched<State>,
+  holds: (state: State) => boolean,
+  signal?: AbortSignal,
+): Promise<void> {
   return new Promise((resolve) => {
-    if (holds(store.getState())) return resolve()
-    const stop = store.subscribe((state) => {
-      if (!holds(state)) return
+    if (holds(store.getState()) || signal?.aborted) return resolve()
+    const end = (): void => {
       stop()
       resolve()
-    })
+    }
+    const stop = store.subscribe((state) => holds(state) && end())
+    signal?.addEventListener('abort', end)
   })
 }

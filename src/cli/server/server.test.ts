@@ -32,6 +32,14 @@ link('set/up', '..')
 put('.cache/datasets--a--b/blobs/123')
 link(`${SNAPSHOT}/data/train.parquet`, '../../../blobs/123')
 link(`${SNAPSHOT}/outside.parquet`, at('private.txt'))
+const SHARED = `blobs/ab/${'ab'.repeat(32)}`
+for (const cache of ['.cache', 'unmarked']) {
+  for (const name of [SHARED, `${SHARED}.refs`]) put(`${cache}/${name}`)
+  link(`${cache}/datasets--a--b/blobs/456`, `../../${SHARED}`)
+  link(`${cache}/datasets--a--b/snapshots/abc/shared.parquet`, '../../blobs/456')
+}
+put('.cache/blobs/.huggingface-shared-blobs')
+link(`${SNAPSHOT}/refs.parquet`, at(`.cache/${SHARED}.refs`))
 
 async function start(target, wantedPort = 0, allowHost = []) {
   const server = await startServer(at('site'), target ? await shareOf(target) : null, { port: wantedPort, allowHost })
@@ -108,7 +116,10 @@ test('serves nothing outside the folder', async () => {
 test("follows a Hugging Face snapshot's links to its blobs, and no further", async () => {
   const { get } = await start(at(SNAPSHOT))
   expect((await get('/data/data/train.parquet')).body).toBe('contents of .cache/datasets--a--b/blobs/123')
-  expect((await get('/data/outside.parquet')).status).toBe(404)
+  expect((await get('/data/shared.parquet')).body).toBe(`contents of .cache/${SHARED}`)
+  for (const name of ['outside.parquet', 'refs.parquet', `../../../${SHARED}`])
+    expect((await get(`/data/${name}`)).status).toBe(404)
+  expect((await shareOf(at('unmarked/datasets--a--b/snapshots/abc'))).withheld).toEqual(['shared.parquet'])
 })
 
 test.each([
@@ -122,6 +133,24 @@ test.each([
 ])('answers %d to %o', async (status, headers) => {
   const { get } = await start(at('set/a.npy'))
   expect((await get('/data/a.npy', headers)).status).toBe(status)
+})
+
+test.each([
+  [200, { host: 'lab.example.org', origin: 'https://lab.example.org' }],
+  [200, { host: '127.0.0.1:7423', origin: 'https://lab.example.org:8443' }],
+  [403, { host: 'example.org' }],
+  [403, { host: 'lab.example.org', origin: 'https://example.org' }],
+])('behind a named proxy, answers %d to %o', async (status, headers) => {
+  const { get } = await start(at('set/a.npy'), 0, ['lab.example.org'])
+  expect((await get('/data/a.npy', headers)).status).toBe(status)
+})
+
+test("every address stays below a proxy's prefix", async () => {
+  const { get } = await start(at('set'))
+  const page = new URL((await get('/')).headers.location, 'https://lab.example.org/proxy/7423/')
+  const list = new URL(page.searchParams.get('folder'), page)
+  const [{ url }] = JSON.parse((await get('/data/')).body).files
+  expect([page.pathname, new URL(url, list).pathname]).toEqual(['/proxy/7423/', '/proxy/7423/data/a.npy'])
 })
 
 test('relays a named address, and no other', async () => {

@@ -5,9 +5,9 @@ import { NoContainerError } from '../../formats/unknown-format.ts'
 import type { Place } from './declaration.ts'
 import { familyOf, numberedSet, patternOf } from './names.ts'
 import { differenceOf } from './signature.ts'
-import { type Failure, isSurvey, type Survey } from './survey.ts'
+import { type Failure, isSurvey, type Survey, type Unread } from './survey.ts'
 
-type File = Survey | Failure
+type File = Survey | Failure | Unread
 
 /** One file for each signature. */
 type Kinds = Map<string, Survey>
@@ -25,7 +25,7 @@ function admit(kinds: Kinds, survey: Survey): { other: Survey; index: number; in
 
 /** Why these files will not open as one data set: the first that is damaged, or the first column that differs. */
 export function errorAmong(files: File[]): string | null {
-  const failure = files.find((file) => 'error' in file)
+  const failure = files.find((file): file is Failure => 'error' in file)
   if (failure) return `${failure.location.name}: ${failure.error.message}`
   const kinds: Kinds = new Map()
   for (const survey of files.filter(isSurvey)) {
@@ -56,16 +56,18 @@ export function kindsAmong(files: File[]): Survey[][] | null {
 }
 
 /** An empty marker such as _SUCCESS, or a file of another kind. */
-function isSideFile({ location, error }: Failure): boolean {
-  return error instanceof NoContainerError && !containerOfName(location.name)
+function isSideFile(file: Failure | Unread): boolean {
+  return (!('error' in file) || file.error instanceof NoContainerError) && !containerOfName(file.location.name)
+}
+
+/** The same for the files of one place that are named alike. */
+export function kinOf(location: Location, places: Map<Location, Place>): string {
+  const { key, isWhole } = places.get(location)!
+  return isWhole && containerOfName(location.name) ? key : `${key} ${familyOf(location.name)}`
 }
 
 /** A damaged shard stays with the files that are named like it: leaving it out would lose rows in silence. */
 export function groupFiles(files: File[], places: Map<Location, Place>): File[][] {
-  const kinOf = ({ location }: File): string => {
-    const { key, isWhole } = places.get(location)!
-    return isWhole && containerOfName(location.name) ? key : `${key} ${familyOf(location.name)}`
-  }
   const candidates = new Map<string, Kinds[]>()
   const groupOf = new Map<File, unknown>()
   for (const survey of files.filter(isSurvey)) {
@@ -77,12 +79,13 @@ export function groupFiles(files: File[], places: Map<Location, Place>): File[][
     if (!known) groups.push(new Map([[survey.signature.key, survey]]))
     groupOf.set(survey, known ?? groups.at(-1))
   }
-  const groupOfKin = new Map(Array.from(groupOf, ([survey, group]) => [kinOf(survey), group]))
+  const groupOfKin = new Map(Array.from(groupOf, ([survey, group]) => [kinOf(survey.location, places), group]))
   const groups = new Map<unknown, File[]>()
   for (const file of files) {
-    const known = groupOf.get(file) ?? groupOfKin.get(kinOf(file))
+    const kin = kinOf(file.location, places)
+    const known = groupOf.get(file) ?? groupOfKin.get(kin)
     if (!known && !isSurvey(file) && isSideFile(file)) continue
-    const group = known ?? kinOf(file)
+    const group = known ?? kin
     if (groups.has(group)) groups.get(group)!.push(file)
     else groups.set(group, [file])
   }

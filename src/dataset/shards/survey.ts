@@ -31,10 +31,15 @@ export interface Failure {
   error: UserError
 }
 
+/** A file that is taken to be like those that it is named like. */
+export interface Unread {
+  location: Location
+}
+
 const FILES_AT_ONCE = 8
 
-export function isSurvey(file: Survey | Failure): file is Survey {
-  return !('error' in file)
+export function isSurvey(file: Survey | Failure | Unread): file is Survey {
+  return 'rows' in file
 }
 
 export function contentsOf(file: OpenFile): Contents {

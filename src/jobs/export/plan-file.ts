@@ -19,7 +19,7 @@ export async function openToJoin(
   context: Context,
 ): Promise<Dataset> {
   if (name === undefined) return openDataset(locations, options, host, context)
-  const { members } = await openCollection(locations, host, context)
+  const { members } = await openCollection(locations, host, context, { byName: true })
   return openMember(onlyMemberCalled(members, name), options, host, context)
 }
 

@@ -1,11 +1,11 @@
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
-import { isWebAddress, urlLocation } from '../../formats/sources/address.ts'
 import type { Location } from '../../formats/sources/source.ts'
+import type { WorkerCall } from '../../worker/client.ts'
 import type { Link } from '../address/address.ts'
 
-export async function linkLocations([kind, address]: Link, context: Context): Promise<Location[]> {
-  if (kind === 'url') return [urlLocation(absolute(address))]
+export async function linkLocations([kind, address]: Link, call: WorkerCall, context: Context): Promise<Location[]> {
+  if (kind === 'url') return call('listAddress', { address: absolute(address) }, context)
   if (kind === 'folder') return listFolder(absolute(address), context)
   // Fetched whole: a sample is small, and this works offline and on hosts that serve no ranges.
   const response = await download(`samples/${encodeURIComponent(address)}`, 'The sample', context)
@@ -14,13 +14,13 @@ export async function linkLocations([kind, address]: Link, context: Context): Pr
 
 /** An address may be relative to the page. Any other text is left for the URL reader to refuse. */
 function absolute(address: string): string {
-  if (address === '' || isWebAddress(address) || !URL.canParse(address, location.href)) return address
+  if (address === '' || URL.canParse(address) || !URL.canParse(address, location.href)) return address
   return new URL(address, location.href).href
 }
 
 interface Listing {
   name: string
-  files: { name: string; url: string }[]
+  files: { name: string; url: string; bytes?: unknown }[]
 }
 
 async function listFolder(address: string, context: Context): Promise<Location[]> {
@@ -28,11 +28,12 @@ async function listFolder(address: string, context: Context): Promise<Location[]
   const listing: unknown = await response.json().catch(() => context.signal?.throwIfAborted())
   if (!isListing(listing, response.url))
     throw new UserError('This is not a list of files. Expected JSON with a "name", and "files" of "name" and "url"')
-  return listing.files.map(({ name, url }) => ({
+  return listing.files.map(({ name, url, bytes }) => ({
     kind: 'url',
     name,
     listedIn: listing.name,
     url: new URL(url, response.url).href,
+    ...(typeof bytes === 'number' && { bytes }),
   }))
 }
 

@@ -17,6 +17,8 @@ export interface Arrival {
   view?: URLSearchParams
   /** Whether `view` also replaces edits that were made in this tab. */
   overrides?: boolean
+  /** In place of `view`: that of another data set, as it is by the time that this one is open. */
+  continues?: DatasetState
 }
 
 /** Which data set is on the screen, in step with the history. */
@@ -61,8 +63,9 @@ export function createNavigation(visits: Visits, bar: AddressBar, activity: Acti
       }
       await activity.runTask(`Opening ${name}`, (context) => work(context).catch(report), nextAttempt())
     },
-    async show(source, { inPlace = false, view, overrides = false }, context) {
+    async show(source, { inPlace = false, overrides = false, continues, ...arrival }, context) {
       const state = await visits.open(source, context)
+      const view = continues?.savedView() ?? arrival.view
       const earlier = visits.find(addressOf(source))
       if (context.signal?.aborted && state !== earlier) state.dispose()
       context.signal?.throwIfAborted()

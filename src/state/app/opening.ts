@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla'
-import { UserError } from '../../core/errors.ts'
+import { messageOf, UserError } from '../../core/errors.ts'
 import type { Collection, Member } from '../../dataset/collection.ts'
 import { shardOf } from '../../dataset/shard-of.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
@@ -8,12 +8,20 @@ import type { Location } from '../../formats/sources/source.ts'
 import { type Address, AUTO, type Link } from '../address/address.ts'
 import type { DatasetState } from '../dataset/dataset.ts'
 import type { Services } from '../dataset/scope.ts'
-import type { Watched } from '../store.ts'
+import { until, type Watched } from '../store.ts'
 import type { AddressBar } from './address-bar.ts'
+import { firstLook } from './first-look.ts'
 import { linkLocations } from './links.ts'
 import type { Arrival, Navigation } from './navigation.ts'
-import { addressOf, isPart, type Origin, type Source } from './source.ts'
+import { addressOf, isPart, type Origin, type Source, wholeMember } from './source.ts'
 import type { Visits } from './visits.ts'
+
+/** The hub will not show something without a token, or with this one. */
+export interface Refusal {
+  name: string
+  reason: string
+  retry: () => void
+}
 
 interface OpeningState {
   /** A view of local files, which only the user can hand over again. */
@@ -22,6 +30,9 @@ interface OpeningState {
   choice: Origin | null
   /** An export is running, and the user wants to open something else. */
   question: { exporting: DatasetState; open(): void } | null
+  refusal: Refusal | null
+  /** One shard is shown, and its whole data set is being opened. */
+  isCompleting: boolean
 }
 
 const BY_NAME_ALONE = {
@@ -38,7 +49,11 @@ export interface Opening extends Watched<OpeningState> {
   openSource: (source: Source, arrival?: Arrival) => Promise<void>
   /** Shows what the address bar names: at the start, and after Back, Forward or a changed fragment. */
   followAddress: () => void
-  dismiss: (what: keyof OpeningState) => void
+  /** Replaces the one shard that is shown with its whole data set. */
+  openWhole: () => void
+  /** For the hub, from the next request on. */
+  setToken: (token: string) => void
+  dismiss: (what: 'waiting' | 'choice' | 'question' | 'refusal') => void
 }
 
 export function createOpening(
@@ -47,7 +62,13 @@ export function createOpening(
   visits: Visits,
   bar: AddressBar,
 ): Opening {
-  const store = createStore<OpeningState>(() => ({ waiting: null, choice: null, question: null }))
+  const store = createStore<OpeningState>(() => ({
+    waiting: null,
+    choice: null,
+    question: null,
+    refusal: null,
+    isCompleting: false,
+  }))
 
   function askFirst(open: () => void): void {
     const { current } = navigation.getState()
@@ -55,11 +76,44 @@ export function createOpening(
     else open()
   }
 
+  /** As `navigation.attempt`, but asks for a token where one may help. */
+  function attempt(...[name, work, wayOn]: Parameters<Navigation['attempt']>): Promise<void> {
+    const retry = (): void => void attempt(name, work, wayOn)
+    const ask = (error: unknown): void => {
+      if ((error as Error).name !== 'LoginError') throw error
+      store.setState({ refusal: { name, reason: messageOf(error), retry } })
+    }
+    store.setState({ refusal: null })
+    return navigation.attempt(name, (context) => work(context).catch(ask), wayOn)
+  }
+
+  async function complete(shard: DatasetState, context: Context): Promise<void> {
+    const member = wholeMember(shard.source)
+    // Only the first shard's rows keep their numbers.
+    const continues = shard.source.member.shards[0] === member.shards[0] ? shard : undefined
+    store.setState({ isCompleting: true })
+    try {
+      await until(shard.selection, ({ drawn }) => drawn, context.signal)
+      await navigation.show({ ...shard.source, member }, { inPlace: true, continues }, context)
+    } finally {
+      store.setState({ isCompleting: false })
+    }
+  }
+
+  function openWhole(): void {
+    const shard = navigation.getState().current!
+    void attempt(wholeMember(shard.source).name, (context) => complete(shard, context))
+  }
+
   function openSource(source: Source, arrival: Arrival = {}, earlier?: URLSearchParams): Promise<void> {
     const { member, options } = source
     store.setState({ choice: null })
     const work = async (context: Context): Promise<void> => {
-      const state = await navigation.show(source, arrival, context)
+      // A view may name any row.
+      const isFresh = !arrival.view?.size && !visits.find(addressOf(source))
+      const look = isFresh ? firstLook(source, navigation.getState().current?.source) : null
+      const state = await navigation.show({ ...source, member: look?.member ?? member }, arrival, context)
+      if (look?.wholeFollows) await complete(state, context)
       if (earlier) state.offerEdits(earlier)
       const { waiting } = store.getState()
       if (!waiting || arrival.view !== waiting.view) return
@@ -72,7 +126,7 @@ export function createOpening(
         void openSource({ ...source, member: { ...member, sideFiles: [], error: null }, options: { raw: true } }),
     }
     const mayBeRaw = member.shards.length === 1 && !options.raw
-    return navigation.attempt(member.name, work, (error) =>
+    return attempt(member.name, work, (error) =>
       mayBeRaw && (error as Error).name === 'UnreadableBytesError' ? asRaw : undefined,
     )
   }
@@ -80,7 +134,7 @@ export function createOpening(
   /** `linked` is the address that led here, if one did. */
   function collect(find: Find, link: Link | null, linked?: Arrival & { address: Address }): void {
     store.setState({ choice: null })
-    void navigation.attempt(link?.[1] ?? 'the files', async (context) => {
+    void attempt(link?.[1] ?? 'the files', async (context) => {
       const locations = await find(context)
       if (locations.length === 0) throw new UserError('There are no files in it. Choose a folder that holds the data')
       const origin = { ...(await call('collect', { locations }, context)), link }
@@ -123,7 +177,7 @@ export function createOpening(
     const { address, isOurs } = bar.read()
     const visit = address && visits.find(address)
     const isShown = visit === navigation.getState().current
-    store.setState({ choice: null, question: null })
+    store.setState({ choice: null, question: null, refusal: null })
     // Until the other is open, the one that was left must not write over its entry.
     if (isShown && visit) bar.follow(null)
     else navigation.showStart(true)
@@ -134,7 +188,7 @@ export function createOpening(
     const sibling = visit ?? visits.getState().visits.find(({ source }) => source.stamp === address.stamp)
     if (visit) void openSource(visit.source, arrival)
     else if (address.link)
-      collect((context) => linkLocations(address.link!, context), address.link, { ...arrival, address })
+      collect((context) => linkLocations(address.link!, call, context), address.link, { ...arrival, address })
     else if (sibling) openIn(sibling.source, address, arrival)
     else store.setState({ waiting: address })
   }
@@ -142,9 +196,12 @@ export function createOpening(
   return {
     ...store,
     openFiles: (find) => askFirst(() => collect(find, null)),
-    openLink: (link) => askFirst(() => collect((context) => linkLocations(link, context), link)),
+    openLink: (link) => askFirst(() => collect((context) => linkLocations(link, call, context), link)),
     openSource,
     followAddress,
+    openWhole,
+    // The worker answers in order, and a crash of it has its own message.
+    setToken: (token) => void call('setToken', { token }).catch(() => {}),
     dismiss: (what) => store.setState({ [what]: null }),
   }
 }

@@ -58,7 +58,7 @@ function exportSource(scope: Scope): ExportSource {
   const all = [...collection.members.flatMap(({ shards }) => shards), ...collection.sideFiles, ...collection.passedOver]
   const source = sourceOf(all, isLoneShard(scope) && all.length > 1 ? member.shards[0] : undefined)
   // A relative address is the local server's, and the command can read that file itself.
-  return link?.[0] === 'url' && /^https?:/i.test(link[1]) ? { ...source, input: link[1] } : source
+  return link?.[0] === 'url' && /^(https?|hf):/i.test(link[1]) ? { ...source, input: link[1] } : source
 }
 
 /** Every column with an edit or a type of its own, this data set's first and in its order. */
@@ -99,6 +99,11 @@ function rowsFor(
   return { leaveOut, leaveOutEpisodes: rows === 'episodes' ? parseParts(typedRows) : undefined }
 }
 
+/** Of a folder on the hub, the last name in its address. */
+function folderName(folder: string): string {
+  return folder.startsWith('hf://') ? baseOf(folder).replace(/@.*/, '') : folder
+}
+
 /** A folder is named after the one that was opened, and loose files after their data set. */
 function outputName(
   { info, source: { collection } }: Scope,
@@ -106,8 +111,9 @@ function outputName(
   { target, extent }: ExportOptions,
 ): string {
   const own = withoutSuffix(baseOf(info.name)).replace(/[-_ ]*\*.*$/, '') || 'data'
-  if (extent !== 'file') return `${input !== '.' ? input : collection.members.length === 1 ? own : 'data'}-fixed`
+  const folder = folderName(locations[0].listedIn ?? input)
+  if (extent !== 'file') return `${input !== '.' ? folder : collection.members.length === 1 ? own : 'data'}-fixed`
   const { suffixes } = TARGETS[target]
   const isWholeFolder = collection.members.length === 1 && !files && locations[0].inFolder
-  return `${isWholeFolder ? input : own}-fixed${suffixes.find((suffix) => info.name.toLowerCase().endsWith(suffix)) ?? suffixes[0]}`
+  return `${isWholeFolder ? folder : own}-fixed${suffixes.find((suffix) => info.name.toLowerCase().endsWith(suffix)) ?? suffixes[0]}`
 }

@@ -6,6 +6,7 @@ import { DropTarget } from '../open/DropTarget.tsx'
 import { ExportQuestion } from '../open/ExportQuestion.tsx'
 import { FileInputs } from '../open/FileInputs.tsx'
 import { MemberChooser } from '../open/MemberChooser.tsx'
+import { TokenQuestion } from '../open/TokenQuestion.tsx'
 import { StartPage } from '../start/StartPage.tsx'
 import { Activity } from './Activity.tsx'
 import { LazyWorkspace } from './LazyWorkspace.tsx'
@@ -13,7 +14,7 @@ import { LazyWorkspace } from './LazyWorkspace.tsx'
 export function App(): ReactNode {
   const { navigation, opening } = useApp()
   const { current } = useStore(navigation)
-  const { choice, question } = useStore(opening)
+  const { choice, question, refusal } = useStore(opening)
 
   useEffect(() => void (document.title = current ? `${current.info.name} · Stridescope` : 'Stridescope'), [current])
 
@@ -25,6 +26,7 @@ export function App(): ReactNode {
       </ErrorBoundary>
       {choice && <MemberChooser origin={choice} />}
       {question && <ExportQuestion {...question} />}
+      {refusal && <TokenQuestion {...refusal} />}
       <Activity />
       <DropTarget />
     </>

@@ -4,6 +4,7 @@ import { editsToFlags } from '../../jobs/export/edit-flags.ts'
 import { columnEditsOf } from '../../state/dataset/edited.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
+import { ShardNotice } from '../open/ShardNotice.tsx'
 import styles from './Workspace.module.css'
 
 /** What holds for the whole data set: what is amiss with its files, and edits that are on offer. */
@@ -17,6 +18,7 @@ export function Notices(): ReactNode {
   }
   return (
     <div className={styles.notices}>
+      <ShardNotice className={styles.offer} />
       {info.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}

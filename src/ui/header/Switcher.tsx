@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { plural } from '../../core/text/format.ts'
+import { formatBytes, plural } from '../../core/text/format.ts'
 import type { Member } from '../../dataset/collection.ts'
 import { shardOf } from '../../dataset/shard-of.ts'
 import { AUTO } from '../../state/address/address.ts'
@@ -7,6 +7,10 @@ import { isPart, wholeMember } from '../../state/app/source.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import styles from './Header.module.css'
+
+function sizeText({ rows, bytes }: NonNullable<Member['size']>): string {
+  return rows === null ? formatBytes(bytes) : plural(rows, 'row')
+}
 
 /** Chooses among the collection's configs, splits and files. Each comes back as it was left. */
 export function Switcher(): ReactNode {
@@ -19,7 +23,7 @@ export function Switcher(): ReactNode {
 
   const option = (member: Member, _index: number, siblings: Member[]): ReactNode => {
     const isUnique = siblings.filter(({ split }) => split === member.split).length === 1
-    const size = member.error ? 'cannot be read' : member.size && plural(member.size.rows, 'row')
+    const size = member.error ? 'cannot be read' : member.size && sizeText(member.size)
     return (
       <option key={member.name} value={member.name}>
         {[(isUnique && member.split) || member.name, size].filter(Boolean).join(' · ')}

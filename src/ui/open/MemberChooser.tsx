@@ -47,7 +47,7 @@ export function extentOf({ shards, size, error }: Member): string {
   if (error) return 'cannot be read'
   const facts = [
     shards.length > 1 && plural(shards.length, 'file'),
-    size && plural(size.rows, 'row'),
+    size && size.rows !== null && plural(size.rows, 'row'),
     size && formatBytes(size.bytes),
   ]
   return facts.filter(Boolean).join(' · ')

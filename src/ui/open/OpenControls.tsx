@@ -3,11 +3,17 @@ import { type ReactNode, useState } from 'react'
 import { useApp } from '../../state/hooks/app.ts'
 import { pick } from './FileInputs.tsx'
 import styles from './open.module.css'
+import { TokenField, tokenIn } from './TokenField.tsx'
+
+const HUB_SITE = /^(www\.)?(huggingface|hf)\.co\//i
 
 /** Every way to open something. `onChosen` is called once the user has picked one. */
 export function OpenControls({ onChosen }: { onChosen?: () => void }): ReactNode {
-  const { openLink } = useApp().opening
+  const { openLink, setToken } = useApp().opening
   const [address, setAddress] = useState('')
+  // Without a scheme it would be taken for a file of this site.
+  const full = address.trim().replace(HUB_SITE, 'https://$&')
+  const isOnHub = /^hf:/i.test(full) || HUB_SITE.test(full.replace(/^https?:\/\//i, ''))
   const choose = (what: 'files' | 'folder'): void => {
     onChosen?.()
     pick(what)
@@ -27,22 +33,27 @@ export function OpenControls({ onChosen }: { onChosen?: () => void }): ReactNode
         </div>
       </div>
       <form
-        className="row"
+        className={styles.address}
         onSubmit={(event) => {
           event.preventDefault()
+          const token = tokenIn(event.currentTarget)
+          if (token) setToken(token)
           onChosen?.()
-          openLink(['url', address.trim()])
+          openLink(['url', full])
         }}
       >
-        <input
-          aria-label="Address of a file"
-          placeholder="https://huggingface.co/datasets/…/train.parquet"
-          inputMode="url"
-          spellCheck={false}
-          value={address}
-          onChange={(event) => setAddress(event.target.value)}
-        />
-        <button disabled={address.trim() === ''}>Open URL</button>
+        <div className="row">
+          <input
+            aria-label="Address of a file"
+            placeholder="A file's address, or a data set's page on Hugging Face"
+            inputMode="url"
+            spellCheck={false}
+            value={address}
+            onChange={(event) => setAddress(event.target.value)}
+          />
+          <button disabled={address.trim() === ''}>Open URL</button>
+        </div>
+        {isOnHub && <TokenField placeholder="Token, only for gated or private data. It is not stored" />}
       </form>
     </div>
   )

@@ -1,12 +1,12 @@
-import { UserError } from '../../core/errors.ts'
 import { type Collection, type Member, openCollection } from '../../dataset/collection.ts'
 import type { DatasetInfo, OpenOptions } from '../../dataset/dataset.ts'
 import { likeliestPicture } from '../../dataset/likeliest.ts'
 import { openMember } from '../../dataset/open.ts'
 import { stampOf } from '../../dataset/stamp.ts'
 import type { Context } from '../../formats/context.ts'
+import { setHubToken } from '../../formats/sources/hub/access.ts'
 import { openWebSource } from '../../formats/sources/open.ts'
-import type { Location, OpenSource } from '../../formats/sources/source.ts'
+import { isFaultOfFile, type Location, type OpenSource } from '../../formats/sources/source.ts'
 import { type TableField, tableFields } from '../../jobs/table/fields.ts'
 import { closeDataset, keepDataset, type OfDataset } from '../datasets.ts'
 
@@ -23,12 +23,21 @@ export async function warm(_request: object): Promise<void> {
   await Promise.all([import('../../formats/parquet/open.ts'), import('../../formats/ipc/open.ts')])
 }
 
+/** Only this worker holds it, and nothing gives it back. An empty one forgets it. */
+export async function setToken({ token }: { token: string }): Promise<void> {
+  setHubToken(token)
+}
+
+export async function listAddress({ address }: { address: string }, context: Context): Promise<Location[]> {
+  return (await import('../../formats/sources/list.ts')).listAddress(address, context)
+}
+
 export async function collect(
   { locations }: { locations: Location[] },
   context: Context,
 ): Promise<{ collection: Collection; stamp: string }> {
   const [collection, stamp] = await Promise.all([
-    openCollection(locations, { openSource: openWebSource }, context),
+    openCollection(locations, { openSource: openWebSource }, context, { byName: true }),
     stampOf(locations, context),
   ])
   return { collection, stamp }
@@ -46,7 +55,7 @@ export async function open(
     return source
   }
   const dataset = await openMember(member, options, { openSource }, context).catch((error: unknown) => {
-    if (hasBytes && error instanceof UserError) error.name = 'UnreadableBytesError'
+    if (hasBytes && isFaultOfFile(error)) error.name = 'UnreadableBytesError'
     throw error
   })
   keepDataset(id, dataset)
