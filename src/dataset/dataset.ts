@@ -52,6 +52,8 @@ export interface DatasetInfo {
   files: number
   /** Every top-level column, with the names of the tensor columns at or inside it. */
   fields: { name: string; type: string; tensors: string[] }[]
+  /** The members of lists of structs that hold a few numbers, such as `objects.bbox`. They are no tensor columns. */
+  listedVectors: string[]
   /** Where shards differ in a tensor's fixed shape, its `shape` is null. */
   columns: ColumnInfo[]
   /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */

@@ -97,6 +97,9 @@ export function skippedCount(view: View, elements: number): number | null {
   return overlaps ? null : elements - elementCount(view.shape)
 }
 
+/** Steps of the golden ratio do not fall into step with any stride. */
+const GOLDEN_STEP = 0.618033988749895
+
 /**
  * Evenly spread elements that stand for each of `slots` equal parts of the row. Where a short `period` repeats, as
  * interleaved channels do, a slot keeps to one phase of it, so that the pattern survives shrinking.
@@ -104,9 +107,19 @@ export function skippedCount(view: View, elements: number): number | null {
 export function sampleSlot(slot: number, slots: number, elements: number, period: number, count: number): number[] {
   const [start, span] = [(slot * elements) / slots, elements / slots]
   return Array.from({ length: count }, (_, sample) => {
-    // Steps of the golden ratio do not fall into step with any stride.
-    const element = Math.floor(start + (((slot * count + sample) * 0.618033988749895) % 1) * span)
+    const element = Math.floor(start + (((slot * count + sample) * GOLDEN_STEP) % 1) * span)
     const inPhase = element - (element % period) + (slot % period)
     return elements > slots && inPhase < elements ? inPhase : Math.min(element, elements - 1)
+  })
+}
+
+/**
+ * For a `cycle` that is too long for stripes and too short for the slots to follow: the same places in the cycle that
+ * the slot starts in. Places that differed from slot to slot would beat with it, and draw waves.
+ */
+export function sampleCycle(slot: number, slots: number, elements: number, cycle: number, count: number): number[] {
+  const start = cycle * Math.min(Math.floor((slot * elements) / slots / cycle), Math.floor(elements / cycle) - 1)
+  return Array.from({ length: count }, (_, sample) => {
+    return start + Math.floor(((sample + ((sample * GOLDEN_STEP) % 1)) * cycle) / count)
   })
 }

@@ -22,6 +22,12 @@ export const MARKS = {
 
 export type Mark = keyof typeof MARKS
 
+/** Of a value that is not finite. `valid` is its byte of the row's validity, if the row has any. */
+export function markOf(value: number, valid: number | undefined): Mark {
+  if (valid === 0) return 'null'
+  return Number.isNaN(value) ? 'nan' : value > 0 ? 'infinity' : 'minusInfinity'
+}
+
 /** A CSS colour as one little-endian RGBA pixel. */
 export function pixelOf(colour: string): number {
   const { r, g, b, opacity } = rgb(colour).clamp()
@@ -59,4 +65,21 @@ export function colourTable(map: ColourMap): Int32Array {
 export function labelLevel(value: number): number {
   const [label, cycle] = [Math.round(value), LABEL_COLOURS - 1]
   return label === 0 ? 0 : 1 + ((((label > 0 ? label - 1 : label) % cycle) + cycle) % cycle)
+}
+
+/** Where class 0 is a class like any other, it borrows the colour of a label that is hardly ever used. */
+const STAND_IN_FOR_ZERO = 252
+
+/** The label whose colour a class has, in a mask and on a box alike. */
+export function labelOfClass(number: number): number {
+  return number === 0 ? STAND_IN_FOR_ZERO : number
+}
+
+export function classColour(number: number): string {
+  return labelColour(labelLevel(labelOfClass(number)))
+}
+
+/** Black or white, whichever can be read on this colour. */
+export function inkOn(red: number, green: number, blue: number): string {
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 128 ? '#000' : '#fff'
 }

@@ -66,7 +66,16 @@ export function drawRegion(
   const { tile } = scene
   const noData = storedNoData(view.dtype, look.noData)
   const ranges = rangesFor(values, scene, look, noData, options.summary ?? null)
-  const brush: Brush = { values, map: scene.map, noData, slack: ranges.slack, clearZero: !!options.clearZero, marks: 0 }
+  const inks = scene.mode === 'cmyk'
+  const brush: Brush = {
+    values,
+    map: scene.map,
+    noData,
+    slack: ranges.slack,
+    clearZero: !!options.clearZero,
+    inks,
+    marks: 0,
+  }
   const out = new Int32Array(rgba.buffer)
   const across = crossings(view, scene.x, region.x, tile.width, tile.gap)
   let firstRanges: Range[] | undefined
@@ -78,7 +87,7 @@ export function drawRegion(
       const patch = {
         bases: indices.map((index) => elementOffset(view, index)),
         ranges: indices.map((index, channel): Range =>
-          channel < 3 ? ranges.of(index) : opacityRange(view, ranges.of(index)),
+          channel < 3 || inks ? ranges.of(index) : opacityRange(view, ranges.of(index)),
         ),
         rows: down.offsets,
         columns: along.offsets,

@@ -1,5 +1,6 @@
 import { type DType, exactReader } from '../tensor/dtype.ts'
 import { elementOffset } from '../tensor/view.ts'
+import type { Range } from './look.ts'
 import { indicesAt, type Scene } from './scene.ts'
 import type { Values } from './values.ts'
 
@@ -46,4 +47,14 @@ export function shortNumber(value: number, digits = 4): string {
   if (!Number.isFinite(value) || (Number.isInteger(value) && size < 1e10)) return exactText('float64', value)
   if (size >= 1e6 || size < 1e-3) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e')
   return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)))
+}
+
+/** A float32 is sure of 7 digits, and 17 tell any two doubles apart. */
+const DIGITS = { least: 4, float32: 7, most: 17 }
+
+/** As `shortNumber`, with the digits that tell apart the values of a range, however narrow it is. */
+export function numberWithin(value: number, [low, high]: Range): string {
+  const shared = Math.ceil(Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low)))
+  const digits = low < high ? shared + 2 : DIGITS.float32
+  return shortNumber(value, Math.min(DIGITS.most, Math.max(DIGITS.least, digits)))
 }

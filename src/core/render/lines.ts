@@ -1,6 +1,6 @@
 import { elementCount } from '../tensor/tensor.ts'
 import { elementOffset, stepAlong } from '../tensor/view.ts'
-import type { Mark } from './colours.ts'
+import { type Mark, markOf } from './colours.ts'
 import type { Span } from './draw.ts'
 import { type Scene, withChannels } from './scene.ts'
 import type { Values } from './values.ts'
@@ -42,11 +42,7 @@ export function traceLines(
           if (!(value >= low[pixel])) low[pixel] = value
           if (!(value <= high[pixel])) high[pixel] = value
         } else if (marks.at(-1)?.pixel !== pixel) {
-          const infinite = value > 0 ? 'infinity' : 'minusInfinity'
-          marks.push({
-            pixel,
-            mark: valid?.[base + offsets[i]] === 0 ? 'null' : Number.isNaN(value) ? 'nan' : infinite,
-          })
+          marks.push({ pixel, mark: markOf(value, valid?.[base + offsets[i]]) })
         }
       }
     }

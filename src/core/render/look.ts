@@ -5,6 +5,7 @@ export const COLOUR_MODES = {
   bgr: 'BGR',
   rgba: 'RGBA',
   bgra: 'BGRA',
+  cmyk: 'CMYK',
   false: 'False colour',
   single: 'One channel',
 } as const
@@ -29,6 +30,21 @@ export const RANGE_KINDS = {
   typed: 'Undo custom',
 } as const
 
+export const ANNOTATION_KINDS = {
+  labels: 'Labels',
+  classes: 'Classes',
+  colours: 'Colour mask',
+  boxes: 'Boxes',
+  points: 'Points',
+  picture: 'Picture',
+} as const
+
+export const BOX_FORMATS = { xyxy: 'xyxy', xywh: 'xywh', centred: 'Centred' } as const
+export const UNITS = { pixels: 'Pixels', fractions: 'Fractions' } as const
+
+export type AnnotationKind = keyof typeof ANNOTATION_KINDS
+export type BoxFormat = keyof typeof BOX_FORMATS
+export type Units = keyof typeof UNITS
 export type ColourMode = keyof typeof COLOUR_MODES
 export type ColourMap = keyof typeof COLOUR_MAPS
 export type RangeKind = keyof typeof RANGE_KINDS
@@ -69,6 +85,17 @@ export interface Look {
   perSlice: boolean
   noData: number | null
   markClipped: boolean
+  /** The rest is for a column that is drawn with another. Null leaves a setting to what its rows suggest. */
+  drawAs: AnnotationKind | null
+  outline: boolean
+  /** The classes that are left clear. */
+  hidden: number[] | null
+  /** The least probability that is drawn. */
+  threshold: number | null
+  /** The class whose probability is drawn, in place of the likeliest class. */
+  heat: number | null
+  boxFormat: BoxFormat | null
+  units: Units | null
 }
 
 export const DEFAULT_LOOK: Look = {
@@ -86,4 +113,11 @@ export const DEFAULT_LOOK: Look = {
   perSlice: false,
   noData: null,
   markClipped: true,
+  drawAs: null,
+  outline: false,
+  hidden: null,
+  threshold: null,
+  heat: null,
+  boxFormat: null,
+  units: null,
 }

@@ -10,6 +10,8 @@ export interface Brush {
   slack: number
   /** Leaves label 0 clear, for a mask that lies over a picture. */
   clearZero: boolean
+  /** The four channels are cyan, magenta, yellow and black. */
+  inks: boolean
   /** Bit `i` is set once `MARK_NAMES[i]` has been drawn. */
   marks: number
 }
@@ -74,8 +76,16 @@ function paintScaled(brush: Brush, { bases, ranges, rows, columns, start, pitch 
         pixels[i] = MARK_PIXELS[bit]
         brush.marks |= 1 << bit
       } else if (table) pixels[i] = brush.clearZero && labels && pixels[i] === 0 ? 0 : table[pixels[i]]
+      else if (brush.inks) pixels[i] = printed(pixels[i])
     }
   }
+}
+
+/** What four inks leave of white, as Pillow converts them. */
+function printed(inks: number): number {
+  const white = 255 - (inks >>> 24)
+  const level = (shift: number): number => (white - Math.round((((inks >> shift) & 255) * white) / 255)) << shift
+  return level(0) | level(8) | level(16) | OPAQUE
 }
 
 function specialMark(value: number, noData: number): number {

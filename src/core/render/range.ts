@@ -4,7 +4,7 @@ import { type DType, DTYPES } from '../tensor/dtype.ts'
 import { elementCount } from '../tensor/tensor.ts'
 import { slice } from '../tensor/view.ts'
 import type { Look, Range } from './look.ts'
-import type { Scene } from './scene.ts'
+import { colourModesFor, type Scene } from './scene.ts'
 import { sample, type Summary, summaryOf } from './statistics.ts'
 import type { Values } from './values.ts'
 
@@ -80,12 +80,12 @@ export function widened(min: number, max: number): Range {
 }
 
 /** The normalisation that a look undoes, with a number for each of the scene's channels; null if it undoes none. */
-export function undoneNormalisation(look: Look, { mode, shape, colour }: Scene): MeanAndDeviation | null {
+export function undoneNormalisation(look: Look, { shape, colour }: Scene): MeanAndDeviation | null {
   const kind = look.range
   if (kind !== 'imagenet' && kind !== 'clip' && kind !== 'typed') return null
   const { mean, deviation } = kind === 'typed' ? look : NORMALISATIONS[kind]
-  // The well-known numbers are for red, green and blue.
-  const reversed = kind !== 'typed' && mode.startsWith('bgr')
+  // The well-known numbers are for red, green and blue. A channel keeps its own when it is shown alone.
+  const reversed = kind !== 'typed' && look.mode?.startsWith('bgr') && colourModesFor(shape[colour]).includes(look.mode)
   const spread = (list: number[]): number[] =>
     Array.from({ length: shape[colour] || 1 }, (_, at) => list[(reversed && at < 3 ? 2 - at : at) % list.length])
   return { mean: spread(mean), deviation: spread(deviation) }

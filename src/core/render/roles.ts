@@ -1,4 +1,5 @@
 import { dimKind, type DimKind } from '../tensor/dim-names.ts'
+import { DTYPES } from '../tensor/dtype.ts'
 import { identity, inverse, permuted } from '../tensor/permutation.ts'
 import type { Plan } from '../recipe/plan.ts'
 
@@ -11,6 +12,8 @@ export interface Roles {
   roles: Role[]
   /** Whether the sizes had to decide, since neither the names nor the user did. */
   guessed: boolean
+  /** Set where they are those of a convolution's weights. */
+  areKernels?: true
 }
 
 /** The user's roles by stored dimension, which a reorder leaves alone. */
@@ -70,9 +73,24 @@ function likeliestColour(shape: readonly number[], free: number[], needsPlane: b
 /** The user's choice where it still applies, else the default. */
 export function rolesFor(plan: Plan, chosen: ChosenRoles | null): Roles {
   const dims = chosen && matchDims(plan, chosen)
-  return dims
-    ? { roles: permuted(chosen.roles, dims), guessed: false }
-    : defaultRoles(plan.logical.shape, plan.logicalNames)
+  if (dims) return { roles: permuted(chosen.roles, dims), guessed: false }
+  return kernelRoles(plan) ?? defaultRoles(plan.logical.shape, plan.logicalNames)
+}
+
+/** AlexNet's first layer has the largest kernels in common use. */
+const LARGEST_KERNEL = 11
+/** With more outputs or inputs than this, a grid of both would leave each weight under a pixel. */
+const GRID_SIDE = 64
+
+/** Convolution weights, (O, I, height, width), as a grid of kernels. Three inputs are the colours of a first layer. */
+function kernelRoles({ logical: { shape }, logicalNames, output }: Plan): Roles | null {
+  const [outputs, inputs, height, width] = shape
+  const isWeights = shape.length === 4 && DTYPES[output.dtype].kind === 'float' && !logicalNames?.some(dimKind)
+  if (!isWeights || height !== width || height < 2 || height > LARGEST_KERNEL) return null
+  const fitsGrid = Math.max(outputs, inputs) <= GRID_SIDE && outputs <= 2 * inputs && inputs <= 8 * outputs
+  const larger: Role[] = outputs >= inputs ? ['tile', 'slider'] : ['slider', 'tile']
+  const grid: Role[] = inputs === 3 ? ['tile', 'colour'] : fitsGrid ? ['tile', 'tile'] : larger
+  return { roles: [...grid, 'y', 'x'], guessed: true, areKernels: true }
 }
 
 function matchDims({ axes, logicalNames }: Plan, { roles, names }: ChosenRoles): number[] | null {

@@ -1,5 +1,5 @@
 import { identity } from '../tensor/permutation.ts'
-import type { Plan } from '../recipe/plan.ts'
+import { keepsMeaning, type Plan } from '../recipe/plan.ts'
 import { elementCount } from '../tensor/tensor.ts'
 import { COLOUR_MODES, type ColourMap, type ColourMode, type Look } from './look.ts'
 import { type Role, rolesFor } from './roles.ts'
@@ -22,6 +22,8 @@ export interface Scene {
   /** The indices of `colour` that are shown together: red, green, blue and alpha, or a plot's lines. Else empty. */
   channels: number[]
   map: ColourMap
+  /** Whether it is a few long lines, such as the channels of a sound. */
+  isWaves: boolean
   tile: { width: number; height: number; count: number; columns: number; gap: number }
   width: number
   height: number
@@ -31,14 +33,33 @@ const MAX_LINES = 8
 /** Tiles are laid out for a stage of about this width to height. */
 const GRID_ASPECT = 1.9
 
+/** A plane with at most `MAX_LINES` lines of at least so many values is read as sound or signals. */
+const SHORTEST_WAVE = 1024
+
+const CHANNELS: Record<Exclude<ColourMode, 'false'>, number[]> = {
+  rgb: [0, 1, 2],
+  bgr: [2, 1, 0],
+  rgba: [0, 1, 2, 3],
+  bgra: [2, 1, 0, 3],
+  cmyk: [0, 1, 2, 3],
+  single: [],
+}
+
+function areWaves(shape: number[], roles: Role[]): boolean {
+  const sides = [shape[roles.indexOf('y')], shape[roles.indexOf('x')]]
+  const hasColour = shape[roles.indexOf('colour')] > 1
+  return !hasColour && Math.min(...sides) <= MAX_LINES && Math.max(...sides) >= SHORTEST_WAVE
+}
+
 export function colourModesFor(channels: number): ColourMode[] {
-  const needs = { rgb: 3, bgr: 3, rgba: 4, bgra: 4, false: 2, single: 0 }
+  const needs = { rgb: 3, bgr: 3, rgba: 4, bgra: 4, cmyk: 4, false: 2, single: 0 }
   return (Object.keys(COLOUR_MODES) as ColourMode[]).filter((mode) => channels >= needs[mode])
 }
 
 function colourMode(plan: Plan, look: Look, channels: number): ColourMode {
   if (look.alone) return 'single'
   if (look.mode && colourModesFor(channels).includes(look.mode)) return look.mode
+  if (channels === 4 && plan.input.colours === 'cmyk' && keepsMeaning(plan)) return 'cmyk'
   // In wider types a fourth channel is more often infrared, depth or a latent than it is opacity.
   if (channels === 4) return plan.output.dtype === 'uint8' ? 'rgba' : 'rgb'
   return channels === 3 ? 'rgb' : 'single'
@@ -58,15 +79,17 @@ function arranged(roles: Role[], shape: number[], arrangement: Arrangement): Rol
 
 export function sceneOf(plan: Plan, look: Look, arrangement: Arrangement): Scene {
   const { shape } = plan.logical
-  const given = rolesFor(plan, look.roles).roles
+  const { roles: usual, areKernels } = rolesFor(plan, look.roles)
+  // Sound is as often (samples, channels) as the other way round. Either way the line runs along the samples.
+  const isTurned =
+    arrangement === 'line' && !look.roles && areWaves(shape, usual) && shape[usual.indexOf('x')] <= MAX_LINES
+  const given = isTurned ? usual.map((role) => (role === 'x' ? 'y' : role === 'y' ? 'x' : role)) : usual
   const roles = arranged(given, shape, arrangement)
   let colour = given.indexOf('colour')
   const within = (dim: number, index = 0): number => Math.max(0, Math.min(index, shape[dim] - 1))
   const mode = roles[colour] === 'colour' ? colourMode(plan, look, shape[colour]) : 'single'
   const bands = look.bands.map((band) => within(colour, band))
-  let channels = { rgb: [0, 1, 2], bgr: [2, 1, 0], rgba: [0, 1, 2, 3], bgra: [2, 1, 0, 3], false: bands, single: [] }[
-    mode
-  ]
+  let channels = mode === 'false' ? bands : CHANNELS[mode]
 
   if (arrangement === 'line') {
     // A short dimension gives a line for each of its indices, as the two channels of a sound do.
@@ -92,7 +115,8 @@ export function sceneOf(plan: Plan, look: Look, arrangement: Arrangement): Scene
     at: roles.map((role, dim) => (role === 'slider' ? within(dim, look.at[plan.axes[dim]]) : 0)),
     mode,
     channels,
-    map: look.map ?? (arrangement === 'plane' ? 'viridis' : 'grey'),
+    map: look.map ?? (arrangement === 'plane' ? 'viridis' : areKernels ? 'diverging' : 'grey'),
+    isWaves: areWaves(shape, given),
     tile,
     width: span(tile.columns, tile.width),
     height: span(Math.ceil(tile.count / tile.columns), tile.height),
@@ -137,4 +161,19 @@ export function indicesAt(scene: Scene, x: number, y: number): number[][] {
   if (scene.x >= 0) index[scene.x] = column
   if (scene.y >= 0) index[scene.y] = row
   return withChannels(scene, index)
+}
+
+/** The pixel that the element at a logical index has once its slice is shown. */
+export function pixelOfIndex(scene: Scene, index: number[]): { x: number; y: number } {
+  const { tiled, shape } = scene
+  const corner = tileCorner(
+    scene,
+    tiled.reduce((tile, dim) => tile * shape[dim] + index[dim], 0),
+  )
+  return { x: corner.x + (index[scene.x] ?? 0), y: corner.y + (index[scene.y] ?? 0) }
+}
+
+/** The sliders that step through slices or frames, the last first. */
+export function depthsOf({ sliders, colour, shape }: Scene): number[] {
+  return sliders.filter((dim) => dim !== colour && shape[dim] > 1).reverse()
 }

@@ -94,8 +94,8 @@ function nthElement(view: View, position: number): number {
   return offset
 }
 
-/** The finite values, no-data left out, among at most `limit` elements spread evenly over the view. */
-export function sample({ view, read }: Values, noData: number, limit: number): Float64Array {
+/** The offsets of at most `limit` elements, spread evenly over the view. */
+export function spreadOver(view: View, limit: number): Int32Array {
   const total = elementCount(view.shape)
   const offsets = new Int32Array(Math.min(total, limit))
   const step = total / offsets.length
@@ -104,6 +104,12 @@ export function sample({ view, read }: Values, noData: number, limit: number): F
     const jitter = step > 1 ? (i * 0.618033988749895) % 1 : 0
     offsets[i] = nthElement(view, Math.floor((i + jitter) * step))
   }
+  return offsets
+}
+
+/** The finite values, no-data left out, among at most `limit` elements spread evenly over the view. */
+export function sample({ view, read }: Values, noData: number, limit: number): Float64Array {
+  const offsets = spreadOver(view, limit)
   const values = new Float64Array(offsets.length)
   read(0, offsets, values)
   let kept = 0

@@ -2,11 +2,13 @@ import { extent } from 'd3-array'
 import { mediaOf } from '../media.ts'
 import { isEmptyRecipe } from '../recipe/flags.ts'
 import type { Plan } from '../recipe/plan.ts'
+import { DTYPES } from '../tensor/dtype.ts'
 import { elementCount, type Tensor } from '../tensor/tensor.ts'
 import { pixelOf } from './colours.ts'
 import { drawRegion, type Raster, wholeRegion } from './draw.ts'
 import { textReader } from './exact.ts'
 import { traceLines } from './lines.ts'
+import { markEvery } from './lone.ts'
 import { type Look, shareOf } from './look.ts'
 import { widened } from './range.ts'
 import { sceneOf } from './scene.ts'
@@ -15,6 +17,9 @@ import { storedNoData, type Values, valuesOf } from './values.ts'
 /** Shows on a light and on a dark page. */
 const SPARKLINE = '#6b83f0'
 const SPARKLINE_ELEMENTS = 2 ** 16
+/** A thumbnail of a row up to this size keeps every NaN, and one that stands alone gets a few pixels on each side. */
+const SEARCHED_ELEMENTS = 2 ** 22
+const LONE_REACH = 2
 
 /** A picture of at most `size` pixels a side, or a word or number where there is nothing to draw. */
 export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: number): Raster | string {
@@ -27,7 +32,11 @@ export function renderThumbnail(tensor: Tensor, plan: Plan, look: Look, size: nu
     return (isStored && mediaOf(tensor.bytes)?.format) || sparkline(values, plan, look, size)
   }
   const scene = sceneOf(plan, look, 'picture')
-  const { width, height, rgba } = drawRegion(values, scene, { ...look, markClipped: false }, wholeRegion(scene, size))
+  if (scene.isWaves) return sparkline(values, plan, look, size)
+  const region = wholeRegion(scene, size)
+  const { width, height, rgba } = drawRegion(values, scene, { ...look, markClipped: false }, region)
+  if (width < scene.width && DTYPES[values.view.dtype].kind === 'float' && elementCount(shape) <= SEARCHED_ELEMENTS)
+    markEvery(values, scene, region, { width, height, rgba }, LONE_REACH)
   return { width, height, rgba }
 }
 

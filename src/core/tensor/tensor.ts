@@ -9,6 +9,8 @@ export interface Layout {
   permutation: number[] | null
   /** Where the file gives no names, those that the dimensions answer to all the same, as a decoded picture's do. */
   impliedNames?: string[]
+  /** What a picture's values mean, where they are not grey or RGB. */
+  colours?: Colours
 }
 
 export interface Tensor extends Layout {
@@ -18,8 +20,6 @@ export interface Tensor extends Layout {
   valid: Uint8Array | null
   /** Where frames of unequal shapes were padded with null elements to be shown: the frames as they really are. */
   padded?: Run[]
-  /** What a picture's values mean, where they are not grey or RGB. It matters only when they become a picture file again. */
-  colours?: Colours
 }
 
 /** A palette has three bytes for each colour, and opacities for the first of them. */
@@ -41,9 +41,16 @@ export function byteLengthOf({ dtype, shape }: Pick<Layout, 'dtype' | 'shape'>):
   return elementCount(shape) * itemSize(dtype)
 }
 
-/** Only the layout, of something that has more. */
-export function layoutOf({ dtype, shape, dimNames, permutation, impliedNames }: Layout): Layout {
-  return { dtype, shape, dimNames, permutation, ...(impliedNames && { impliedNames }) }
+/** Only the layout, of something that has more. A palette is left out: it matters only to a picture file. */
+export function layoutOf({ dtype, shape, dimNames, permutation, impliedNames, colours }: Layout): Layout {
+  return {
+    dtype,
+    shape,
+    dimNames,
+    permutation,
+    ...(impliedNames && { impliedNames }),
+    ...(colours === 'cmyk' && { colours }),
+  }
 }
 
 /** Rows `start` to `end` of a run, in the same memory. */

@@ -1,10 +1,11 @@
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import type { ColumnInfo, TensorColumn } from '../../formats/encodings/column.ts'
+import { isListedVector, membersOf } from '../../formats/encodings/members.ts'
 import type { DatasetInfo, OpenFile } from '../dataset.ts'
 
 /** What a file's schema and first cells say. */
-export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'badColumns' | 'rowsAxis'>
+export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'listedVectors' | 'badColumns' | 'rowsAxis'>
 
 function infoOf(column: TensorColumn): ColumnInfo {
   const { path: _path, shapePath: _shapePath, ...rest } = column
@@ -14,7 +15,10 @@ function infoOf(column: TensorColumn): ColumnInfo {
 export function describeFile({ table, columns, badColumns }: OpenFile): Description {
   const fields = table.schema.fields.map(({ name, type }) => ({ name, type: typeName(type), tensors: [] as string[] }))
   for (const { name, path } of columns) fields[path[0]].tensors.push(name)
-  return { fields, columns: columns.map(infoOf), badColumns, rowsAxis: table.arrays?.rowsAxis ?? null }
+  const listedVectors = membersOf(table.schema)
+    .filter((member) => isListedVector(member) && !columns.some(({ name }) => name === member.name))
+    .map(({ name }) => name)
+  return { fields, listedVectors, columns: columns.map(infoOf), badColumns, rowsAxis: table.arrays?.rowsAxis ?? null }
 }
 
 function common(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
@@ -30,7 +34,7 @@ export function mergeDescriptions(
   shards: { name: string; description: Description }[],
   namesFiles: boolean,
 ): Description {
-  const { fields, rowsAxis, columns: first } = shards[0].description
+  const { fields, listedVectors, rowsAxis, columns: first } = shards[0].description
   const columns = new Map(first.map((column) => [column.name, column]))
   const errors = new Map<string, string>()
   for (const { name: file, description } of shards) {
@@ -46,6 +50,7 @@ export function mergeDescriptions(
     fields: fields.map((field) => ({ ...field, tensors: field.tensors.filter((name) => !errors.has(name)) })),
     columns: [...columns.values()].filter(({ name }) => !errors.has(name)),
     badColumns: Array.from(errors, ([name, error]) => ({ name, error })),
+    listedVectors,
     rowsAxis,
   }
 }

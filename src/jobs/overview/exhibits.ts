@@ -1,5 +1,6 @@
 import type { Exhibit, Shown } from '../../core/doctor/finding.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
+import { layOver } from '../../core/render/annotations/over.ts'
 import { drawRegion, type Raster, wholeRegion } from '../../core/render/draw.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
@@ -14,15 +15,13 @@ const LABELS: Look = { ...DEFAULT_LOOK, map: 'labels', markClipped: false }
 /** A row of any split to draw. */
 export type Picture = Omit<Exhibit, 'caption'> & { isMask?: boolean }
 
-function layOver({ width, height, rgba }: Raster, mask: Tensor, { recipe = {} }: Shown): void {
+function withMask(picture: Raster, mask: Tensor, { recipe = {} }: Shown): Raster {
   const plan = planRecipe(mask, recipe)
   const scene = sceneOf(plan, LABELS, 'picture')
   const { x, y } = wholeRegion(scene)
-  const region = { x: { ...x, pixels: width }, y: { ...y, pixels: height } }
-  const over = drawRegion(valuesOf(mask, plan), scene, LABELS, region, { clearZero: true }).rgba
-  for (let at = 0; at < rgba.length; at++) {
-    if (at % 4 < 3) rgba[at] += (over[at] - rgba[at]) * MASK_OPACITY * (over[at | 3] / 255)
-  }
+  const region = { x: { ...x, pixels: picture.width }, y: { ...y, pixels: picture.height } }
+  const over = drawRegion(valuesOf(mask, plan), scene, LABELS, region, { clearZero: true })
+  return layOver(picture, over, MASK_OPACITY)
 }
 
 /** At most `size` pixels a side, or a word where there is nothing to draw. */
@@ -37,6 +36,5 @@ export async function drawExhibit(
   const look: Look = range ? { ...DEFAULT_LOOK, range: 'fixed', fixed: range } : isMask ? LABELS : DEFAULT_LOOK
   const drawn = renderThumbnail(tensor, planRecipe(tensor, recipe), look, size)
   const mask = overlay && (await read(overlay))
-  if (mask && typeof drawn !== 'string') layOver(drawn, mask, overlay)
-  return drawn
+  return mask && typeof drawn !== 'string' ? withMask(drawn, mask, overlay) : drawn
 }

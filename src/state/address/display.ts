@@ -1,6 +1,14 @@
 import * as v from 'valibot'
 import { UserError } from '../../core/errors.ts'
-import { COLOUR_MAPS, COLOUR_MODES, DEFAULT_LOOK, RANGE_KINDS } from '../../core/render/look.ts'
+import {
+  ANNOTATION_KINDS,
+  BOX_FORMATS,
+  COLOUR_MAPS,
+  COLOUR_MODES,
+  DEFAULT_LOOK,
+  RANGE_KINDS,
+  UNITS,
+} from '../../core/render/look.ts'
 import { ROLE_LABELS } from '../../core/render/roles.ts'
 import { DEFAULT_DISPLAY, type Display } from '../dataset/display.ts'
 
@@ -30,6 +38,13 @@ const lookSchema = v.partial(
     perSlice: v.boolean(),
     noData: finite,
     markClipped: v.boolean(),
+    drawAs: keyOf(ANNOTATION_KINDS),
+    outline: v.boolean(),
+    hidden: indices,
+    threshold: between(0, 1),
+    heat: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+    boxFormat: keyOf(BOX_FORMATS),
+    units: keyOf(UNITS),
   }),
 )
 const cameraSchema = v.partial(v.object({ zoom: between(1e-3, 1e9), x: between(0, 1), y: between(0, 1) }))

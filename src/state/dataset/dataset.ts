@@ -14,7 +14,9 @@ import { columnEditsOf, withoutNumbered } from './edited.ts'
 import type { Edits } from './edits.ts'
 import { createExportOptions, type ExportOptions } from './export-options.ts'
 import { createExportRun, type ExportRunner } from './export-run.ts'
+import { createFinder, type Finder } from './finder.ts'
 import { createFindings, type Findings } from './findings.ts'
+import { previewFlatPictures } from './first-sight.ts'
 import { createOverview, type OverviewStore } from './overview.ts'
 import { createReach, type Reach } from './reach.ts'
 import { createRowOrder, type RowOrder } from './row-order.ts'
@@ -49,6 +51,7 @@ export interface DatasetState extends Scope {
   shown: ShownStore
   display: DisplayStore
   timeline: Timeline
+  finder: Finder
   rowOrder: RowOrder
   findings: Findings
   cells: Cells
@@ -93,6 +96,7 @@ export function createDataset(
   const rowOrder = createRowOrder(scope, selection, edits, scan)
   const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
+  previewFlatPictures(scope, { selection, edits, scan, findings, display })
   const offer = createStore<Offer>(() => ({ edits: null }))
 
   return {
@@ -108,6 +112,7 @@ export function createDataset(
     shown,
     display,
     timeline,
+    finder: createFinder(scope, shown, display),
     rowOrder,
     findings,
     cells,

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 import { messageOf, UserError } from '../../core/errors.ts'
-import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
+import { keepsMeaning, type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { misfit, planRule } from '../../jobs/rules/apply.ts'
@@ -45,7 +45,8 @@ export function layoutAfter(stored: Layout, rules: RowRule[]): Layout {
   return rules.reduce((layout, rowRule) => {
     const rule = { ...rowRule, ranges: [] }
     try {
-      return planRule(layout, rule).output
+      const plan = planRule(layout, rule)
+      return { ...plan.output, ...(layout.colours && keepsMeaning(plan) && { colours: layout.colours }) }
     } catch (error) {
       throw error instanceof UserError ? new UserError(misfit(rule, error)) : error
     }

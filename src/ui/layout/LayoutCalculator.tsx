@@ -171,7 +171,6 @@ export default function LayoutCalculator(): ReactNode {
             elements={last - first + 1}
             dim={dim}
             palette={paletteFor(tensor.shape[dim], dim === 1)}
-            slots={210}
           />
         </figure>
       )}

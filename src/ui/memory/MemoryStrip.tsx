@@ -16,7 +16,6 @@ import styles from './memory.module.css'
 import { Overview } from './Overview.tsx'
 import { paletteFor } from './palette.ts'
 
-const SLOT_PIXELS = 4
 const NONE: number[] = []
 
 /** The shown row's elements in stored order. */
@@ -96,7 +95,6 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
     moveTo(cursor + steps[event.key])
   }
 
-  const slots = Math.max(1, Math.floor(width / SLOT_PIXELS))
   const name = (at: number): string => shortLabel(plan.stored.dimNames, plan.axes[at])
   const line = pointed.length > 0 ? readout : describeOrder(plan, dim, name(dim), dim === colour)
 
@@ -137,7 +135,7 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
           onKeyDown={onKeyDown}
           onBlur={leave}
         >
-          <Overview view={logical} elements={elements} dim={dim} palette={palette} slots={slots} />
+          <Overview view={logical} elements={elements} dim={dim} palette={palette} />
           {(pointed.length > 0 ? pointed : anchors).slice(0, 16).map((element, at) => (
             <i key={at} style={{ left: `${(100 * (Math.min(element, elements - 1) + 0.5)) / elements}%` }} />
           ))}
@@ -155,13 +153,7 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
         {recipe.to && elementCount(output.shape) > 0 && (
           <>
             <span className={styles.reordered}>Reordered</span>
-            <Overview
-              view={reordered}
-              elements={elementCount(output.shape)}
-              dim={dim}
-              palette={palette}
-              slots={slots}
-            />
+            <Overview view={reordered} elements={elementCount(output.shape)} dim={dim} palette={palette} />
           </>
         )}
       </div>

@@ -3,10 +3,12 @@ import { formatCount } from '../../core/text/format.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { useDataset, useDisplay, useListedRows, useSelection } from '../../state/hooks/dataset.ts'
+import type { Overlay } from '../../worker/annotating.ts'
 import { useSize } from '../common/use-size.ts'
 import { ChooseButton } from '../rules/ChooseButton.tsx'
 import { RowMarks } from '../rules/RowMarks.tsx'
 import { useRowClick } from '../rules/use-row-click.ts'
+import { OverlayBar, OverlayChoice, useGalleryOverlay } from '../viewer/annotations/GalleryOverlay.tsx'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
 import styles from './Gallery.module.css'
@@ -27,6 +29,7 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
   const { fields, display } = useDataset()
   const caption = useDisplay((state) => state.caption) ?? likeliestCaption(fields)
   const [size, setSize] = usePreference('galleryTile')
+  const overlay = useGalleryOverlay()
   const captions = fields.filter(({ shows }) => shows !== 'picture')
   return (
     <div className={styles.gallery}>
@@ -42,6 +45,7 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
             ))}
           </select>
         </label>
+        <OverlayChoice {...overlay} />
         <ChooseButton />
         <label className="row">
           Tile size
@@ -55,12 +59,25 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
           />
         </label>
       </div>
-      <Tiles size={size} caption={caption ? fields.findIndex(({ name }) => name === caption) : -1} onOpen={onOpen} />
+      <Tiles
+        size={size}
+        caption={caption ? fields.findIndex(({ name }) => name === caption) : -1}
+        over={overlay.over}
+        onOpen={onOpen}
+      />
+      <OverlayBar {...overlay} />
     </div>
   )
 }
 
-function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpen?: () => void }): ReactNode {
+interface TilesProps {
+  size: number
+  caption: number
+  over?: Overlay
+  onOpen?: () => void
+}
+
+function Tiles({ size, caption, over, onOpen }: TilesProps): ReactNode {
   const { rowOrder, target } = useDataset()
   const onRowClick = useRowClick()
   const column = useSelection((state) => state.column)
@@ -116,7 +133,7 @@ function Tiles({ size, caption, onOpen }: { size: number; caption: number; onOpe
                 onClick={(event) => onRowClick(row, event)}
                 onDoubleClick={() => target.getState().follows !== 'clicks' && onOpen?.()}
               >
-                {column !== null && <Thumbnail column={column} row={row} size={size} />}
+                {column !== null && <Thumbnail column={column} row={row} size={size} over={over} />}
                 {column !== null && <RowMarks column={column} row={row} />}
                 <div className={styles.caption} style={{ width: size, height: CAPTION_HEIGHT }}>
                   <span className={styles.row}>row {formatCount(row)}</span>{' '}

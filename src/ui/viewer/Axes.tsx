@@ -1,5 +1,5 @@
-import { ticks } from 'd3-array'
-import type { ReactNode } from 'react'
+import { max, ticks } from 'd3-array'
+import type { CSSProperties, ReactNode } from 'react'
 import { shortNumber } from '../../core/render/exact.ts'
 import styles from './Axes.module.css'
 import type { Viewport } from './use-viewport.ts'
@@ -26,8 +26,13 @@ export function Axes({ x, y, children }: { x: Axis; y: Axis; children: ReactNode
       </span>
     ))
   return (
-    <div className={styles.axes}>
-      <div className={styles.yTitle}>{y.title}</div>
+    <div
+      className={styles.axes}
+      style={{ '--tick-length': max(y.ticks, ({ text }) => text.length) ?? 0 } as CSSProperties}
+    >
+      <div className={styles.yTitle} data-title>
+        {y.title}
+      </div>
       <div className={styles.y} aria-hidden>
         {labels(y, 'top')}
       </div>
@@ -35,7 +40,9 @@ export function Axes({ x, y, children }: { x: Axis; y: Axis; children: ReactNode
       <div className={styles.x} aria-hidden>
         {labels(x, 'left')}
       </div>
-      <div className={styles.xTitle}>{x.title}</div>
+      <div className={styles.xTitle} data-title>
+        {x.title}
+      </div>
     </div>
   )
 }

@@ -1,17 +1,20 @@
-import { type ReactNode, useMemo, useState } from 'react'
-import type { Look } from '../../core/render/look.ts'
-import { type Scene, sceneOf } from '../../core/render/scene.ts'
-import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { shownRecipe } from '../../state/dataset/edits.ts'
-import { type Shown, tryShowing } from '../../state/dataset/shown.ts'
-import { useDataset, useDisplay, useEdits, useInfo, useLook } from '../../state/hooks/dataset.ts'
-import { useNewest } from '../../state/hooks/use-newest.ts'
-import { useRowRules } from '../../state/hooks/rules.ts'
+import { type ReactNode, useState } from 'react'
+import { isMask, isOutlined, isShapes, partnerLook } from '../../core/render/annotations/annotation.ts'
+import { linkedLook } from '../../core/render/annotations/mask.ts'
+import { identity } from '../../core/tensor/permutation.ts'
+import { useDataset, useDisplay, useInfo, useLook } from '../../state/hooks/dataset.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
-import type { Point } from './camera.ts'
+import type { Judged } from '../../worker/annotating.ts'
+import { AnnotationControls } from './annotations/AnnotationControls.tsx'
+import { classesOf, ClassLegend } from './annotations/ClassLegend.tsx'
+import { partnersOf, useJudged, usePartner, useShownRow } from './annotations/partner.ts'
+import { ShapesLayer } from './annotations/ShapesLayer.tsx'
+import { useShapes } from './annotations/use-shapes.ts'
+import { placePart, type Point } from './camera.ts'
 import controls from './Controls.module.css'
 import { Controls } from './Controls.tsx'
-import { type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
+import { useGoToFound } from './found.ts'
+import { type Drawn, type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
 import { PictureLayer } from './PictureLayer.tsx'
@@ -19,42 +22,39 @@ import { PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { Stage } from './Stage.tsx'
-import { useViewport, type Viewport } from './use-viewport.ts'
+import { useViewport } from './use-viewport.ts'
 
-const MASK_NAME = /mask|seg|label|annot|target|depth/i
+const COMPARED_NAME = 'Compared column'
+/** The read-out lists the scores of so many classes. */
+const READ_CLASSES = 8
 
-function likeliestPartner(others: ColumnInfo[]): ColumnInfo {
-  const planes = others.filter(({ shape }) => !shape || shape.length >= 2)
-  return planes.find(({ name }) => MASK_NAME.test(name)) ?? planes[0] ?? others[0]
-}
-
-/** The same row of another column, or why there is none to show. */
-function usePartner(main: Layer, column: string, overlay: boolean): { subject: Subject | null; why: string } {
-  const { done, error } = useNewest('layout', { request: { column, row: main.shown.row } })
-  const recipe = useEdits((state) => shownRecipe(state, done?.request.column))
-  const rules = useRowRules(done?.request.column ?? column, done?.request.row ?? main.shown.row)
-  const [shown, why] = useMemo((): [Shown | null, string] => {
-    if (!done?.answer) return [null, error ?? (done ? `This row is null in ${done.request.column}` : '')]
-    const tried = rules && tryShowing({ ...done.request, layout: done.answer }, rules, recipe)
-    return [tried?.shown ?? null, tried?.error ?? '']
-  }, [done, error, rules, recipe])
-
+/** The same row of a column that is drawn as pixels, or why there is none to show. */
+function useSecond(main: Layer, judged: Judged | null, isOver: boolean): { second: Layer | null; why: string } {
+  const { shown, why } = useShownRow(judged && !isShapes(judged.annotation) ? judged.column : null, main.shown.row)
   const own = useLook(shown?.column)
-  const { statistics, current } = useStatistics(shown, own)
-  const map = own.map ?? (statistics?.labels ? 'labels' : overlay ? 'viridis' : null)
-  const look = { ...own, map, ...(shown && { at: linkedIndices(main, shown, own) }) }
-  return { subject: shown && { shown, look, arrangement: 'picture', statistics: current ? statistics : null }, why }
+  const mask = judged && isMask(judged.annotation) ? judged.annotation : undefined
+  const { statistics, current } = useStatistics(mask ? null : shown, own)
+  if (!shown) return { second: null, why }
+  const look = linkedLook(main.scene, shown.plan, partnerLook(own, isOver), mask)
+  return {
+    second: layerOf({ shown, look, arrangement: 'picture', statistics: current ? statistics : null }, mask),
+    why,
+  }
 }
 
-/** The sliders move both columns: the last slider of one goes with the last of the other, and so on back. */
-function linkedIndices(main: Layer, { plan }: Shown, look: Look): number[] {
-  const at = plan.axes.map((_, axis) => look.at[axis] ?? 0)
-  const depths = ({ sliders, colour, shape }: Scene): number[] =>
-    sliders.filter((dim) => dim !== colour && shape[dim] > 1).reverse()
-  const [leading, following] = [depths(main.scene), depths(sceneOf(plan, look, 'picture'))]
-  following.slice(0, leading.length).forEach((dim, place) => (at[plan.axes[dim]] = main.scene.at[leading[place]]))
-  return at
+/** Where a mask has a plane for each class, the pixel of each; of many, only of the classes in view. */
+function secondIndices(second: Layer, probe: Point, inView: number[]): number[][] {
+  const indices = probedIndices(second, probe)
+  const { mask, look, shown } = second
+  if (mask?.kind !== 'classes' || mask.dim < 0) return indices
+  const planes = identity(shown.plan.logical.shape[mask.dim] ?? 0)
+  const listed = planes.filter(
+    (plane) => planes.length <= READ_CLASSES || plane === look.heat || inView.includes(plane),
+  )
+  return indices.flatMap((index) => listed.slice(0, READ_CLASSES).map((plane) => index.with(mask.dim, plane)))
 }
+
+const UNDRAWN: Drawn = { done: null, error: null }
 
 /** Two columns under one camera: side by side, or the second stretched over the first. */
 export function CompareView(subject: Subject): ReactNode {
@@ -64,30 +64,65 @@ export function CompareView(subject: Subject): ReactNode {
   const drawn = useDrawing(layer, viewport)
   const [probe, setProbe] = useState<Point | null>(null)
   useFirstAnswer(drawn)
+  useGoToFound(layer, viewport, setProbe)
 
-  const others = useInfo().columns.filter(({ name }) => name !== layer.shown.column)
-  const { column: chosen, overlay, opacity } = useDisplay((state) => state.comparison)
-  const column = (others.find(({ name }) => name === chosen) ?? likeliestPartner(others)).name
-  const { subject: partner, why } = usePartner(layer, column, overlay)
-  const second = partner && layerOf(partner)
+  const partners = partnersOf(useInfo(), layer.shown.column)
+  const column = usePartner(layer.shown.column)!
+  const { overlay, opacity } = useDisplay((state) => state.comparison)
+  const { judged, error } = useJudged(layer.shown.column, column)
+  const objects = useShapes(judged, layer.shown.row, drawn)
+  const isOver = overlay || objects !== null
+  const { second, why } = useSecond(layer, judged, isOver)
+
+  const beside = useViewport(second?.scene ?? layer.scene, false)
+  const place = isOver ? { ...viewport, scene: beside.scene, boxFor: () => viewport.box } : beside
+  const newest = useDrawing(second, place, isOver)
+  const { row, column: drawnColumn, isOver: drawnOver } = newest.done?.request ?? {}
+  // The two are drawn apart, and the mask of one row must never be seen with the picture of another.
+  const belongs = row === drawn.done?.request.row && drawnColumn === column && drawnOver === isOver
+  const compared = second && (belongs || newest.error) ? newest : UNDRAWN
+  const inView = compared.done?.answer.classes ?? []
+
   const sizes = [layer, second ?? layer].map(({ scene }) => `${scene.height} × ${scene.width}`)
+  const isSameRow = second?.shown.row === layer.shown.row
+  const warning = error ?? objects?.warning ?? (isOver ? why : '')
+  const firstTile = { left: 0, top: 0, width: layer.scene.tile.width, height: layer.scene.tile.height }
 
   return (
     <>
-      <div className={styles.area}>
+      <div className={styles.area} data-saved>
         <div className={styles.area}>
           <Stage viewport={viewport} probe={probe} onProbe={setProbe}>
             <PictureLayer drawn={drawn} viewport={viewport} label={PREVIEW_NAME} />
-            {overlay && second && <Over layer={second} under={viewport} opacity={opacity} />}
+            {isOver && second && (
+              <PictureLayer
+                drawn={compared}
+                viewport={place}
+                label={COMPARED_NAME}
+                opacity={second.mask && isOutlined(second.mask, second.look) ? 1 : opacity}
+              />
+            )}
+            {objects && (
+              <ShapesLayer
+                shapes={objects.shapes}
+                arePoints={judged?.annotation.kind === 'points'}
+                picture={placePart(layer.scene, viewport.box, firstTile)}
+                frame={viewport.frame}
+              />
+            )}
             <StripMarks layer={layer} viewport={viewport} />
             <ProbeOutline viewport={viewport} probe={probe} />
-            {!overlay && <span className={styles.label}>{layer.shown.column}</span>}
+            {!isOver && <span className={styles.label}>{layer.shown.column}</span>}
           </Stage>
         </div>
-        {!overlay && (
+        {!isOver && (
           <div className={styles.area}>
             {second ? (
-              <Beside layer={second} probe={probe} onProbe={setProbe} />
+              <Stage viewport={beside} probe={probe} onProbe={setProbe}>
+                <PictureLayer drawn={compared} viewport={beside} label={COMPARED_NAME} />
+                <ProbeOutline viewport={beside} probe={probe} />
+                <span className={styles.label}>{column}</span>
+              </Stage>
             ) : (
               <p className={styles.message}>{why}</p>
             )}
@@ -96,66 +131,41 @@ export function CompareView(subject: Subject): ReactNode {
         {probe && (
           <ReadoutCard>
             <Readout shown={layer.shown} indices={probedIndices(layer, probe)} named />
-            {second && <Readout shown={second.shown} indices={probedIndices(second, probe)} named />}
+            {isSameRow && <Readout shown={second.shown} indices={secondIndices(second, probe, inView)} named />}
           </ReadoutCard>
         )}
       </div>
+      <ClassLegend judged={judged} classes={objects?.classes ?? (judged ? classesOf(inView, judged) : [])}>
+        {!judged && !error && <span className="muted">Reading {column}…</span>}
+        {objects?.count && <span className={controls.key}>{objects.count}</span>}
+        {warning && <span className={controls.warning}>{warning}</span>}
+        {isSameRow && sizes[0] !== sizes[1] && (
+          <span className={controls.warning}>Sizes differ: {sizes.join(' and ')}</span>
+        )}
+        <Legend
+          layer={second ?? layer}
+          marks={[drawn, compared].flatMap(({ done }) => done?.answer.marks ?? [])}
+          range={second?.mask ? undefined : compared.done?.answer.ranges[0]}
+        />
+      </ClassLegend>
       <Controls layer={layer} viewport={viewport}>
         <label className={controls.group}>
           With
           <select value={column} onChange={({ target }) => setComparison({ column: target.value })}>
-            {others.map(({ name }) => (
+            {partners.map((name) => (
               <option key={name} value={name}>
                 {name}
               </option>
             ))}
           </select>
         </label>
-        <button aria-pressed={overlay} onClick={() => setComparison({ overlay: !overlay })}>
-          Overlay
-        </button>
-        {overlay && (
-          <input
-            type="range"
-            aria-label="Opacity"
-            title="Opacity"
-            className={controls.opacity}
-            max={1}
-            step={0.05}
-            value={opacity}
-            onChange={({ target }) => setComparison({ opacity: target.valueAsNumber })}
-          />
+        {!objects && (
+          <button aria-pressed={overlay} onClick={() => setComparison({ overlay: !overlay })}>
+            Overlay
+          </button>
         )}
-        {overlay && !second && <span className={controls.warning}>{why}</span>}
-        {sizes[0] !== sizes[1] && <span className={controls.warning}>Sizes differ: {sizes.join(' and ')}</span>}
-        <Legend layer={second ?? layer} marks={drawn.done?.answer.marks} />
+        {judged && <AnnotationControls judged={judged} isOver={isOver} />}
       </Controls>
     </>
-  )
-}
-
-function Over({ layer, under, opacity }: { layer: Layer; under: Viewport; opacity: number }): ReactNode {
-  const viewport = { ...under, scene: layer.scene, boxFor: () => under.box }
-  const drawn = useDrawing(layer, viewport, true)
-  return <PictureLayer drawn={drawn} viewport={viewport} label="Compared column" opacity={opacity} />
-}
-
-function Beside({
-  layer,
-  probe,
-  onProbe,
-}: {
-  layer: Layer
-  probe: Point | null
-  onProbe: (probe: Point | null) => void
-}): ReactNode {
-  const viewport = useViewport(layer.scene, false)
-  const drawn = useDrawing(layer, viewport)
-  return (
-    <Stage viewport={viewport} probe={probe} onProbe={onProbe}>
-      <PictureLayer drawn={drawn} viewport={viewport} label="Compared column" />
-      <ProbeOutline viewport={viewport} probe={probe} />
-      <span className={styles.label}>{layer.shown.column}</span>
-    </Stage>
   )
 }

@@ -2,7 +2,7 @@ import { RotateCcw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { DTYPES } from '../../core/tensor/dtype.ts'
 import { wholeRegion } from '../../core/render/draw.ts'
-import { shortNumber } from '../../core/render/exact.ts'
+import { numberWithin } from '../../core/render/exact.ts'
 import { COLOUR_MAPS, DEFAULT_LOOK, type Look, type Range, RANGE_KINDS } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
@@ -11,6 +11,7 @@ import { useNewest } from '../../state/hooks/use-newest.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Section } from '../common/Section.tsx'
 import { BakeButtons } from '../layout/BakeButtons.tsx'
+import { Choice } from './Choice.tsx'
 import styles from './DisplayPanel.module.css'
 import { Histogram } from './Histogram.tsx'
 import { layerOf } from './layer.ts'
@@ -35,7 +36,7 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
   )
   const { scene, request } = layerOf({ shown, look, arrangement, statistics })
   // Drawing one pixel tells the ranges that the picture has, whichever view is open.
-  const pixel = { ...request, region: wholeRegion({ width: 1, height: 1 }), clearZero: false, withTexts: false }
+  const pixel = { ...request, region: wholeRegion({ width: 1, height: 1 }) }
   const ranges = useNewest('drawPicture', current ? { request: pixel } : null).done?.answer.ranges.slice(0, 3) ?? []
   const drawn: Range =
     ranges.length > 0
@@ -48,13 +49,14 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
   const mapped = scene.mode === 'single'
   const measured = ['auto', 'extremes', 'percentile'].includes(look.range)
 
+  const usual = { ...DEFAULT_LOOK, at: look.at }
   const reset = (
     <button
       className="quiet icon"
       aria-label="Default display"
       title="Back to the default display"
-      disabled={JSON.stringify(look) === JSON.stringify(DEFAULT_LOOK)}
-      onClick={() => change(DEFAULT_LOOK)}
+      disabled={JSON.stringify(look) === JSON.stringify(usual)}
+      onClick={() => change(usual)}
     >
       <RotateCcw />
     </button>
@@ -86,7 +88,7 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
             column={column}
             label={label}
             value={range[end]}
-            text={shortNumber(range[end])}
+            text={numberWithin(range[end], range)}
             expects="a number"
             change={(value) => withEnd(range, end, value)}
           />
@@ -158,23 +160,6 @@ function withEnd([low, high]: Range, end: number, value: number): Partial<Look> 
   const fixed: Range =
     end === 0 ? [value, value < high ? high : value + width] : [value > low ? low : value - width, value]
   return fixed.every(Number.isFinite) && fixed[0] < fixed[1] && { range: 'fixed', fixed }
-}
-
-function Choice<Key extends string>(props: {
-  label: string
-  choices: Record<Key, string>
-  value: Key
-  onChange: (key: Key) => void
-}): ReactNode {
-  return (
-    <select aria-label={props.label} value={props.value} onChange={({ target }) => props.onChange(target.value as Key)}>
-      {Object.entries<string>(props.choices).map(([key, text]) => (
-        <option key={key} value={key}>
-          {text}
-        </option>
-      ))}
-    </select>
-  )
 }
 
 /** One number for all channels or one for each, as Python prints them or bare. */

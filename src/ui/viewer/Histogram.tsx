@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react'
 import type { Distribution } from '../../core/render/distribution.ts'
-import { shortNumber } from '../../core/render/exact.ts'
+import { numberWithin } from '../../core/render/exact.ts'
 import { type Range, shareOf } from '../../core/render/look.ts'
 import { clamp } from './camera.ts'
 import styles from './DisplayPanel.module.css'
@@ -101,7 +101,7 @@ export function Histogram({
           aria-valuemin={Math.min(domain[0], range[0])}
           aria-valuemax={Math.max(domain[1], range[1])}
           aria-valuenow={range[end]}
-          aria-valuetext={shortNumber(range[end])}
+          aria-valuetext={numberWithin(range[end], range)}
           onKeyDown={(event) => onKeyDown(end, event)}
         />
       ))}

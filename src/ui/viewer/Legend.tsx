@@ -1,10 +1,11 @@
-import type { ReactNode } from 'react'
-import { labelColour, labelLevel, type Mark, MARKS, RAMPS } from '../../core/render/colours.ts'
-import { shortNumber } from '../../core/render/exact.ts'
+import { type ReactNode, useMemo } from 'react'
+import { colourTable, labelColour, labelLevel, type Mark, MARKS, RAMPS } from '../../core/render/colours.ts'
+import { numberWithin } from '../../core/render/exact.ts'
 import type { ColourMap, Range } from '../../core/render/look.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import styles from './Controls.module.css'
 import type { Layer } from './layer.ts'
+import { Pixels } from './Pixels.tsx'
 
 const LISTED_LABELS = 10
 
@@ -14,9 +15,23 @@ export function rampGradient(map: ColourMap): string {
 
 export function Swatch({ colour, children }: { colour: string; children: ReactNode }): ReactNode {
   return (
-    <span className={styles.key}>
+    <span className={styles.key} data-key={colour !== 'transparent' || undefined}>
       <i style={{ background: colour }} />
       {children}
+    </span>
+  )
+}
+
+export function Ramp({ map, range }: { map: ColourMap; range: Range }): ReactNode {
+  const picture = useMemo(
+    () => ({ width: 256, height: 1, rgba: new Uint8ClampedArray(colourTable(map).slice().buffer) }),
+    [map],
+  )
+  return (
+    <span className={styles.key} data-key>
+      {numberWithin(range[0], range)}
+      <Pixels picture={picture} className={styles.ramp} aria-hidden />
+      {numberWithin(range[1], range)}
     </span>
   )
 }
@@ -30,13 +45,7 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
   const sharedRange = range && !(look.perSlice && scene.tile.count > 1)
   return (
     <>
-      {mapped && scene.map !== 'labels' && sharedRange && (
-        <span className={styles.key}>
-          {shortNumber(range[0])}
-          <i className={styles.ramp} style={{ background: rampGradient(scene.map) }} />
-          {shortNumber(range[1])}
-        </span>
-      )}
+      {mapped && scene.map !== 'labels' && sharedRange && <Ramp map={scene.map} range={range} />}
       {scene.map === 'labels' && labels.length > 0 && (
         <span className={styles.group}>
           {labels.slice(0, LISTED_LABELS).map((label) => (
@@ -57,7 +66,7 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
       )}
       {marks.length > 0 && (
         <span className={styles.group} role="group" aria-label="Marks">
-          {marks.toReversed().map((mark) => (
+          {[...new Set(marks.toReversed())].map((mark) => (
             <Swatch key={mark} colour={MARKS[mark].colour}>
               {MARKS[mark].label}
             </Swatch>

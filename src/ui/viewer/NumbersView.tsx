@@ -11,6 +11,7 @@ import { Notice } from '../common/Notice.tsx'
 import { useVirtualScroll } from '../rows/use-virtual-scroll.ts'
 import { clamp, type Point } from './camera.ts'
 import { Controls } from './Controls.tsx'
+import { useFound } from './found.ts'
 import { type Subject, useFirstAnswer, layerOf } from './layer.ts'
 import styles from './NumbersView.module.css'
 import { Readout, ReadoutCard } from './Readout.tsx'
@@ -72,6 +73,13 @@ export function NumbersView(subject: Subject): ReactNode {
   const selection = picked && between(inside(picked.anchor), inside(picked.focus))
   const pick = (focus: Point, extend: boolean): void =>
     setPicked({ anchor: (extend && picked?.anchor) || focus, focus })
+  const goTo = (focus: Point, extend = false): void => {
+    pick(focus, extend)
+    setHovered(focus)
+    rows.reveal(focus.y)
+    scroller.current!.scrollLeft = lastLeft && (clamp(left, focus.x - fitting + 1, focus.x) / lastLeft) * travel
+  }
+  useFound(layer, goTo)
 
   const copiedText = async (): Promise<string> => {
     const part = selection ?? { left: 0, top: 0, width: scene.width, height: scene.height }
@@ -84,13 +92,8 @@ export function NumbersView(subject: Subject): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const [step, mod] = [ARROW_STEPS[event.key], event.ctrlKey || event.metaKey]
     if (step) {
-      const focus = inside(
-        picked ? { x: picked.focus.x + step.x, y: picked.focus.y + step.y } : { x: left, y: rows.first },
-      )
-      pick(focus, event.shiftKey)
-      setHovered(focus)
-      rows.reveal(focus.y)
-      scroller.current!.scrollLeft = lastLeft && (clamp(left, focus.x - fitting + 1, focus.x) / lastLeft) * travel
+      const next = picked ? { x: picked.focus.x + step.x, y: picked.focus.y + step.y } : { x: left, y: rows.first }
+      goTo(inside(next), event.shiftKey)
     } else if (mod && event.key === 'c')
       void runTask('Copying', async () => navigator.clipboard.writeText(await copiedText()))
     else if (mod && event.key === 'a')

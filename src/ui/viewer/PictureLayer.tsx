@@ -1,8 +1,12 @@
-import { type ReactNode, useLayoutEffect, useRef } from 'react'
+import type { ReactNode } from 'react'
+import { inkOn, MARKS } from '../../core/render/colours.ts'
 import { boxOf } from '../../core/render/draw.ts'
 import { type Box, shortNumber } from '../../core/render/exact.ts'
+import type { Spot } from '../../core/render/lone.ts'
+import { plural } from '../../core/text/format.ts'
 import { Notice } from '../common/Notice.tsx'
-import { placePart } from './camera.ts'
+import { type Frame, placePart, type Size } from './camera.ts'
+import { Cover, strokeEdged } from './Cover.tsx'
 import type { Drawn } from './layer.ts'
 import { Pixels } from './Pixels.tsx'
 import styles from './Stage.module.css'
@@ -27,7 +31,8 @@ export function PictureLayer({ drawn: { done, error }, viewport, label, opacity 
   }
   if (!done) return null
   const { answer, scene, request } = done
-  const place = placePart(scene, viewport.boxFor(scene), boxOf(request.region))
+  const box = viewport.boxFor(scene)
+  const place = placePart(scene, box, boxOf(request.region))
   return (
     <>
       <Pixels
@@ -39,6 +44,7 @@ export function PictureLayer({ drawn: { done, error }, viewport, label, opacity 
         data-checked={opacity === undefined && scene.tile.count === 1}
       />
       {answer.texts && <PixelTexts answer={answer} place={place} viewport={viewport} />}
+      {answer.lone.length > 0 && <Rings spots={answer.lone} scene={scene} box={box} frame={viewport.frame} />}
     </>
   )
 }
@@ -46,37 +52,43 @@ export function PictureLayer({ drawn: { done, error }, viewport, label, opacity 
 type Answer = NonNullable<Drawn['done']>['answer']
 
 function PixelTexts({ answer, place, viewport }: { answer: Answer; place: Box; viewport: Viewport }): ReactNode {
-  const canvas = useRef<HTMLCanvasElement>(null)
-  const { width, height, ratio } = viewport.frame
   const { left, top } = place
   const [across, down] = [place.width / answer.width, place.height / answer.height]
-
-  useLayoutEffect(() => {
-    const context = canvas.current!.getContext('2d')!
-    context.setTransform(ratio, 0, 0, ratio, 0, 0)
-    context.clearRect(0, 0, width, height)
+  const draw = (context: CanvasRenderingContext2D): void => {
     const size = Math.min(across, down) >= 72 ? 12 : 10
-    context.font = `${size}px ${getComputedStyle(canvas.current!).getPropertyValue('--mono')}`
+    context.font = `${size}px ${getComputedStyle(context.canvas).getPropertyValue('--mono')}`
     context.textAlign = 'center'
     context.textBaseline = 'middle'
     const room = Math.floor((across - 3) / context.measureText('0').width)
     answer.texts?.forEach((row, y) =>
       row.forEach((texts, x) => {
-        context.fillStyle = inkOn(answer.rgba, (y * answer.width + x) * 4)
+        const [red, green, blue, alpha] = answer.rgba.subarray((y * answer.width + x) * 4)
+        context.fillStyle = alpha < 96 ? '#808080' : inkOn(red, green, blue)
         texts.forEach((text, line) => {
           const shift = (line - (texts.length - 1) / 2) * (size + 2)
           context.fillText(fitted(text, room), left + (x + 0.5) * across, top + (y + 0.5) * down + shift, across - 2)
         })
       }),
     )
-  }, [answer, left, top, across, down, width, height, ratio])
-
-  return <canvas ref={canvas} className={styles.cover} width={width * ratio} height={height * ratio} aria-hidden />
+  }
+  return <Cover frame={viewport.frame} draw={draw} aria-hidden />
 }
 
-function inkOn(rgba: Uint8ClampedArray, at: number): string {
-  if (rgba[at + 3] < 96) return '#808080'
-  return 0.299 * rgba[at] + 0.587 * rgba[at + 1] + 0.114 * rgba[at + 2] > 128 ? '#000' : '#fff'
+const RING_RADIUS = 8
+
+/** A ring around each marked element that is too small to be seen. `box` is where the whole scene lies. */
+function Rings({ spots, scene, box, frame }: { spots: Spot[]; scene: Size; box: Box; frame: Frame }): ReactNode {
+  const draw = (context: CanvasRenderingContext2D): void => {
+    for (const { x, y, mark } of spots) {
+      const { left, top } = placePart(scene, box, { left: x + 0.5, top: y + 0.5, width: 0, height: 0 })
+      context.beginPath()
+      context.arc(left, top, RING_RADIUS, 0, 2 * Math.PI)
+      strokeEdged(context, MARKS[mark].colour)
+    }
+  }
+  return (
+    <Cover frame={frame} draw={draw} role="img" aria-label={`Rings around ${plural(spots.length, 'marked element')}`} />
+  )
 }
 
 /** Rounded until it has at most `room` characters; zooming in brings back the digits. */

@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import { indicesAt } from '../../core/render/scene.ts'
+import { OverlayOffer } from './annotations/OverlayOffer.tsx'
 import { Axes, indexAxis } from './Axes.tsx'
 import type { Point } from './camera.ts'
 import { Controls } from './Controls.tsx'
+import { useGoToFound } from './found.ts'
 import { dimLabel, type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend } from './Legend.tsx'
 import { Outline, StripMarks, TileLabels } from './Overlays.tsx'
@@ -33,6 +35,7 @@ export function PictureView(subject: Subject): ReactNode {
   const drawn = useDrawing(layer, viewport)
   const [probe, setProbe] = useState<Point | null>(null)
   useFirstAnswer(drawn)
+  useGoToFound(layer, viewport, setProbe)
 
   const stage = (
     <Stage viewport={viewport} probe={probe} onProbe={setProbe}>
@@ -45,7 +48,7 @@ export function PictureView(subject: Subject): ReactNode {
   const title = (dim: number): string => (dim < 0 ? '' : dimLabel(shown, dim))
   return (
     <>
-      <div className={styles.area}>
+      <div className={styles.area} data-saved={isHeatMap || undefined}>
         {isHeatMap ? (
           <Axes x={indexAxis(title(scene.x), viewport, 'width')} y={indexAxis(title(scene.y), viewport, 'height')}>
             {stage}
@@ -61,6 +64,7 @@ export function PictureView(subject: Subject): ReactNode {
       </div>
       <Controls layer={layer} viewport={viewport}>
         <Legend layer={layer} marks={drawn.done?.answer.marks} range={drawn.done?.answer.ranges[0]} />
+        {layer.arrangement === 'picture' && <OverlayOffer column={shown.column} />}
       </Controls>
     </>
   )

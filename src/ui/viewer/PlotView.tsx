@@ -1,15 +1,18 @@
 import { extent, ticks } from 'd3-array'
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { labelColour, MARKS } from '../../core/render/colours.ts'
-import { shortNumber } from '../../core/render/exact.ts'
+import { numberWithin } from '../../core/render/exact.ts'
 import type { Line } from '../../core/render/lines.ts'
 import { type Range, shareOf } from '../../core/render/look.ts'
 import { widened } from '../../core/render/range.ts'
+import { identity } from '../../core/tensor/permutation.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
 import { Notice } from '../common/Notice.tsx'
 import { Axes, indexAxis } from './Axes.tsx'
 import { placePart, type Point, visibleRegion } from './camera.ts'
 import { Controls } from './Controls.tsx'
+import { Cover } from './Cover.tsx'
+import { useGoToFound } from './found.ts'
 import { dimLabel, type Subject, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend, Swatch } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
@@ -42,55 +45,46 @@ export function PlotView(subject: Subject): ReactNode {
   const span = visibleRegion(scene, box, frame).x
   const traced = useNewest('plotLines', frame.width > 0 ? { request: { ...layer.request, span }, scene } : null)
   useFirstAnswer(traced)
+  useGoToFound(layer, viewport, setProbe)
 
   const { done } = traced
   const lines = done?.answer ?? []
   const range = look.range === 'fixed' ? look.fixed : valueRange(lines)
-  const heightOf = (value: number): number => PADDING + (1 - shareOf(value, range)) * (frame.height - 2 * PADDING)
-  const levels = ticks(...range, frame.height / 48).map((value) => ({
-    at: heightOf(value),
-    text: shortNumber(value, 6),
-  }))
+  // Waves would hide each other, so each has a lane of its own.
+  const lanes = scene.isWaves ? Math.max(1, lines.length) : 1
+  const laneHeight = frame.height / lanes
+  const heightOf = (value: number, line: number): number =>
+    (line % lanes) * laneHeight + PADDING + (1 - shareOf(value, range)) * (laneHeight - 2 * PADDING)
+  const levels = identity(lanes).flatMap((lane) =>
+    ticks(...range, laneHeight / 48).map((value) => ({ at: heightOf(value, lane), text: numberWithin(value, range) })),
+  )
 
-  const canvas = useRef<HTMLCanvasElement>(null)
-  useLayoutEffect(() => {
-    const context = canvas.current?.getContext('2d')
-    if (!context || !done) return
-    const { first, count, pixels } = done.request.span
-    const place = placePart(done.scene, viewport.boxFor(done.scene), { left: first, top: 0, width: count, height: 1 })
-    context.setTransform(frame.ratio, 0, 0, frame.ratio, 0, 0)
-    context.clearRect(0, 0, frame.width, frame.height)
+  const draw = (context: CanvasRenderingContext2D): void => {
+    const { first, count, pixels } = done!.request.span
+    const place = placePart(done!.scene, viewport.boxFor(done!.scene), { left: first, top: 0, width: count, height: 1 })
     context.fillStyle = '#8884'
     for (const { at } of levels) context.fillRect(0, Math.round(at), frame.width, 1 / frame.ratio)
     const step = place.width / pixels
+    const xOf = (pixel: number): number => place.left + (pixel + 0.5) * step
     lines.forEach((line, index) => {
       context.strokeStyle = context.fillStyle = lineColour(index, lines.length)
-      drawLine(context, line, (pixel) => place.left + (pixel + 0.5) * step, heightOf, step)
+      drawLine(context, line, xOf, (value) => heightOf(value, index), step)
       for (const { pixel, mark } of line.marks) {
         context.fillStyle = MARKS[mark].colour
-        context.fillRect(place.left + (pixel + 0.5) * step - 0.75, 0, 1.5, frame.height)
+        context.fillRect(xOf(pixel) - 0.75, (index % lanes) * laneHeight, 1.5, laneHeight)
       }
     })
-  })
+  }
 
   return (
     <>
-      <div className={styles.area}>
+      <div className={styles.area} data-saved>
         <Axes
           x={indexAxis(scene.x < 0 ? '' : dimLabel(shown, scene.x), viewport, 'width')}
           y={{ title: 'value', ticks: levels }}
         >
           <Stage viewport={viewport} probe={probe} onProbe={setProbe}>
-            {done && (
-              <canvas
-                ref={canvas}
-                role="img"
-                aria-label={PREVIEW_NAME}
-                className={styles.plot}
-                width={frame.width * frame.ratio}
-                height={frame.height * frame.ratio}
-              />
-            )}
+            {done && <Cover frame={frame} draw={draw} role="img" aria-label={PREVIEW_NAME} />}
             {traced.error && (
               <div className={styles.message}>
                 <Notice tone="error">{traced.error}</Notice>
@@ -109,10 +103,10 @@ export function PlotView(subject: Subject): ReactNode {
       <Controls layer={layer} viewport={viewport}>
         {scene.channels.map((channel) => (
           <Swatch key={channel} colour={lineColour(channel, scene.channels.length)}>
-            {dimLabel(shown, scene.colour)}={channel}
+            {`${dimLabel(shown, scene.colour)}=${channel}`}
           </Swatch>
         ))}
-        <Legend layer={layer} marks={[...new Set(lines.flatMap(({ marks }) => marks.map(({ mark }) => mark)))]} />
+        <Legend layer={layer} marks={lines.flatMap(({ marks }) => marks.map(({ mark }) => mark))} />
       </Controls>
     </>
   )

@@ -5,6 +5,7 @@ import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { shownRecipe } from '../../state/dataset/edits.ts'
 import { useDataset, useEdits, useLook } from '../../state/hooks/dataset.ts'
 import { useRowRules } from '../../state/hooks/rules.ts'
+import type { Overlay } from '../../worker/annotating.ts'
 import type { Thumbnail as Drawn } from '../../worker/calls/thumbnails.ts'
 import { Pixels } from './Pixels.tsx'
 import styles from './Thumbnail.module.css'
@@ -19,20 +20,24 @@ interface ThumbnailProps {
   recipe?: Recipe
   /** The side of the square that it fits, in CSS pixels. */
   size: number
+  over?: Overlay
 }
 
 /** Twice the pixels, which the browser averages, since taking the nearest alone makes fine detail speckle. */
 export const pixelsFor = (size: number): number => Math.ceil(size * Math.max(2, devicePixelRatio))
 
 /** A small picture of one row. It has no accessible name, so whatever holds it names the row. */
-export function Thumbnail({ column, row, recipe, size }: ThumbnailProps): ReactNode {
+export function Thumbnail({ column, row, recipe, size, over }: ThumbnailProps): ReactNode {
   const { thumbnails } = useDataset().cells
   const shown = useEdits((state) => recipe ?? shownRecipe(state, column))
   const ownRules = useRowRules(column, row)
   const rules = recipe ? [] : ownRules
   const own = useLook(column)
   const look: Look = recipe ? DEFAULT_LOOK : own
-  const style = rules && JSON.stringify({ column, rules, recipe: shown, look, size: pixelsFor(size) })
+  const overRules = useRowRules(over?.column ?? column, row)
+  const overlay = over && { ...over, rules: overRules }
+  const style =
+    rules && overRules && JSON.stringify({ column, rules, recipe: shown, look, size: pixelsFor(size), over: overlay })
   const [done, setDone] = useState<{ column: string; row: number; drawn: Drawn } | null>(null)
   const drawn = done?.column === column && done.row === row ? done.drawn : null
 

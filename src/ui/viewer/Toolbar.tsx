@@ -8,6 +8,7 @@ import { rowRequest } from '../../state/hooks/use-statistics.ts'
 import { RoomButtons } from '../app/RoomButtons.tsx'
 import { saveBlob } from '../common/save-blob.ts'
 import { useShortcut } from '../common/shortcuts.ts'
+import { snapshotOfView } from './snapshot.ts'
 import styles from './Viewer.module.css'
 import { type ViewKind, VIEWS } from './views.tsx'
 
@@ -23,14 +24,15 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
   const lastScene = useLastScene(scene)
   const save = (suffix: 'png' | 'npy'): void => {
     if (!shown) return
-    const arrangement = view.arrangement === 'channels' || view.arrangement === 'plane' ? view.arrangement : 'picture'
+    const arrangement = view.arrangement === 'channels' ? 'channels' : 'picture'
     const request = { ...rowRequest(shown), look, arrangement } as const
     void runTask('Saving', async (context) => {
-      const blob = await call(suffix === 'png' ? 'pngOfRow' : 'npyOfRow', request, context)
+      const seen = suffix === 'png' ? snapshotOfView() : null
+      const blob = await (seen ?? call(suffix === 'png' ? 'pngOfRow' : 'npyOfRow', request, context))
       saveBlob(`${shown.column}-${shown.row}.${suffix}`, blob)
     })
   }
-  useShortcut({ keys: ['s'], label: 'Save the picture as PNG', group: 'File' }, () => save('png'))
+  useShortcut({ keys: ['s'], label: 'Save the view as PNG', group: 'File' }, () => save('png'))
   useShortcut({ keys: ['Shift+S'], label: 'Save the row as .npy', group: 'File' }, () => save('npy'))
 
   return (
@@ -46,7 +48,7 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
       <button
         className="quiet icon"
         aria-label="Save as PNG"
-        title="Save the picture as PNG (S)"
+        title="Save the view as PNG (S)"
         disabled={!shown}
         onClick={() => save('png')}
       >

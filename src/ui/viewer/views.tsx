@@ -70,7 +70,7 @@ export const VIEWS: ViewKind[] = [
     id: 'compare',
     label: 'Compare',
     Icon: Columns2,
-    accepts: (scene, { columns }) => columns.length > 1 && hasRank(2)(scene),
+    accepts: (scene, { columns, listedVectors }) => columns.length + listedVectors.length > 1 && hasRank(2)(scene),
     arrangement: 'picture',
     Component: CompareView,
   },
@@ -99,6 +99,7 @@ const SLIVER = 48
 export function viewFor(chosen: string | null, scene: Scene | null, info: DatasetInfo): ViewKind {
   const isSliver =
     scene?.channels.length === 0 && Math.max(scene.width / scene.height, scene.height / scene.width) > SLIVER
-  const order = [chosen, ...(isSliver && scene.shape.length > 1 ? ['heat'] : []), 'picture', 'plot', 'numbers']
+  const suited = scene?.isWaves ? 'plot' : isSliver && scene.shape.length > 1 ? 'heat' : 'picture'
+  const order = [chosen, suited, 'plot', 'numbers']
   return order.map((id) => VIEWS.find((view) => view.id === id)).find((view) => view?.accepts(scene, info))!
 }

@@ -1,3 +1,4 @@
+import * as annotations from './annotations.ts'
 import * as check from './check.ts'
 import * as data from './data.ts'
 import * as exporting from './export.ts'
@@ -19,6 +20,7 @@ export const calls = {
   ...table,
   ...exporting,
   ...viewer,
+  ...annotations,
   ...memory,
   ...thumbnails,
   ...timeline,

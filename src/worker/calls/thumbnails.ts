@@ -3,11 +3,13 @@ import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Raster } from '../../core/render/draw.ts'
 import type { Look } from '../../core/render/look.ts'
+import { sceneOf } from '../../core/render/scene.ts'
 import { renderThumbnail } from '../../core/render/thumbnail.ts'
 import { type Run, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { readRuns } from '../../dataset/rows.ts'
+import type { Overlay } from '../annotating.ts'
 import { cachedTensor, datasetOf, type OfDataset, type RowRule, throughRules } from '../datasets.ts'
 
 export interface ThumbnailStyle {
@@ -17,6 +19,7 @@ export interface ThumbnailStyle {
   look: Look
   /** In device pixels. */
   size: number
+  over?: Overlay
 }
 
 /** `isUnread` tells a row that could not be fetched, and may be tried again, from one that cannot be drawn. */
@@ -29,13 +32,24 @@ const FEW_ROWS = 6
 
 const failed = (error: string): Thumbnail => ({ text: '!', error })
 
-function draw(run: Run, index: number, { recipe, look, size }: ThumbnailStyle): Thumbnail {
+async function draw(
+  run: Run,
+  index: number,
+  { dataset, row, recipe, look, size, over }: OfDataset & ThumbnailStyle & { row: number },
+  context: Context,
+): Promise<Thumbnail> {
   if (run.kind === 'invalid') return failed(run.error)
   try {
     const tensor = run.kind === 'null' ? null : tensorAt(run, index)
-    const drawn = tensor ? renderThumbnail(tensor, planRecipe(tensor, recipe), look, size) : 'null'
-    return typeof drawn === 'string' ? { text: drawn } : drawn
+    if (!tensor) return { text: 'null' }
+    const plan = planRecipe(tensor, recipe)
+    const drawn = renderThumbnail(tensor, plan, look, size)
+    if (typeof drawn === 'string') return { text: drawn }
+    if (!over) return drawn
+    const { drawOverlay } = await import('../annotating.ts')
+    return await drawOverlay({ ...over, dataset, row }, drawn, sceneOf(plan, look, 'picture'), size, context)
   } catch (error) {
+    if (isAbort(error)) throw error
     return failed(messageOf(error))
   }
 }
@@ -60,14 +74,14 @@ export async function drawThumbnails(
         const tensor = await cachedTensor({ dataset: request.dataset, column, row }, context)
         rowBytes = tensor?.bytes.length ?? rowBytes
         const run: Run = tensor ? { ...tensor, kind: 'tensors', count: 1 } : { kind: 'null', count: 1 }
-        thumbnails.push(draw(throughRules([run], request.rules)[0], 0, request))
+        thumbnails.push(await draw(throughRules([run], request.rules)[0], 0, { ...request, row }, context))
         continue
       }
       const stored = await readRuns(datasetOf(request), column, row, row + count, context)
       for (const run of throughRules(stored, request.rules)) {
         for (let index = 0; index < run.count; index++) {
           await checkpoint(context)
-          thumbnails.push(draw(run, index, request))
+          thumbnails.push(await draw(run, index, { ...request, row: rows[thumbnails.length] }, context))
         }
       }
     } catch (error) {

@@ -2,11 +2,16 @@ import { bytesOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
+import type { Mask } from '../../core/render/annotations/annotation.ts'
+import { drawMask, type MaskDrawing, maskScene } from '../../core/render/annotations/mask.ts'
 import { type Distribution, distributionOf } from '../../core/render/distribution.ts'
-import { boxOf, type Drawing, drawRegion, type Region, type Span } from '../../core/render/draw.ts'
+import { boxOf, drawRegion, type Region, type Span } from '../../core/render/draw.ts'
 import { type Box, textReader, textsIn } from '../../core/render/exact.ts'
+import { findNext, type Sought } from '../../core/render/find.ts'
 import { type Line, traceLines } from '../../core/render/lines.ts'
+import { markEvery, type Spot } from '../../core/render/lone.ts'
 import type { Look } from '../../core/render/look.ts'
+import { MARK_NAMES } from '../../core/render/paint.ts'
 import { renderPicture } from '../../core/render/picture.ts'
 import { type Arrangement, sceneOf } from '../../core/render/scene.ts'
 import { summarise, type Summary } from '../../core/render/statistics.ts'
@@ -45,20 +50,31 @@ async function planned(request: RowRequest, context: Context): Promise<{ tensor:
   return { tensor, plan, values: valuesOf(tensor, plan) }
 }
 
+export interface PictureRequest extends SceneRequest {
+  region: Region
+  /** Whether it lies over another picture. */
+  isOver?: boolean
+  mask?: Mask
+  /** Large elements get their values written in them, and small ones a search for any that are not finite. */
+  detail?: 'texts' | 'lone'
+}
+
 export async function drawPicture(
-  request: SceneRequest & { region: Region; clearZero: boolean; withTexts: boolean },
+  request: PictureRequest,
   context: Context,
-): Promise<Drawing & { texts: string[][][] | null }> {
-  const { recipe, look, region, clearZero } = request
+): Promise<MaskDrawing & { texts: string[][][] | null; lone: Spot[] }> {
+  const { recipe, look, region, mask, isOver = false, detail } = request
   const { tensor, plan, values } = await planned(request, context)
-  const scene = sceneOf(plan, look, request.arrangement)
-  const drawing = drawRegion(values, scene, look, region, {
-    summary: knownSummary(tensor, recipe, look.noData),
-    clearZero,
-  })
-  return moving({ ...drawing, texts: request.withTexts ? textsIn(values, scene, boxOf(region)) : null }, [
-    drawing.rgba.buffer,
-  ])
+  const scene = mask ? maskScene(plan, look, mask) : sceneOf(plan, look, request.arrangement)
+  const summary = knownSummary(tensor, recipe, look.noData)
+  const drawing = mask
+    ? drawMask(values, plan, look, mask, region, isOver)
+    : { ...drawRegion(values, scene, look, region, { summary, clearZero: isOver }), classes: [] }
+  const hasOdd = summary && summary.nan + summary.infinite + summary.nulls > 0
+  const odd = detail === 'lone' && hasOdd && !mask ? markEvery(values, scene, region, drawing) : { marks: [], lone: [] }
+  const marks = MARK_NAMES.filter((mark) => [...drawing.marks, ...odd.marks].includes(mark))
+  const texts = detail === 'texts' ? textsIn(values, scene, boxOf(region)) : null
+  return moving({ ...drawing, marks, texts, lone: odd.lone }, [drawing.rgba.buffer])
 }
 
 export async function plotLines(request: SceneRequest & { span: Span }, context: Context): Promise<Line[]> {
@@ -80,16 +96,32 @@ export async function rowStatistics(
   request: RowRequest & { noData: number | null; colour: number; channels: number[] },
   context: Context,
 ): Promise<Distribution & { summary: Summary }> {
-  const { tensor, values } = await planned(request, context)
-  const noData = storedNoData(values.view.dtype, request.noData)
-  const summary =
-    knownSummary(tensor, request.recipe, request.noData) ?? (await summariseInTurns(values, noData, context))
-  summaries.set(tensor, { key: summaryKey(request.recipe, request.noData), summary })
+  const { values, noData, summary } = await summarised(request, context)
   return { summary, ...distributionOf(values, summary, noData, request.colour, request.channels) }
 }
 
-async function summariseInTurns(values: Values, noData: number, context: Context): Promise<Summary> {
-  const steps = summarise(values, noData)
+/** The logical index of the next such element after `after`, going round; null if there is none. */
+export async function findElement(
+  request: RowRequest & { noData: number | null; sought: Sought; after: number[] | null },
+  context: Context,
+): Promise<number[] | null> {
+  const { values, summary } = await summarised(request, context)
+  return inTurns(findNext(values, summary, request.sought, request.after), context)
+}
+
+async function summarised(
+  request: RowRequest & { noData: number | null },
+  context: Context,
+): Promise<{ values: Values; noData: number; summary: Summary }> {
+  const { tensor, values } = await planned(request, context)
+  const noData = storedNoData(values.view.dtype, request.noData)
+  const summary =
+    knownSummary(tensor, request.recipe, request.noData) ?? (await inTurns(summarise(values, noData), context))
+  summaries.set(tensor, { key: summaryKey(request.recipe, request.noData), summary })
+  return { values, noData, summary }
+}
+
+async function inTurns<Result>(steps: Generator<void, Result>, context: Context): Promise<Result> {
   for (let step = steps.next(); ; step = steps.next()) {
     if (step.done) return step.value
     await checkpoint(context)

@@ -1,0 +1,57 @@
+import type { BoxFormat, Look, Units } from '../look.ts'
+
+/** A column that says which class each pixel has. */
+export interface Mask {
+  kind: 'labels' | 'classes' | 'colours'
+  /** The logical dimension that has a plane for each class, or that only repeats the labels; -1 if there is none. */
+  dim: number
+  /** What the planes of classes hold. */
+  scores: 'one-hot' | 'probabilities' | 'logits' | null
+  /** Whether every pixel has a class, so that class 0 is the background. A stack of objects' masks has none. */
+  hasBackground: boolean
+}
+
+/** A column of coordinates in another's pictures. */
+export interface Shapes {
+  kind: 'boxes' | 'points'
+  /** The numbers that one box or point takes. A point's third is 0 where it was not labelled, as in COCO. */
+  width: number
+  format: BoxFormat
+  units: Units
+}
+
+/** What a column is to the pictures that it is drawn with. It is judged once, and holds for every row. */
+export type Annotation = Mask | Shapes | { kind: 'picture' }
+
+export const BOX_NAME = /box|(?<![a-z])(rects?|rois?)(?![a-z])/i
+export const POINT_NAME = /point|kpts?|kps|landmark|joint/i
+
+export const isNamedAsShapes = (name: string): boolean => BOX_NAME.test(name) || POINT_NAME.test(name)
+export const isShapes = (annotation: Annotation): annotation is Shapes => 'units' in annotation
+export const isMask = (annotation: Annotation): annotation is Mask => 'dim' in annotation
+
+/** The classes that are left clear. */
+export function hiddenClasses(annotation: Annotation, look: Look): number[] {
+  return look.hidden ?? (isMask(annotation) && annotation.hasBackground ? [0] : [])
+}
+
+/** Whether one class's probability is drawn, in place of the likeliest class. */
+export function isHeat({ scores }: Mask, look: Look): boolean {
+  return scores === 'probabilities' && look.heat !== null
+}
+
+export function isOutlined(mask: Mask, look: Look): boolean {
+  return look.outline && !isHeat(mask, look)
+}
+
+/** Grey would be lost on a picture. */
+export function partnerLook(look: Look, isOver: boolean): Look {
+  return isOver && look.map === null ? { ...look, map: 'viridis' } : look
+}
+
+/** Where every pixel has a class, the likeliest is drawn however unsure it is. */
+export function thresholdOf({ scores, dim, hasBackground }: Mask, look: Look): number {
+  if (scores === 'logits') return -Infinity
+  const usual = scores === 'probabilities' && (look.heat !== null || (hasBackground && dim >= 0)) ? 0 : 0.5
+  return scores === 'probabilities' ? (look.threshold ?? usual) : usual
+}
