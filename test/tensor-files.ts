@@ -13,7 +13,7 @@ import {
 
 /** All rows' values, one row after another. A column without a shape is an ordinary one. */
 export interface Values {
-  values: Uint8Array | Int32Array | Float32Array
+  values: Uint8Array | Int32Array | Float32Array | Float64Array
   shape?: number[]
   names?: string
 }
