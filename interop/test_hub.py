@@ -31,7 +31,7 @@ try:
     raise SystemExit("A gated file was sent without a token")
 except errors.GatedRepoError:
     pass
-assert not HfApi(token=False).repo_exists("o/mistyped", repo_type="dataset")
+assert not HfApi().repo_exists("o/mistyped", repo_type="dataset")
 assert len(HfApi().list_repo_files("o/set", repo_type="dataset")) == 15
 print(snapshot_download("o/set", repo_type="dataset"))
 """
@@ -70,6 +70,9 @@ def test_every_command_agrees_with_datasets(snapshot, stridescope, tmp_path):
         {len(rows): rows.mean() for rows in (train, test, night)}
     )
     assert stridescope("check", SET, "--json").stdout == stridescope("check", snapshot, "--json").stdout
+
+    stridescope("diff", SET, snapshot)
+    stridescope("diff", f"{SET}/day/held-*", f"{SET}/night", status=1)
 
     stridescope("extract", f"{SET}/day/learn-*", "--row", 40, "-o", tmp_path / "row.npy")
     np.testing.assert_array_equal(np.load(tmp_path / "row.npy"), train[40])

@@ -9,6 +9,7 @@ import { readTensor } from '../src/dataset/rows.ts'
 import { httpSource } from '../src/formats/sources/http.ts'
 import { setHubToken } from '../src/formats/sources/hub/access.ts'
 import { convertArguments } from '../src/jobs/export/order.ts'
+import { verdictOf } from '../src/jobs/scan/verdict.ts'
 import { UNEDITED } from '../src/state/dataset/edited.ts'
 import { defaultOptions } from '../src/state/dataset/export-options.ts'
 import { orderOf } from '../src/state/dataset/export-order.ts'
@@ -197,6 +198,19 @@ describe('the page', () => {
       filtered: null,
     })
     expect(convertArguments(order).slice(2, 4)).toEqual([SET, 'set-fixed'])
+  })
+
+  test('does not call a split empty that it has not opened', async () => {
+    hub.push('datasets/o/large', {
+      ...shards('train', 8),
+      'test.npy': npyBytes('|u1', [2 ** 26], new Uint8Array(2 ** 26)),
+    })
+    const { tab } = await opened('hf://datasets/o/large')
+    const { report } = await vi.waitUntil(() => tab.current.scan.getState().result, 20_000)
+    expect(verdictOf(report)).toMatchObject({
+      tone: 'partial',
+      text: expect.stringContaining('test.npy has not been opened'),
+    })
   })
 
   test('opens very many shards only on request, and keeps the edits of the first', async () => {

@@ -154,5 +154,5 @@ function labelled(context: Context, name: string, members: Member[]): Context {
 /** A split that nobody has asked about. Its rows count as unread, and it is taken to have the columns of another. */
 function unread({ name, config, split, size, error }: Member, { columnNames }: DatasetReport): DatasetReport {
   const none = { files: [], columns: [], badColumns: [], warnings: [] }
-  return { name, config, split, rows: size?.rows ?? 0, columnNames, error, ...none }
+  return { name, config, split, rows: size?.rows ?? 0, isUncounted: size?.rows === null, columnNames, error, ...none }
 }

@@ -27,6 +27,8 @@ export interface DatasetReport {
   config: string | null
   split: string | null
   rows: number
+  /** Set on a data set of the hub that has not been opened. Its `rows` are then 0, whatever it holds. */
+  isUncounted?: boolean
   files: { name: string; firstRow: number; rows: number }[]
   /** Every tensor column that it has, also those that were not asked for or not yet reached. */
   columnNames: string[]

@@ -52,7 +52,12 @@ function gapsIn(datasets: DatasetReport[]): string[] {
       'could not be read',
     ),
     ...about(
-      namesOf(({ error, rows }) => !error && rows === 0),
+      namesOf(({ error, isUncounted }) => !error && isUncounted),
+      'has not been opened',
+      'have not been opened',
+    ),
+    ...about(
+      namesOf(({ error, rows, isUncounted }) => !error && !isUncounted && rows === 0),
       'has no rows',
       'have no rows',
     ),

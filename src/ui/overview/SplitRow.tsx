@@ -49,7 +49,7 @@ export function SplitRow({ entry, index, rows }: SplitRowProps): ReactNode {
         </span>
         <small>
           {rowsRead < dataset.rows && `Read ${formatCount(rowsRead)} of `}
-          {plural(dataset.rows, 'row')}
+          {dataset.isUncounted ? 'Not opened yet' : plural(dataset.rows, 'row')}
         </small>
       </div>
       <div className={styles.thumbnails}>
