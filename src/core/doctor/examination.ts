@@ -1,3 +1,4 @@
+import { advice } from '../errors.ts'
 import { isEmptyRecipe } from '../recipe/flags.ts'
 import { permuted } from '../tensor/permutation.ts'
 import { elementCount, type Layout, type Run, sameItems, type TensorRun } from '../tensor/tensor.ts'
@@ -14,7 +15,13 @@ import { emptyRowTally, type Oddity, rowFindings, type RowTally } from './row-fi
 import type { Survey } from './survey.ts'
 import { isConstant, nonFiniteRows } from './values.ts'
 
-const NOT_FOR_MISFITS = ' The fix is for the usual rows: the odd ones may have to be left out for an export.'
+const MISFITS_LISTED = 20
+
+/** Leaving rows out is the user's choice, so it is told, and is no part of the fix. */
+function withoutMisfits(rows: number[]): string {
+  const flag = rows.length > MISFITS_LISTED ? '--leave-out' : `--leave-out ${rows.join(',')}`
+  return ` The fix is for the usual rows. To export it, ${advice(`add ${flag} for the odd ones`, 'leave the odd ones out')}.`
+}
 
 /** Holds rows to the standard that a survey set, as they stream by. */
 export class Examination {
@@ -86,9 +93,9 @@ export class Examination {
 
 /** Sums up the survey and the rows that were held to it. */
 export function diagnose(survey: Survey | null, tally: RowTally): Diagnosis {
-  const hasMisfits = tally.odd.some(({ oddity }) => isEmptyRecipe(oddity.shown))
+  const misfits = tally.odd.filter(({ oddity }) => isEmptyRecipe(oddity.shown)).map(({ row }) => row)
   const whole = (survey ? columnFindings(survey, tally.shapesVary) : []).map((finding) =>
-    finding.fix && hasMisfits ? { ...finding, message: finding.message + NOT_FOR_MISFITS } : finding,
+    finding.fix && misfits.length > 0 ? { ...finding, message: finding.message + withoutMisfits(misfits) } : finding,
   )
   const findings = problemsFirst([...whole, ...rowFindings(tally)])
   if (!survey) return { layout: null, findings, candidates: [] }

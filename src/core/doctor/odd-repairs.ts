@@ -35,7 +35,9 @@ export function refitting({ reading: { declared, picture, relation } }: Survey, 
   if (!picture || relation !== 'agrees' || dim === null) return null
   const channels = usual.shape[dim]
   if (shape.length === usual.shape.length - 1 && channels === 3 && !movesDims(row.permutation))
-    return { as: { sizes: shape.toSpliced(dim, 0, 1) }, take: [{ dim, indices: toColour(1)! }] }
+    return row.impliedNames && !row.dimNames
+      ? { take: [{ dim: 'C', indices: toColour(1)! }] }
+      : { as: { sizes: shape.toSpliced(dim, 0, 1) }, take: [{ dim, indices: toColour(1)! }] }
   if (shape.length !== usual.shape.length) return null
   const indices = channels === 3 && toColour(shape[dim])
   if (indices) return { take: [{ dim, indices }] }

@@ -29,6 +29,8 @@ const CLEAR_LEAD = 0.6
 const PLAIN_PICTURE = { border: 1, match: 0.7 }
 const MOST_OBLONG_PLAIN = 3
 const PLANAR_RECURRENCE = 0.3
+/** The `colourRatio` of interleaved photos stays under 0.3, and that of planar ones over 0.6. Noise has 1 either way. */
+const COLOUR_RATIO = { interleaved: 0.35, planar: 0.6 }
 
 /** Gives the picture that a row shows instead of the expected one, if it does. */
 export type OddRowTest = (row: Signal) => Geometry | null
@@ -60,6 +62,16 @@ function isMistaken(probe: Probe, own: LineFit, { step, line }: Lines): boolean 
   if (isBroken && isPossible(fit) && probe.gap(line) < FAR_SMALLER_GAP * probe.gap(own.line)) return true
   const lead = quality(fit) - quality(own)
   return isEvident(fit) && lead > 0 && (lead > CLEAR_LEAD || !holdsItsOwn(probe, own, fit))
+}
+
+/** How much rougher the colours are when a row is read as interleaved than as planar; NaN unless it is one RGB picture. */
+function colourRatio(probe: Probe, picture: Geometry): number {
+  if (picture.shape.length !== 3 || sizeOf(picture, 'C') !== 3) return NaN
+  const width = sizeOf(picture, 'W')
+  const plane = width * sizeOf(picture, 'H')
+  if (probe.length !== 3 * plane) return NaN
+  const interleaved = probe.slopeGap(1, 3, 2, 3) + probe.slopeGap(1, 3 * width, 2, 3)
+  return interleaved / (probe.slopeGap(plane, 1) + probe.slopeGap(plane, width))
 }
 
 /** Any other layout at all. One picture's stripes can pass for lines, so it must be plain beyond doubt. */
@@ -110,7 +122,12 @@ export function oddRowTest(expected: Geometry, length: number): OddRowTest | nul
     const isPlanar = (): boolean => step === 1 && recurrence(probe, own, sizeOf(expected, 'H')) > PLANAR_RECURRENCE
     return mistakes.find((mistake) => {
       const lines = linesOf(mistake)
-      return isMistaken(probe, own, lines) && !(lines.step > 1 && isPlanar())
+      const colours = lines.step === step ? NaN : colourRatio(probe, expected)
+      if (lines.step > 1) return !(colours > COLOUR_RATIO.planar) && isMistaken(probe, own, lines) && !isPlanar()
+      if (colours < COLOUR_RATIO.interleaved) return false
+      // Fine texture has no evident lines, but its colours still tell.
+      const isNearer = colours > COLOUR_RATIO.planar && probe.gap(lines.line) < probe.gap(line)
+      return (isNearer && isPossible(fitLines(probe, lines.step, lines.line))) || isMistaken(probe, own, lines)
     })
   }
   const passesALook = (probe: Probe): boolean => {

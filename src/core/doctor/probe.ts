@@ -90,9 +90,12 @@ export class Probe {
     return this.measure(lag, 0, first, width, period, pace)
   }
 
-  /** `gap` of the slopes along `slope`, which match between colour planes even where their brightness does not. */
-  slopeGap(lag: number, slope: number): number {
-    return this.measure(lag, slope, 0, 1, 1, 1)
+  /**
+   * `gap` of the slopes along `slope`, which match between colour planes even where their brightness does not. It is
+   * taken over the first `width` elements of each `period`.
+   */
+  slopeGap(lag: number, slope: number, width = 1, period = 1): number {
+    return this.measure(lag, slope, 0, width, period, 1)
   }
 
   /**

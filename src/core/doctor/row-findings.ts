@@ -38,8 +38,9 @@ export function mergeRowTally(tally: RowTally, later: RowTally): void {
 /** "Row 7 holds", "Rows 1, 2 and 3 hold", "Rows 1, 2, 3, 4, 5 and 20 more hold". */
 export function rowsThat(rows: number[], one: string, many: string): string {
   if (rows.length === 1) return `Row ${rows[0]} ${one}`
-  const named = rows.slice(0, ROWS_NAMED)
-  const last = rows.length > ROWS_NAMED ? `${formatCount(rows.length - ROWS_NAMED)} more` : named.pop()
+  const named = rows.slice(0, Math.min(ROWS_NAMED, rows.length - 1))
+  const more = rows.length - named.length
+  const last = more > 1 ? `${formatCount(more)} more` : rows.at(-1)
   return `Rows ${named.join(', ')} and ${last} ${many}`
 }
 

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.ts'
+import { advice, UserError } from '../errors.ts'
 import { parseCast, parseDtype } from './parse-dtype.ts'
 import { parseDim, parseInteger, parseIntegers, parseOrder, parseShape, parseTake } from './parse.ts'
 import { numbersText, parseNumbers } from './numbers.ts'
@@ -131,7 +131,7 @@ export function namingFlag<T>(name: string, parse: () => T): T {
   try {
     return parse()
   } catch (error) {
-    throw error instanceof UserError ? new UserError(`--${name}: ${error.message}`) : error
+    throw error instanceof UserError ? new UserError(`${advice(`--${name}`, name)}: ${error.message}`) : error
   }
 }
 

@@ -1,6 +1,6 @@
 import { indexOfSpelling } from '../tensor/dim-names.ts'
 import { itemSize } from '../tensor/dtype.ts'
-import { UserError } from '../errors.ts'
+import { advice, UserError } from '../errors.ts'
 import { checkSize, LIMITS } from '../limits.ts'
 import { identity, inverse, isIdentity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { elementCount, type Layout, layoutOf } from '../tensor/tensor.ts'
@@ -34,7 +34,7 @@ export interface Plan {
 
 export function planRecipe(row: Layout, typed: Recipe): Plan {
   const { layout, recipe } = withImpliedNames(layoutOf(row), withReadDtype(row, typed))
-  if (recipe.keepLogical && !recipe.to) throw new UserError('--keep-logical needs --to, the order to move the bytes to')
+  if (recipe.keepLogical && !recipe.to) throw new UserError(`${advice('--keep-logical needs --to,', 'Keeping the logical order needs')} the order to move the bytes to`)
   const stored = reinterpret(layout, recipe)
   const axes = stored.permutation ?? identity(stored.view.shape.length)
   const names = stored.dimNames && permuted(stored.dimNames, axes)
@@ -107,7 +107,7 @@ export function resolveDim(dim: DimRef, shape: number[], names: string[] | null)
   }
   if (!names) {
     throw new UserError(
-      `The column's dimensions (${formatShape(shape)}) have no names, so "${dim}" is unknown; name them with --as, such as --as HWC, or use indices`,
+      `The column's dimensions (${formatShape(shape)}) have no names, so "${dim}" is unknown; ${advice('name them with --as, such as --as HWC, or use indices', 'name them under Layout first')}`,
     )
   }
   const index = indexOfSpelling(names, dim)

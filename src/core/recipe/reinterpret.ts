@@ -1,6 +1,6 @@
 import { indexOfName, indexOfSpelling, shortLabel } from '../tensor/dim-names.ts'
 import { itemSize } from '../tensor/dtype.ts'
-import { UserError } from '../errors.ts'
+import { advice, UserError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { identity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { byteLengthOf, elementCount, type Layout } from '../tensor/tensor.ts'
@@ -29,7 +29,7 @@ export function withReadDtype({ dtype }: Pick<Layout, 'dtype'>, recipe: Recipe):
 export function reinterpret(layout: Layout, recipe: Recipe): Reinterpreted {
   const { skipBytes = 0, asDtype, as, strides, offset } = withReadDtype(layout, recipe)
   const strided = strides !== undefined || offset !== undefined
-  if (strided && !as) throw new UserError('--strides and --offset need --as, to say what shape they step through')
+  if (strided && !as) throw new UserError(`${advice('--strides and --offset need --as', 'Strides and an offset need sizes')}, to say what shape they step through`)
 
   const dtype = asDtype?.dtype ?? layout.dtype
   const bytes = byteLengthOf(layout) - skipBytes
@@ -84,7 +84,7 @@ function renamed(dims: Dims, typedNames: string[]): Dims {
   const names = withoutRowAxis(typedNames, rank, dims.dimNames)
   if (names.length !== rank) {
     throw new UserError(
-      `${names.join(', ')} names ${plural(names.length, 'dimension')}, but the row has ${rank} (${formatShape(dims.shape, dims.dimNames)}); give the sizes too, as in --as H=224,W=224,C=3`,
+      `${names.join(', ')} names ${plural(names.length, 'dimension')}, but the row has ${rank} (${formatShape(dims.shape, dims.dimNames)}); give the sizes too${advice(', as in --as H=224,W=224,C=3', '')}`,
     )
   }
   const order = names.map((name) => indexOfSpelling(dims.dimNames ?? [], name))

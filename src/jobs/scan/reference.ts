@@ -1,7 +1,8 @@
 import * as v from 'valibot'
 import type { ReferenceColumn } from '../../core/doctor/whole/reference.ts'
-import { best, groupBy } from '../../core/doctor/whole/scanned.ts'
+import { best, groupBy, sum } from '../../core/doctor/whole/scanned.ts'
 import { messageOf, UserError } from '../../core/errors.ts'
+import type { Figures } from '../../core/stats/moments.ts'
 import { DTYPE_NAMES } from '../../core/tensor/dtype.ts'
 import { splitsOf } from '../../dataset/shards/names.ts'
 import type { DatasetReport } from './report.ts'
@@ -14,7 +15,7 @@ const number = v.pipe(
   v.nullish(v.number()),
   v.transform((value) => value ?? undefined),
 )
-const Figures = { min: v.optional(number), max: v.optional(number), mean: v.optional(number), std: v.optional(number) }
+const FIGURES = { min: v.optional(number), max: v.optional(number), mean: v.optional(number), std: v.optional(number) }
 const Saved = v.object({
   columns: v.array(
     v.object({
@@ -27,8 +28,8 @@ const Saved = v.object({
       infinite: v.optional(number),
       shapes: v.nullish(v.array(v.object({ shape: v.array(v.number()) }))),
       dimNames: v.nullish(v.array(v.string())),
-      channels: v.nullish(v.array(v.object(Figures))),
-      ...Figures,
+      channels: v.nullish(v.array(v.object(FIGURES))),
+      ...FIGURES,
     }),
   ),
 })
@@ -40,6 +41,21 @@ function textOf(bytes: Uint8Array): string {
 
 export function isSavedStatistics(head: Uint8Array): boolean {
   return /^\s*\{\s*"/.test(textOf(head))
+}
+
+/** The figures that were deleted, as far as those of the channels give them. */
+function overall(saved: Partial<Figures>, channels: Partial<Figures>[]): Partial<Figures> {
+  const all = (key: keyof Figures): number[] => channels.map((own) => own[key] ?? NaN)
+  const average = (values: number[]): number => sum(values) / values.length
+  const known = (figure: number): number | undefined => (Number.isFinite(figure) ? figure : undefined)
+  const mean = average(all('mean'))
+  const variance = average(all('std').map((std, channel) => std ** 2 + (channels[channel].mean! - mean) ** 2))
+  return {
+    min: saved.min ?? known(Math.min(...all('min'))),
+    max: saved.max ?? known(Math.max(...all('max'))),
+    mean: saved.mean ?? known(mean),
+    std: saved.std ?? known(Math.sqrt(variance)),
+  }
 }
 
 /** Reads the output of `stats --json`. */
@@ -68,10 +84,7 @@ export function parseReference(bytes: Uint8Array, name: string): Reference {
           dimNames: dimNames?.length === shapes?.at(0)?.shape.length ? dimNames : null,
           isUniform: shapes?.length === 1,
           channels: channels ?? undefined,
-          min,
-          max,
-          mean,
-          std,
+          ...overall({ min, max, mean, std }, channels ?? []),
         },
       }),
     ),

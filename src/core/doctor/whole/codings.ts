@@ -68,11 +68,11 @@ export function wholeLevel(coding: Coding, value: number, channel: number, dtype
 const PROOF = { values: 1024, share: 0.98, levels: 8 }
 
 /** The coding under which the pixels are whole levels, as they are unless they were resized after the scaling. */
-export function provenCoding(pixels: Pixels[], dtype: DType): Coding | null {
+export function provenCoding(pixels: Pixels[], dtype: DType, among?: Coding[]): Coding | null {
   if (pixels.length === 0) return null
   const { channels } = pixels[0]
   const pace = Math.ceil((pixels.length * pixels[0].values.length) / PROOF.values)
-  const fitting = codingsFor(channels).filter((coding) => {
+  const fitting = (among ?? codingsFor(channels)).filter((coding) => {
     const levels = new Set<number>()
     let seen = 0
     let misses = 0

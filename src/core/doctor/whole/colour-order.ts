@@ -8,7 +8,7 @@ const FEWEST_ROWS = 8
 const LEAST_SATURATION = 0.15
 const DARKEST = 24
 /** Set on the data sets of bench/whole. */
-const BGR = { colouredShare: 0.15, coolShare: 0.62, hueSpread: 0.2, skyLead: 0.04 }
+const BGR = { colouredShare: 0.15, coolShare: 0.62, hueSpread: 0.33, skyLead: 0.04 }
 
 /** Whether pictures, each as levels of three channels in turn from the top down, look like photos in BGR order. */
 export function looksLikeBgr(pictures: Float32Array[]): boolean {

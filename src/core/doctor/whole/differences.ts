@@ -2,14 +2,14 @@ import type { Recipe } from '../../recipe/recipe.ts'
 import { defaultRoles } from '../../render/roles.ts'
 import { formatFigure } from '../../stats/statistics.ts'
 import { dimKind } from '../../tensor/dim-names.ts'
-import { DTYPES, itemSize } from '../../tensor/dtype.ts'
+import { type DType, DTYPES, itemSize } from '../../tensor/dtype.ts'
 import { isIdentity, isPermutation } from '../../tensor/permutation.ts'
 import { elementCount, sameItems } from '../../tensor/tensor.ts'
 import { formatShape } from '../../text/format.ts'
 import { toColour } from '../odd-repairs.ts'
 import { knownFactor, type Magnitudes, OVERSHOOT, recoding, reversed } from './codings.ts'
 import { describeRange } from './mixed-scale.ts'
-import type { Profile } from './profile.ts'
+import { ownCoding, type Profile } from './profile.ts'
 
 /** One way in which some rows are unlike others. `own` and `theirs` go on from "the values are". */
 export interface Difference {
@@ -84,14 +84,17 @@ const REFERENCE = { ratio: 8, pictureRatio: 3.5, deviations: 4, values: 200 }
 
 function magnitudesOf({ seen, min, max, mean, std }: Profile, byRows: boolean): Magnitudes {
   const largest = Math.max(-(min ?? 0), max ?? NaN)
-  const overall = Math.hypot(mean ?? NaN, std ?? NaN)
+  const overall = Math.hypot(mean ?? NaN, std ?? 0)
   return { largest, typical: byRows ? seen!.magnitudes[1] : Number.isNaN(overall) ? largest : overall }
 }
 
 function describeScale({ coding, min, max, mean, std }: Profile): string {
   if (coding) return coding.name
   if (min !== undefined && max !== undefined) return describeRange(min, max)
-  return `around ${formatFigure(mean ?? NaN)} with a deviation of ${formatFigure(std ?? NaN)}`
+  const known = { 'at least': min, 'at most': max, around: mean, 'spread by': std }
+  return Object.entries(known)
+    .flatMap(([words, figure]) => (figure === undefined ? [] : `${words} ${formatFigure(figure)}`))
+    .join(', ')
 }
 
 /** Null where the scales agree; a null recipe where they do not, and nothing known lies between them. */
@@ -123,7 +126,9 @@ function rescaling(own: Profile, theirs: Profile, { isSwapped, among }: Comparis
   if (isPicture(own)) {
     const isPlain = ({ coding }: Profile): boolean => coding?.isNormalised === false
     const isOnlyOneNormalised = (isPlain(own) && isSigned(theirs)) || (isPlain(theirs) && isSigned(own))
-    return isOnlyOneNormalised || (areApart && ratio > PICTURE_RATIO && ratio < Infinity) ? { recipe: null } : null
+    if (!isOnlyOneNormalised && !(areApart && ratio > PICTURE_RATIO && ratio < Infinity)) return null
+    const [from, to] = [own, theirs].map((side) => side.coding ?? ownCoding(side))
+    return { recipe: from && to && recoding(isSwapped ? reversed(from) : from, to) }
   }
   const areVectors = byRows && own.isUniform && theirs.isUniform && Math.min(own.rows, theirs.rows) > 1
   const isOnlyOneUnit = areVectors && own.seen!.isUnitLength !== theirs.seen!.isUnitLength && areApart
@@ -134,10 +139,11 @@ function rescaling(own: Profile, theirs: Profile, { isSwapped, among }: Comparis
 function straysFrom(own: Profile, { mean, std, coding }: Profile): boolean {
   if (own.seen?.sort === 'mask' || (own.coding && coding) || own.rows * elementCount(own.shape!) < REFERENCE.values)
     return false
-  if (!(own.std! > 0 && std! > 0)) return false
+  if (!(own.std! > 0) || std === 0) return false
+  // A figure that was deleted gives NaN, which passes.
   const isWider =
     Math.abs(Math.log(own.std! / std!)) > Math.log(isPicture(own) ? REFERENCE.pictureRatio : REFERENCE.ratio)
-  return isWider || Math.abs(own.mean! - mean!) > REFERENCE.deviations * Math.max(own.std!, std!)
+  return isWider || Math.abs(own.mean! - mean!) > REFERENCE.deviations * Math.max(own.std!, std ?? 0)
 }
 
 function inDtype({ dtype, min = 0, max = 0 }: Profile, theirs: Profile, isRescaled: boolean): Difference | null {
@@ -178,10 +184,11 @@ export function mending(found: Difference[], own: Profile, theirs: Profile): Rec
   // Half a repair of the values would only hide the rest.
   if (mended.length === 0 || has(found, 'scale') !== has(mended, 'scale')) return null
   const recipe: Recipe = Object.assign({}, ...mended.map((one) => one.recipe))
-  const dtype = has(mended, 'dtype') ? theirs.dtype! : own.dtype!
-  const isFloat = (type: typeof dtype): boolean => DTYPES[type].kind === 'float'
-  const isRescaled = has(mended, 'scale')
-  const result = isRescaled && !isFloat(own.dtype!) ? 'float32' : own.dtype!
+  const isFloat = (type: DType): boolean => DTYPES[type].kind === 'float'
+  const result = has(mended, 'scale') && !isFloat(own.dtype!) ? 'float32' : own.dtype!
+  // Where a reference names no dtype, rescaled pictures stay floats: rounding could leave only black and white.
+  const kept = theirs.dtype || own.seen?.sort === 'mask' ? own.dtype! : result
+  const dtype = has(mended, 'dtype') ? theirs.dtype! : kept
   return {
     ...recipe,
     ...(isFloat(result) && !isFloat(dtype) && { round: true }),

@@ -6,7 +6,7 @@ import { rowsThat } from '../row-findings.ts'
 import { OUTLINE_LENGTH, SIZES, type Turn, TURNS } from './outline.ts'
 import type { Profile } from './profile.ts'
 import { best, finding, groupBy, type Scanned, shown } from './scanned.ts'
-import { isNamedAsMask } from './standard.ts'
+import { isMeantAsMask, isNamedAsMask } from './standard.ts'
 import { judgeTurns, type MaskRow } from './turns.ts'
 
 /** One or two outlines can follow some edge by chance. */
@@ -108,7 +108,8 @@ export function misaligned(
     )
   }
   const resized = rows.filter(({ size }) => size === SIZES.other).map(({ row }) => row)
-  if (resized.length > 0) {
+  const shouldCover = followsEdges || 2 * resized.length < rows.length || isMeantAsMask(mask.name, profile.shape!)
+  if (resized.length > 0 && shouldCover) {
     const isAll = resized.length === rows.length
     findings.push(
       finding({

@@ -10,6 +10,8 @@ import { best, finding, groupBy, quantile, type Scanned, shown } from './scanned
 /** Shorter rows land on whole levels, or far from their neighbours, by chance. */
 const FEWEST_ELEMENTS = 64
 const VOTERS = 512
+/** Besides the usual one. */
+const MOST_CODINGS = 4
 /** Without whole levels to prove it, two scales must have no row between them over this factor. */
 const LEAST_GAP = 8
 
@@ -30,7 +32,7 @@ function fits(coding: Coding, figures: RowFigures, entry: number, dtype: DType):
   return coding.mean.length > 1 || high - low > 1 || (high > low && isTwoValued(figures, entry))
 }
 
-/** Exact, and so untroubled by dark rows: most rows fit one coding, and most of the others another. */
+/** Exact, and so untroubled by dark rows: most rows fit one coding, and most of the rest one of a few others. */
 function byLevels(figures: RowFigures, entries: number[], dtype: DType, channels: number): OffScale[] {
   const codings = codingsFor(channels)
   const fitting = (coding: Coding, among: number[]): number[] =>
@@ -42,10 +44,17 @@ function byLevels(figures: RowFigures, entries: number[], dtype: DType, channels
   const usual = likeliest(entries)
   const others = entries.filter((entry) => !fits(usual, figures, entry, dtype))
   if (others.length === 0 || 2 * others.length > entries.length) return []
-  const other = likeliest(others)
-  const odd = fitting(other, others)
-  // A normalised row has three chances for each extreme, so a lone one among rows that fit nothing may be luck.
-  return odd.length > others.length / 2 ? [{ entries: odd, recipe: recoding(other, usual) }] : []
+  const found: OffScale[] = []
+  let left = others
+  while (left.length > 0) {
+    const other = likeliest(left)
+    const odd = new Set(fitting(other, left))
+    // A normalised row has three chances for each extreme, so a lone one among rows that fit nothing may be luck.
+    if (odd.size <= left.length / MOST_CODINGS) break
+    found.push({ entries: [...odd], recipe: recoding(other, usual) })
+    left = left.filter((entry) => !odd.has(entry))
+  }
+  return 2 * left.length < others.length ? found : []
 }
 
 function magnitudesOf(sizes: number[]): Magnitudes {
@@ -108,22 +117,28 @@ function rangeOf({ min, max }: RowFigures, entries: number[]): [number, number] 
 /** `elements` and `channels` are those of a usual row. */
 export function mixedScale(column: Scanned, dtype: DType, elements: number, channels: number): Finding | null {
   if (elements < FEWEST_ELEMENTS) return null
-  const [found] = offScale(column, dtype, channels)
-  if (!found) return null
+  const found = offScale(column, dtype, channels)
+  if (found.length === 0) return null
   const { figures } = column
-  const odd = new Set(found.entries)
+  const odd = new Set(found.flatMap(({ entries }) => entries))
   const rest = Array.from({ length: figures.count }, (_, entry) => entry).filter(
     (entry) => !odd.has(entry) && figures.std[entry] > 0,
   )
-  const rows = found.entries.map((entry) => figures.row[entry]).sort((a, b) => a - b)
-  const recipe = keeping(dtype, found.recipe)
+  const rowsOf = (entries: Iterable<number>): number[] =>
+    Array.from(entries, (entry) => figures.row[entry]).sort((a, b) => a - b)
+  const repairs = found.map(({ entries, recipe }) => ({ rows: rowsOf(entries), recipe: keeping(dtype, recipe) }))
   const range = rangeOf(figures, rest)
+  const told = found.map(
+    ({ entries }, index) =>
+      `${rowsThat(repairs[index].rows, 'runs', 'run')} ${describeRange(...rangeOf(figures, entries))}`,
+  )
+  const [{ rows, recipe }] = repairs
   return finding({
     kind: 'mixed-scale',
     title: 'Rows on another scale',
-    message: `${rowsThat(rows, 'runs', 'run')} ${describeRange(...rangeOf(figures, found.entries))}, where the rest run ${describeRange(...range)}.`,
-    rows,
-    repairs: [{ rows, recipe }],
+    message: `${told.join('. ')}, where the rest run ${describeRange(...range)}.`,
+    rows: rowsOf(odd),
+    repairs,
     evidence: [
       { caption: 'One of the rest', ...shown(column, figures.row[rest[0]]), range },
       { caption: `Row ${rows[0]}, on their scale`, ...shown(column, rows[0]), range },

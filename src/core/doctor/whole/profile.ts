@@ -37,6 +37,7 @@ export interface Seen {
 }
 
 const LENGTH_SLACK = 0.02
+const FLOAT32_DIGITS = 6
 
 function channelExtremes(pixels: Pixels[]): { min: number; max: number }[] {
   const extremes = Array.from({ length: pixels[0].channels }, () => ({ min: Infinity, max: -Infinity }))
@@ -110,6 +111,17 @@ export function profileOf(column: Scanned, parts: Part[], faulty: ReadonlySet<nu
       pixels,
     },
   }
+}
+
+/** A normalisation by unknown figures, such as the data set's own: each channel runs from black to white in whole levels. */
+export function ownCoding({ seen, dtype, min, max, channels }: Profile): Coding | null {
+  const extremes = channels ?? [{ min, max }]
+  if (seen?.pixels.at(0)?.channels !== extremes.length) return null
+  const deviation = extremes.map((own) => 1 / (own.max! - own.min!))
+  const mean = extremes.map((own, channel) => -own.min! * deviation[channel])
+  const short = (figures: number[]): number[] => figures.map((figure) => Number(figure.toPrecision(FLOAT32_DIGITS)))
+  const coding = { name: 'normalised', divisor: 255, mean: short(mean), deviation: short(deviation), isNormalised: true }
+  return provenCoding(seen.pixels, dtype!, [coding])
 }
 
 /** The sampled pixels of colour pictures, as levels from 0 to 255. Without a coding, the range stands for them. */

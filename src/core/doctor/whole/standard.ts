@@ -6,7 +6,9 @@ import { scatter } from '../probe.ts'
 import type { SampledRow, Survey } from '../survey.ts'
 import type { Pixels, Standard } from './scanned.ts'
 
-const MASK_NAME = /mask|label|(?<![a-z])(seg|annot|gt(?![a-z])|truth|target|semantic|instance|panoptic|trimap)/i
+const MASK_NAME = /mask|(?<![a-z])(seg|semantic|panoptic|trimap)/i
+/** These may as well be boxes, heat maps or one-hot classes. */
+const TARGET_NAME = /label|(?<![a-z])(annot|gt(?![a-z])|truth|target|instance)/i
 const NO_PICTURE_MASK = /attention|attn|token|pad|loss|causal|pixel_mask/i
 /** Without other evidence, three channels make a picture only of sides this long. */
 const SMALLEST_SIDE = 16
@@ -17,7 +19,12 @@ const MASK_FLATNESS = { named: 0.6, unnamed: 0.8 }
 const MOST_UNNAMED_LABELS = 32
 
 export function isNamedAsMask(name: string): boolean {
-  return MASK_NAME.test(name) && !NO_PICTURE_MASK.test(name)
+  return (MASK_NAME.test(name) || TARGET_NAME.test(name)) && !NO_PICTURE_MASK.test(name)
+}
+
+/** Whether a grid that follows no edge of a picture is still meant to cover it. A coarse one is a grid of patches. */
+export function isMeantAsMask(name: string, shape: number[]): boolean {
+  return MASK_NAME.test(name) && shape.filter((size) => size >= SMALLEST_SIDE).length >= 2
 }
 
 /** `count` pixels, spread evenly from the top down. Each row has places of its own. */

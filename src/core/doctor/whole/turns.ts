@@ -48,7 +48,10 @@ function deviationsFor(chance: number): number {
 function usualTurn(rows: MaskRow[], measured: MaskRow[]): number {
   const areTransposed = 2 * rows.filter(({ size }) => size === SIZES.transposed).length > rows.length
   const plainest = areTransposed ? TRANSPOSED : AS_STORED
-  const turn = best(EVERY_TURN, (own) => sum(measured.map((row) => leadOf(row, own))))
+  const leads = EVERY_TURN.map((own) => sum(measured.map((row) => leadOf(row, own))) / measured.length)
+  const turn = best(EVERY_TURN, (own) => leads[own])
+  // A map of edges has its outlines beside them, and so fits worse as stored than under any turn.
+  if (!(leads[turn] - quantile(leads, 0.4) > LEAST_MEAN_LEAD)) return plainest
   const margins = measured.map((row) => leadOf(row, turn) - leadOf(row, plainest))
   const mean = sum(margins) / margins.length
   const deviation = Math.sqrt(sum(margins.map((margin) => (margin - mean) ** 2)) / margins.length)
