@@ -4,13 +4,14 @@ import numpy as np
 import others
 import sounds
 from scenes import CODINGS, SIZES, Scenes, segmented, shards, splits
+from scipy import ndimage
 
 
 class Healthy(Scenes):
     KINDS = [
         "dark_rows", "fade_to_black", "night_split", "depth_maps", "density_maps", "shards_by_class", "blue_subjects",
         "stained_slides", "chest_scans", "coloured_shapes", "other_pictures", "sparse_masks", "loose_masks",
-        "map_beside_camera", "no_pictures", "sound_by_loudness", "checkpoint",
+        "map_beside_camera", "no_pictures", "sound_by_loudness", "checkpoint", "other_targets", "edge_maps",
     ]  # fmt: skip
 
     def dark_rows(self):
@@ -97,6 +98,25 @@ class Healthy(Scenes):
         side = self.pick([32, 64])
         grids = np.stack([self.patch(side, side) for _ in range(60)]).astype("u1")
         return {"data": {"data": {"x": (self.many(60, (64, 64)), "HWC"), "occupancy": (grids, "HW")}}}
+
+    def other_targets(self):
+        """Padded boxes, one-hot classes, heat maps, or the patches to hide."""
+        y, x = np.ogrid[:16, :16]
+        peaks = [np.exp(-((y - top) ** 2 + (x - left) ** 2) / 2) for top, left in self.rng.uniform(2, 14, (60, 2))]
+        name, grids = self.pick(
+            [
+                ("labels", np.pad(self.rng.integers(1, 60, (60, 3, 5)), ((0, 0), (0, 17), (0, 0)))),
+                ("target", np.eye(20, dtype="f4")[self.rng.integers(0, 20, (60, 24))]),
+                ("target", np.round(peaks, 2)),
+                ("mask", (self.rng.random((60, 8, 8)) > 0.25).astype("u1")),
+            ]
+        )
+        return {"data": {"data": {"x": (self.many(60, (64, 64)), "HWC"), name: (grids, None)}}}
+
+    def edge_maps(self):
+        images = self.many(60, (64, 64))
+        strength = ndimage.gaussian_gradient_magnitude(images.mean(-1), (0, 1, 1))
+        return {"data": segmented(images, (strength > np.quantile(strength, 0.85)).astype("u1"))}
 
     def no_pictures(self):
         values = self.pick(others.MAKERS)(self.rng, 48)

@@ -50,12 +50,17 @@ export async function check(targets: string[], typed: TypedEdit[], options: Chec
 
 async function loadReference(path: string, { rowsAxis, raw, sample }: CheckOptions): Promise<Reference> {
   // Whatever is no readable file is left to the opener of data sets, whose errors say why.
-  const head = await firstBytes(path).catch(() => new Uint8Array())
-  if (isSavedStatistics(head) || (/\.json$/i.test(path) && head.length > 0))
-    return parseReference(await readFile(path), path)
-  const scan = await scanTarget(path, [], { rowsAxis, raw, sample }, 'findings')
-  reportTrouble(scan.report())
-  return scan.asReference()
+  const head = await firstBytes(path).catch(() => null)
+  if (head && (isSavedStatistics(head) || /\.json$/i.test(path))) return parseReference(await readFile(path), path)
+  try {
+    const scan = await scanTarget(path, [], { rowsAxis, raw, sample }, 'findings')
+    reportTrouble(scan.report())
+    const reference = scan.asReference()
+    if (reference.some(({ columns }) => columns.some(({ profile }) => profile))) return reference
+    throw new UserError('It holds no tensor, so there is nothing to hold the data to')
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`The reference, ${path}: ${error.message}`) : error
+  }
 }
 
 async function firstBytes(path: string): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import type { Recipe } from '../recipe/recipe.ts'
 import { channelDimOf, logicalLayout } from '../stats/tally.ts'
 import { identity, movesDims, permuted } from '../tensor/permutation.ts'
-import { type Layout, sameItems } from '../tensor/tensor.ts'
+import { elementCount, type Layout, sameItems } from '../tensor/tensor.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 import { columnFindings } from './column-findings.ts'
 import type { Geometry } from './picture.ts'
@@ -9,8 +9,10 @@ import type { Survey } from './survey.ts'
 
 /** Makes a row that holds the `found` picture like the rest, once the column's own layout has been mended. */
 export function unscrambling(survey: Survey, found: Geometry): Recipe | null {
-  const { declared, picture, relation } = survey.reading
-  if (!picture || relation === 'flattened') return null
+  const { declared, picture, relation, element } = survey.reading
+  if (!picture) return null
+  // A rule leaves a flat row flat, so it must hold nothing but the picture.
+  if (relation === 'flattened' && (element || !sameItems(declared.shape, [elementCount(picture.shape)]))) return null
   const { shape, dimNames, strides, offset } = found
   const sizes = picture.dimNames.map((name) => shape[dimNames.indexOf(name)])
   const isPacked = offset === 0 && sameItems(strides, rowMajorStrides(shape))

@@ -34,7 +34,10 @@ export interface Plan {
 
 export function planRecipe(row: Layout, typed: Recipe): Plan {
   const { layout, recipe } = withImpliedNames(layoutOf(row), withReadDtype(row, typed))
-  if (recipe.keepLogical && !recipe.to) throw new UserError(`${advice('--keep-logical needs --to,', 'Keeping the logical order needs')} the order to move the bytes to`)
+  if (recipe.keepLogical && !recipe.to)
+    throw new UserError(
+      `${advice('--keep-logical needs --to,', 'Keeping the logical order needs')} the order to move the bytes to`,
+    )
   const stored = reinterpret(layout, recipe)
   const axes = stored.permutation ?? identity(stored.view.shape.length)
   const names = stored.dimNames && permuted(stored.dimNames, axes)

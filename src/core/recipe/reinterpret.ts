@@ -29,7 +29,10 @@ export function withReadDtype({ dtype }: Pick<Layout, 'dtype'>, recipe: Recipe):
 export function reinterpret(layout: Layout, recipe: Recipe): Reinterpreted {
   const { skipBytes = 0, asDtype, as, strides, offset } = withReadDtype(layout, recipe)
   const strided = strides !== undefined || offset !== undefined
-  if (strided && !as) throw new UserError(`${advice('--strides and --offset need --as', 'Strides and an offset need sizes')}, to say what shape they step through`)
+  if (strided && !as)
+    throw new UserError(
+      `${advice('--strides and --offset need --as', 'Strides and an offset need sizes')}, to say what shape they step through`,
+    )
 
   const dtype = asDtype?.dtype ?? layout.dtype
   const bytes = byteLengthOf(layout) - skipBytes

@@ -67,7 +67,11 @@ export function normalizeCall(statistics: Statistics): NormalizeCall | null {
   const { dtype, shapes, channels } = statistics
   const figures = channels ?? [statistics]
   // A convolution's weights are long only in their first two dimensions.
-  const sides = shapes.at(0)?.shape.slice(-3).filter((size) => size >= SMALLEST_SIDE) ?? []
+  const sides =
+    shapes
+      .at(0)
+      ?.shape.slice(-3)
+      .filter((size) => size >= SMALLEST_SIDE) ?? []
   if (sides.length < 2 || figures.length > MOST_NORMALISED_CHANNELS || DTYPES[dtype].kind === 'bool') return null
   if (!figures.every(({ std }) => std > 0)) return null
   const isDivided = dtype === 'uint8'

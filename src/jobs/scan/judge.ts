@@ -1,6 +1,7 @@
 import { problemsFirst } from '../../core/doctor/finding.ts'
 import { judgeColumn, type Judged } from '../../core/doctor/whole/column.ts'
 import { judgeFamily } from '../../core/doctor/whole/family.ts'
+import { onFlatRows } from '../../core/doctor/whole/flat.ts'
 import { misaligned } from '../../core/doctor/whole/misaligned.ts'
 import { againstReference, unlikeReference } from '../../core/doctor/whole/reference.ts'
 import { groupBy } from '../../core/doctor/whole/scanned.ts'
@@ -48,7 +49,8 @@ function judgeDataset({ report, asked, passes, declarations }: DatasetPass): Map
     const own = judgeColumn({ dataset: report.name, name, standard: task.standard, parts, figures }, rows)
     if (outlines.length > 0 && own.profile) {
       const scrambled = [name, ...task.partners].flatMap((column) => passes.get(column)!.rows.odd.map(({ row }) => row))
-      own.findings.push(...misaligned(own.column, own.profile, outlines, new Set(scrambled)))
+      const partners = outlines.map((one) => ({ ...one, standard: passes.get(one.picture)!.task.standard! }))
+      own.findings.push(...misaligned(own.column, own.profile, partners, new Set(scrambled)))
     }
     const declared = declarations.find(({ column }) => column === name)
     if (declared) own.findings.push(...metadataMismatch(declared, tally))
@@ -102,7 +104,8 @@ export function reportOn(datasets: DatasetPass[], reference?: Reference): ScanRe
         const own = judged[index].get(name)
         const overview = overviewOf(name, dtype, passes.get(name)!, own)
         const unlike = own && expected.has(name) ? againstReference(own, overview.statistics, expected.get(name)!) : []
-        return { ...overview, findings: problemsFirst([...overview.findings, ...unlike]) }
+        const findings = own ? [...own.findings, ...unlike].map((one) => onFlatRows(one, own.column.standard)) : []
+        return { ...overview, findings: problemsFirst(findings) }
       })
     const present = new Set(report.columnNames)
     const missing = [...expected.values()].filter(({ name }) => !isNarrowed && !present.has(name))

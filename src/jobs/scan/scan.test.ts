@@ -38,6 +38,8 @@ const floats = (rows: number[][], shape = SHAPE, names = 'HWC') => ({
 })
 const file = (name: string, columns) => blobAt(`${name}.arrow`, arrowFile(columns))
 const pictures = (name: string, rows: number[][]) => file(name, { x: floats(rows) })
+const flat = (name: string, rows: number[][]) =>
+  file(name, { x: { values: Float32Array.from(rows.flat()), shape: [rows[0].length] } })
 
 /** A bright box on each photo, and its mask. */
 function segmented(turn: (y: number, x: number, row: number) => number[], side = SIDE) {
@@ -55,6 +57,13 @@ function segmented(turn: (y: number, x: number, row: number) => number[], side =
   return [file('data', { x, mask: { values: Uint8Array.from(masks), shape: [side, side], names: 'HW' } })]
 }
 
+/** A grid that is mostly zeros, and has nothing to do with the photos. */
+function besidePhotos(name: string, shape: number[]) {
+  const next = random(3)
+  const values = Uint8Array.from({ length: TRAIN.length * shape[0] * shape[1] }, () => Number(next() < 0.1))
+  return [file('data', { x: floats(TRAIN), [name]: { values, shape } })]
+}
+
 const problemsIn = (report) => findingsIn(report).filter(isProblem)
 
 describe('a fault is found, shown and mended', () => {
@@ -65,6 +74,44 @@ describe('a fault is found, shown and mended', () => {
       [5],
       '--at 5 --scale 0.229,0.224,0.225 --shift 0.485,0.456,0.406',
       () => [pictures('data', mixed(unit(TRAIN), imagenet(unit(TRAIN)), [5]))],
+    ],
+    [
+      'mixed-scale',
+      [3, 5, 20],
+      '--at 3,20 --scale 1/255 --column x --at 5 --scale 0.229',
+      () => [pictures('data', mixed(mixed(unit(TRAIN), TRAIN, [3, 20]), imagenet(unit(TRAIN)), [5]))],
+    ],
+    [
+      'parts-differ',
+      null,
+      '--in test.arrow --scale 0.25 --shift 0.4',
+      () => {
+        const blackToWhite = TEST.with(0, TEST[0].toSpliced(0, 6, 0, 0, 0, 255, 255, 255))
+        return [
+          pictures('train', unit(TRAIN)),
+          pictures(
+            'test',
+            each(unit(blackToWhite), (value) => (value - 0.4) / 0.25),
+          ),
+        ]
+      },
+    ],
+    [
+      'odd-rows',
+      [9],
+      '--at 9 --as C=3,H=32,W=32 --to HWC',
+      () => {
+        const blades = Array.from({ length: 2 * SIDE }, random(1))
+        const noise = Array.from({ length: SIDE ** 2 }, random(2))
+        const grass = TRAIN[0].map((_, at) => {
+          const pixel = Math.floor(at / 3)
+          const x = (pixel % SIDE) + Math.floor(pixel / SIDE / 3)
+          return Math.round(
+            [90, 150, 10][at % 3] + 25 * (blades[x] + blades[x + 1] + blades[x + 2]) + 25 * noise[pixel],
+          )
+        })
+        return [pictures('data', TRAIN.with(9, planar([grass])[0]))]
+      },
     ],
     ['wrong-scale', null, '--scale 255', () => [pictures('data', unit(unit(TRAIN)))]],
     ['wrong-scale', null, '--scale 1/255 --shift=', () => [pictures('data', imagenet(TRAIN))]],
@@ -117,6 +164,22 @@ describe('a fault is found, shown and mended', () => {
     expect(verdictOf((await scanOf(files(), { edits })).report()).tone).toBe('sound')
   })
 
+  test.each([
+    ['a split in BGR', () => [unit(TRAIN), bgr(unit(TEST))]],
+    ['a planar split', () => [unit(TRAIN), planar(unit(TEST))]],
+    ['normalised rows', () => [mixed(unit(TRAIN), imagenet(unit(TRAIN)), [5, 6]), unit(TEST)]],
+    ['planar rows', () => [mixed(unit(TRAIN), planar(unit(TRAIN)), [5, 6]), unit(TEST)]],
+  ])('in flat pictures, which stay flat: %s', async (_, splits) => {
+    const files = splits().map((rows, index) => flat(['train', 'test'][index], rows))
+    const report = (await scanOf(files)).report()
+    expect(problemsIn(report)).toHaveLength(1)
+    const scan = await scanOf(files, { edits: withFixes([], fixesOf(report)) })
+    const clean = await scanOf([flat('train', unit(TRAIN)), flat('test', unit(TEST))])
+    const [ours, theirs] = [scan, clean].map((one) => one.report().datasets.map(({ columns }) => columns[0].statistics))
+    expect(problemsIn(scan.report())).toEqual([])
+    expect(ours).toMatchObject(theirs.map(({ shapes, mean }) => ({ shapes, mean: expect.closeTo(mean, 6) })))
+  })
+
   test('on top of the edits that are there', async () => {
     const files = [pictures('data', mixed(unit(TRAIN), TRAIN, [3]))]
     const before = [{ column: 'x', recipe: { scale: [2], shift: [-1] } }]
@@ -155,6 +218,21 @@ describe('other findings', () => {
         ),
       ],
     ],
+    [
+      'a line of print at the foot of a white picture',
+      () => [
+        pictures(
+          'data',
+          TRAIN.with(
+            4,
+            TRAIN[0].map((_, at) => (at >= 90 * SIDE && at < 93 * SIDE ? 0 : 255)),
+          ),
+        ),
+      ],
+    ],
+    ['padded boxes that are called labels', () => besidePhotos('labels', [20, 5])],
+    ['one-hot targets', () => besidePhotos('target', [24, 16])],
+    ['a mask of patches', () => besidePhotos('mask', [8, 8])],
     ['masks that fit', () => segmented((y, x) => [y, x])],
     [
       'files that are no splits of each other',
@@ -248,6 +326,26 @@ describe('a reference', () => {
     expect(
       await against([pictures('new', TEST)], await saved(({ name, min, max }) => ({ name, min, max }))),
     ).toHaveLength(1)
+  })
+
+  test('holds the data to what is left of it, and never rounds a rescaled picture', async () => {
+    const bytes = [file('new', { x: { values: Uint8Array.from(TEST.flat()), shape: SHAPE, names: 'HWC' } })]
+    const [top] = await against(bytes, await saved(({ name }) => ({ name, max: 1 })))
+    expect([top.message, top.repairs]).toEqual([
+      expect.stringContaining('at most 1.'),
+      [{ recipe: { scale: [1 / 255] } }],
+    ])
+    const means = await saved(({ name, channels }) => ({ name, channels: channels.map(({ mean }) => ({ mean })) }))
+    expect(await against(bytes, means)).toHaveLength(1)
+    expect(await against([pictures('new', unit(TEST))], means)).toEqual([])
+  })
+
+  test('passes flat pictures like its own, and gives them its shape', async () => {
+    const like = await saved((column) => ({ ...column, shapes: [{ shape: [3 * SIDE ** 2] }], channels: null }))
+    expect(await against([flat('new', unit(TEST))], like)).toEqual([])
+    expect(await against([flat('new', unit(TEST))], await saved())).toMatchObject([
+      { kind: 'unlike-reference', repairs: [{ recipe: { as: { sizes: SHAPE } } }] },
+    ])
   })
 
   test('is read as Windows saves it, and refused with the place of a mistake', () => {

@@ -1,4 +1,4 @@
-import { channelDimOf, commonestFirst, emptyTally, mergeTally } from '../../stats/tally.ts'
+import { commonestFirst, emptyTally, mergeTally } from '../../stats/tally.ts'
 import { elementCount } from '../../tensor/tensor.ts'
 import { formatCount } from '../../text/format.ts'
 import { diagnose } from '../examination.ts'
@@ -7,7 +7,7 @@ import type { RowTally } from '../row-findings.ts'
 import { describeDifferences } from './differences.ts'
 import { mixedScale } from './mixed-scale.ts'
 import { type OddPart, oddParts } from './parts.ts'
-import { type Profile, profileOf } from './profile.ts'
+import { type Profile, profileOf, usualChannels } from './profile.ts'
 import { finding, groupBy, type Part, type Scanned, shown } from './scanned.ts'
 
 /** A file with fewer rows is judged row by row, as in a folder with a file for each picture. */
@@ -115,8 +115,7 @@ export function judgeColumn(column: Scanned, tally: RowTally): Judged {
   const { parts, standard } = column
   const usual = commonestFirst(parts.reduce((all, part) => mergeTally(all, part.tally), emptyTally())).at(0)
   if (!usual) return { ...diagnose(standard.survey, tally), column, profile: null }
-  const dim = standard.sort === 'picture' ? channelDimOf(usual.shape, usual.dimNames) : null
-  const mixed = mixedScale(column, usual.dtype, elementCount(usual.shape), dim === null ? 1 : usual.shape[dim])
+  const mixed = mixedScale(column, usual.dtype, elementCount(usual.shape), usualChannels(parts) || 1)
   const mixedFiles = filesFilledBy(mixed?.rows ?? [], parts)
 
   const scrambled = tally.odd.map(({ row }) => row)

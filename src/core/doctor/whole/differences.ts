@@ -38,6 +38,7 @@ function matching<T>(own: T[], theirs: T[]): number[] {
 /** Splits may be of other sizes on purpose, so sizes count only if `isStrict`, or as the width of vectors. */
 function inLayout(own: Profile, theirs: Profile, isStrict: boolean): Difference | null {
   if (!own.shape || !theirs.shape) return null
+  if (Boolean(own.flat) !== Boolean(theirs.flat)) return inFlatLayout(own, theirs, isStrict)
   const ours = own.shape
   const wanted = theirs.shape
   const differing = (recipe: Recipe | null): Difference => ({
@@ -75,12 +76,25 @@ function inLayout(own: Profile, theirs: Profile, isStrict: boolean): Difference 
   return mustMatch && !(sameItems(ours, wanted) && own.isUniform) ? differing(null) : null
 }
 
+/** Only one side's flat rows were seen to be pictures. Saved statistics, and a few rows, do not show that. */
+function inFlatLayout(own: Profile, theirs: Profile, isStrict: boolean): Difference | null {
+  const declared = ({ flat, ...rest }: Profile): Profile => ({ ...rest, ...flat })
+  const found = inLayout(declared(own), declared(theirs), isStrict)
+  const { shape, dimNames, flat, isUniform } = own
+  const fits =
+    flat && isUniform && sameItems(shape!, theirs.shape!) && elementCount(shape!) === elementCount(flat.shape!)
+  return found && { ...found, recipe: fits ? { as: { sizes: shape, names: dimNames! } } : null }
+}
+
 /** Longer vectors are signals, which may be cut to any length. */
 const LONGEST_EMBEDDING = 4096
 /** Pictures whose brightness is this far apart are not just darker: a night is about a tenth of a day. */
 const PICTURE_RATIO = 50
 /** Against a reference, values may be this many times as spread, or lie this many deviations away. */
 const REFERENCE = { ratio: 8, pictureRatio: 3.5, deviations: 4, values: 200 }
+/** Normal values stay within six deviations, and their rows within a far smaller ratio. */
+const HEAVY_TAIL = { deviations: 10, rowRatio: 3 }
+const FEWEST_ROWS = 8
 
 function magnitudesOf({ seen, min, max, mean, std }: Profile, byRows: boolean): Magnitudes {
   const largest = Math.max(-(min ?? 0), max ?? NaN)
@@ -135,13 +149,24 @@ function rescaling(own: Profile, theirs: Profile, { isSwapped, among }: Comparis
   return isOnlyOneUnit ? { recipe: null } : null
 }
 
+/** A few rows may all be small ones. And where rows vary much, as counts do, the deviation is that of the largest. */
+function owesSpreadToChance(own: Profile, theirs: Profile): boolean {
+  const isNarrower = own.std! < theirs.std!
+  if (isNarrower && own.rows < Math.min(FEWEST_ROWS, theirs.rows)) return true
+  const [small, , large] = own.seen!.magnitudes
+  const { min, max, mean, std } = isNarrower ? theirs : own
+  return large > HEAVY_TAIL.rowRatio * small && Math.max(max! - mean!, mean! - min!) > HEAVY_TAIL.deviations * std!
+}
+
 /** A reference stands for the same data, so even values on no known scale may not stray far from it. */
-function straysFrom(own: Profile, { mean, std, coding }: Profile): boolean {
+function straysFrom(own: Profile, theirs: Profile): boolean {
+  const { mean, std, coding } = theirs
   if (own.seen?.sort === 'mask' || (own.coding && coding) || own.rows * elementCount(own.shape!) < REFERENCE.values)
     return false
   if (!(own.std! > 0) || std === 0) return false
   // A figure that was deleted gives NaN, which passes.
   const isWider =
+    !owesSpreadToChance(own, theirs) &&
     Math.abs(Math.log(own.std! / std!)) > Math.log(isPicture(own) ? REFERENCE.pictureRatio : REFERENCE.ratio)
   return isWider || Math.abs(own.mean! - mean!) > REFERENCE.deviations * Math.max(own.std!, std ?? 0)
 }

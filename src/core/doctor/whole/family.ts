@@ -33,8 +33,7 @@ function colourOrder({ column, profile }: Judged): Finding[] {
   if (!profile?.coding || !looksLikeBgr(colourLevels(profile))) return []
   const { shape, dimNames = null, seen } = profile
   const colour = defaultRoles(shape!, dimNames).roles.indexOf('colour')
-  const { reading } = column.standard
-  const recipe = { ...reading, flip: [dimNames?.[colour] || colour] }
+  const recipe = { ...column.standard.reading, flip: [dimNames?.[colour] || colour] }
   return [
     finding({
       kind: 'colour-order',
@@ -43,7 +42,7 @@ function colourOrder({ column, profile }: Judged): Finding[] {
         'Most of the colours are blue and teal where photos are usually brown, red and yellow-green. OpenCV reads pictures as BGR, and most models expect RGB.',
       fix: recipe,
       evidence: [
-        { caption: 'As RGB', ...shown(column, seen!.row, reading) },
+        { caption: 'As RGB', ...shown(column, seen!.row) },
         { caption: 'As BGR', ...shown(column, seen!.row, recipe) },
       ],
     }),

@@ -5,7 +5,7 @@ import type { Exhibit, Finding } from '../finding.ts'
 import { rowsThat } from '../row-findings.ts'
 import { OUTLINE_LENGTH, SIZES, type Turn, TURNS } from './outline.ts'
 import type { Profile } from './profile.ts'
-import { best, finding, groupBy, type Scanned, shown } from './scanned.ts'
+import { best, finding, groupBy, type Scanned, shown, type Standard } from './scanned.ts'
 import { isMeantAsMask, isNamedAsMask } from './standard.ts'
 import { judgeTurns, type MaskRow } from './turns.ts'
 
@@ -17,6 +17,8 @@ export interface Outlines {
   picture: string
   values: Float32Array
 }
+
+type Partner = Outlines & { standard: Standard }
 
 function rowsOf({ figures }: Scanned, { values }: Outlines, skipped: ReadonlySet<number>): MaskRow[] {
   const rows: MaskRow[] = []
@@ -57,8 +59,8 @@ function recipeOf({ flipsY, flipsX, transposes }: Turn, { shape, dimNames }: Pro
   }
 }
 
-function exhibits(mask: Scanned, picture: string, row: number, recipe?: Recipe): Exhibit[] {
-  const under = shown({ dataset: mask.dataset, name: picture }, row)
+function exhibits(mask: Scanned, { picture, standard }: Partner, row: number, recipe?: Recipe): Exhibit[] {
+  const under = shown({ dataset: mask.dataset, name: picture, standard }, row)
   return [
     { caption: `Row ${row} as stored`, ...under, overlay: shown(mask, row) },
     ...(recipe ? [{ caption: 'Repaired', ...under, overlay: shown(mask, row, recipe) }] : []),
@@ -69,12 +71,12 @@ function exhibits(mask: Scanned, picture: string, row: number, recipe?: Recipe):
 export function misaligned(
   mask: Scanned,
   profile: Profile,
-  against: Outlines[],
+  against: Partner[],
   skipped: ReadonlySet<number>,
 ): Finding[] {
   const judged = against.map((outlines) => {
     const rows = rowsOf(mask, outlines, skipped)
-    return { picture: outlines.picture, rows, ...judgeTurns(rows) }
+    return { ...outlines, rows, ...judgeTurns(rows) }
   })
   const sameSized = ({ rows }: (typeof judged)[number]): number =>
     rows.filter(({ size }) => size !== SIZES.other).length
@@ -87,7 +89,7 @@ export function misaligned(
   const findings: Finding[] = []
   if (turned.length > 0) {
     const groups = groupBy(turned, ({ turn }) => String(turn)).sort((a, b) => b.length - a.length)
-    const keepsNames = isEveryRow && !mask.standard.survey?.reading.declared.permutation
+    const keepsNames = isEveryRow && !profile.flat && !mask.standard.survey?.reading.declared.permutation
     const repairs = groups.map((group) => ({
       ...(!isEveryRow && { rows: group.map(({ row }) => row) }),
       recipe: recipeOf(TURNS[group[0].turn], profile, keepsNames),
@@ -103,7 +105,7 @@ export function misaligned(
         message: sentences.join(' '),
         rows: isEveryRow ? null : turned.map(({ row }) => row),
         repairs,
-        evidence: exhibits(mask, picture, best(groups[0], ({ lead }) => lead).row, repairs[0].recipe),
+        evidence: exhibits(mask, own, best(groups[0], ({ lead }) => lead).row, repairs[0].recipe),
       }),
     )
   }
@@ -117,7 +119,7 @@ export function misaligned(
         title: 'Masks of another size',
         message: `${isAll ? 'The masks have' : rowsThat(resized, 'has', 'have')} another height or width than "${picture}".`,
         rows: isAll ? null : resized,
-        evidence: exhibits(mask, picture, resized[0]),
+        evidence: exhibits(mask, own, resized[0]),
       }),
     )
   }

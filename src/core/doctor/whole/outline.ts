@@ -20,8 +20,13 @@ export const SIZES = { unknown: 0, same: 1, transposed: 2, other: 3 } as const
 /** For each row: a fit for each turn, the number of outline points that they rest on, and one of `SIZES`. */
 export const OUTLINE_LENGTH = TURNS.length + 2
 
-const LINES = 32
-const MOST_POINTS = 160
+/** An outline is sought on so many lines each way. Most masks pass the first look, which is the cheaper. */
+const LOOKS = [
+  { mostLines: 32, mostPoints: 128 },
+  { mostLines: 96, mostPoints: 512 },
+]
+/** A mask passes a look if it fits better as stored than under any turn by this much: twice the deviation of chance. */
+const CLEAR_FIT = 0.064
 const MOST_CHANNELS = 32
 /** A drawn outline is about a pixel off for each so many of the picture's side. */
 const SIDE_PER_PIXEL = 96
@@ -33,14 +38,15 @@ interface Point {
   isDown: boolean
 }
 
-function outlineOf({ read, start, height, width, channels, down, across, deep }: Frame): Point[] {
+function outlineOf(mask: Frame, { mostLines, mostPoints }: (typeof LOOKS)[number]): Point[] {
+  const { read, start, height, width, channels, down, across, deep } = mask
   const points: Point[] = []
   const depth = Math.min(channels, MOST_CHANNELS)
   for (const isDown of [false, true]) {
     const length = isDown ? height : width
     const breadth = isDown ? width : height
     const step = isDown ? down : across
-    const lines = Math.min(LINES, breadth)
+    const lines = Math.min(mostLines, breadth)
     for (let line = 0; line < lines; line++) {
       const place = Math.floor(((line + 0.5) * breadth) / lines)
       for (let channel = 0; channel < depth; channel++) {
@@ -56,7 +62,7 @@ function outlineOf({ read, start, height, width, channels, down, across, deep }:
       }
     }
   }
-  const count = Math.min(MOST_POINTS, points.length)
+  const count = Math.min(mostPoints, points.length)
   return Array.from({ length: count }, (_, index) => points[Math.floor((index * points.length) / count)])
 }
 
@@ -102,8 +108,11 @@ const FAINTEST_EDGE = 0.03
 export function measureOutline(picture: Frame, mask: Frame, deviation: number, into: Float32Array): void {
   const isSame = mask.height === picture.height && mask.width === picture.width
   const isTransposed = mask.height === picture.width && mask.width === picture.height
-  const points = deviation > 0 ? outlineOf(mask) : []
   const mayFit = ({ transposes }: Turn): boolean => (transposes ? isTransposed : isSame || !isTransposed)
-  const fits = TURNS.map((turn) => (mayFit(turn) ? fitOf(picture, points, turn, FAINTEST_EDGE * deviation) : NaN))
-  into.set([...fits, points.length, isSame ? SIZES.same : isTransposed ? SIZES.transposed : SIZES.other])
+  for (const look of LOOKS) {
+    const points = deviation > 0 ? outlineOf(mask, look) : []
+    const fits = TURNS.map((turn) => (mayFit(turn) ? fitOf(picture, points, turn, FAINTEST_EDGE * deviation) : NaN))
+    into.set([...fits, points.length, isSame ? SIZES.same : isTransposed ? SIZES.transposed : SIZES.other])
+    if (!fits.slice(1).some((fit) => fit > fits[0] - CLEAR_FIT) && (isSame || !isTransposed)) return
+  }
 }

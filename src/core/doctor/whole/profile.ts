@@ -15,6 +15,8 @@ export interface Profile extends Partial<Figures> {
   /** The commonest logical shape, once the layout is read as the values show it. */
   shape?: number[]
   dimNames?: string[] | null
+  /** The shape as it is declared, where that flattens a picture. */
+  flat?: Pick<Profile, 'shape' | 'dimNames'>
   isUniform?: boolean
   channels?: Partial<Figures>[]
   coding?: Coding | null
@@ -60,6 +62,14 @@ function codingOf(pixels: Pixels[], dtype: DType): Pick<Profile, 'coding' | 'isP
   return { coding: pixels[0].channels === 3 ? likelyCoding(channelExtremes(pixels)) : null }
 }
 
+/** NaN where the rows are no pictures. */
+export function usualChannels(parts: Part[]): number {
+  return quantile(
+    parts.flatMap(({ pixels }) => pixels.map(({ channels }) => channels)),
+    0.5,
+  )
+}
+
 /** Of these parts of a column, without the `faulty` rows; null if they hold no tensor. */
 export function profileOf(column: Scanned, parts: Part[], faulty: ReadonlySet<number>): Profile | null {
   const { figures, standard } = column
@@ -82,17 +92,14 @@ export function profileOf(column: Scanned, parts: Part[], faulty: ReadonlySet<nu
   const sizes = Float64Array.from(entries, (entry) => Math.max(-figures.min[entry], figures.max[entry])).sort()
   const lengthOf = (entry: number): number =>
     Math.hypot(figures.mean[entry], figures.std[entry]) * Math.sqrt(elementCount(shape))
-  const sound = parts.flatMap(({ pixels }) => pixels).filter(({ row }) => !faulty.has(row))
-  const usualChannels = quantile(
-    sound.map((own) => own.channels),
-    0.5,
-  )
-  const pixels = sound.filter((own) => own.channels === usualChannels)
+  const usual = usualChannels(parts)
+  const pixels = parts.flatMap((part) => part.pixels).filter((own) => own.channels === usual && !faulty.has(own.row))
   return {
     rows: tally.rows - tally.nullRows - tally.invalidRows,
     dtype,
     shape,
     dimNames: plan ? plan.logicalNames : dimNames,
+    ...(plan && standard.survey?.reading.relation === 'flattened' && { flat: { shape: shapes[0].shape, dimNames } }),
     isUniform: shapes.length === 1,
     ...(entries.length > 0 && {
       min: entries.reduce((least, entry) => Math.min(least, figures.min[entry]), Infinity),
@@ -120,7 +127,13 @@ export function ownCoding({ seen, dtype, min, max, channels }: Profile): Coding 
   const deviation = extremes.map((own) => 1 / (own.max! - own.min!))
   const mean = extremes.map((own, channel) => -own.min! * deviation[channel])
   const short = (figures: number[]): number[] => figures.map((figure) => Number(figure.toPrecision(FLOAT32_DIGITS)))
-  const coding = { name: 'normalised', divisor: 255, mean: short(mean), deviation: short(deviation), isNormalised: true }
+  const coding = {
+    name: 'normalised',
+    divisor: 255,
+    mean: short(mean),
+    deviation: short(deviation),
+    isNormalised: true,
+  }
   return provenCoding(seen.pixels, dtype!, [coding])
 }
 

@@ -1,3 +1,4 @@
+import { isEmptyRecipe } from '../../recipe/flags.ts'
 import type { Recipe } from '../../recipe/recipe.ts'
 import type { RowFigures } from '../../stats/row-figures.ts'
 import type { Tally } from '../../stats/tally.ts'
@@ -38,8 +39,10 @@ export interface Scanned {
   figures: RowFigures
 }
 
-export function shown({ dataset, name }: Pick<Scanned, 'dataset' | 'name'>, row: number, recipe?: Recipe): Shown {
-  return { dataset, column: name, row, ...(recipe && { recipe }) }
+/** A row as its values would have it, and then through `repair`. */
+export function shown(column: Pick<Scanned, 'dataset' | 'name' | 'standard'>, row: number, repair?: Recipe): Shown {
+  const recipe = repair?.as ? repair : { ...column.standard.reading, ...repair }
+  return { dataset: column.dataset, column: column.name, row, ...(!isEmptyRecipe(recipe) && { recipe }) }
 }
 
 type Told = Pick<Finding, 'kind' | 'title' | 'message'> & Partial<Finding>

@@ -23,8 +23,10 @@ export interface TurnVerdict {
 const CHANCE = { fit: 0.47, deviation: 0.032, points: 48 }
 const FEWEST_POINTS = 12
 const LEAST_MEAN_LEAD = 1.2
-/** The least lead over the usual turn for a row to prove another alone, and to join rows that have proved it. */
-const MARGIN = { alone: 4, withOthers: 1.5 }
+/** The least lead over the usual turn for a row to prove another alone, to join rows that have, and to go on a run of them. */
+const MARGIN = { alone: 4, withOthers: 1.9, inRun: 0.5 }
+/** A row goes on a run if at least half of the rows this near are turned. */
+const RUN_REACH = 2
 /** How many sound rows of a column may be expected to pass each of those two tests. */
 const FALSE_ROWS = { alone: 0.001, withOthers: 0.1 }
 /** In standard errors: the lead of one turn over the stored masks, for the whole column to count as turned. */
@@ -67,13 +69,18 @@ function rowsNeeding(turn: number, usual: number, measured: MaskRow[]): MaskRow[
   const marginOf = (row: MaskRow): number => leadOf(row, turn) - leadOf(row, usual)
   const sound = measured.map(marginOf).filter((margin) => margin < MARGIN.withOthers)
   const [low, middle, high] = [0.16, 0.5, 0.84].map((share) => quantile(sound, share) || 0)
-  const passing = (test: keyof typeof MARGIN): MaskRow[] => {
+  const passing = (test: keyof typeof FALSE_ROWS): MaskRow[] => {
     const reach = middle + ((high - low) / 2) * deviationsFor(FALSE_ROWS[test] / measured.length)
     const bar = Math.max(MARGIN[test], reach)
     return measured.filter((row) => marginOf(row) > bar && leadOf(row, turn) > MARGIN[test])
   }
   const isBest = (row: MaskRow): boolean => best(EVERY_TURN, (own) => leadOf(row, own)) === turn
-  return passing('alone').some(isBest) ? passing('withOthers') : []
+  if (!passing('alone').some(isBest)) return []
+  const turned = new Set(passing('withOthers'))
+  const isInRun = (index: number): boolean =>
+    measured.slice(Math.max(0, index - RUN_REACH), index + RUN_REACH + 1).filter((row) => turned.has(row)).length >=
+    RUN_REACH
+  return measured.filter((row, index) => turned.has(row) || (marginOf(row) > MARGIN.inRun && isInRun(index)))
 }
 
 export function judgeTurns(all: MaskRow[]): TurnVerdict {
@@ -104,11 +111,8 @@ export function judgeTurns(all: MaskRow[]): TurnVerdict {
       row: row.row,
       turn: turnOf(row),
       lead: leadOf(row, turnOf(row)) - leadOf(row, AS_STORED),
-      size: row.size,
+      isProven: row.size === SIZES.transposed || (usual === AS_STORED && own.has(row)),
     }))
-    .filter(
-      ({ turn, lead, size }) =>
-        turn !== AS_STORED && (isEveryRow || size === SIZES.transposed || lead > MARGIN.withOthers),
-    )
+    .filter(({ turn, lead, isProven }) => turn !== AS_STORED && (isEveryRow || isProven || lead > MARGIN.withOthers))
   return { followsEdges, lead, turned, isEveryRow }
 }
