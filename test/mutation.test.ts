@@ -2,6 +2,7 @@
 // allocation. `npm run test:mutation` tries many more; SEED and MUTATIONS choose which and how many for each file.
 import { readdirSync, readFileSync } from 'node:fs'
 import fc from 'fast-check'
+import { unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { UserError } from '../src/core/errors.ts'
 import type { Context } from '../src/formats/context.ts'
@@ -101,7 +102,7 @@ async function faultOf(read: (context: Context) => Promise<unknown>) {
 }
 
 const IMAGE = /\.(png|jpg|tif|webp)$/
-const CONTAINER = /\.(parquet|arrows?|feather|np[yz]|safetensors)$/
+const CONTAINER = /\.(parquet|arrows?|feather|np[yz]|safetensors|pt)$/
 const names = readdirSync(fixture('.'), { recursive: true, encoding: 'utf8' })
 
 test.each(names.filter((name) => IMAGE.test(name) || CONTAINER.test(name)).sort())(
@@ -115,6 +116,23 @@ test.each(names.filter((name) => IMAGE.test(name) || CONTAINER.test(name)).sort(
       expect(await faultOf((context) => read(mutate(original, landmarks, edits), context))).toBeNull()
     })
     await fc.assert(property, { numRuns: MUTATIONS, seed, endOnFailure: true })
+  },
+  MUTATIONS * HANG_MS,
+)
+
+// In the files above, a change to the pickle gets no further than its checksum.
+test.each(['checkpoint', 'views', 'protocol5'])(
+  'damaged pickles in torch/%s.pt',
+  async (name) => {
+    const members = unzipSync(readFileSync(fixture(`torch/${name}.pt`)))
+    const original = Buffer.from(members[`${name}/data.pkl`])
+    // A tensor's offset, shape and strides follow the reference to its storage.
+    const landmarks = Array.from(original.toString('latin1').matchAll(/Q[KM]/g), (match) => match.index)
+    const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), async (edits) => {
+      const bytes = zipSync({ ...members, [`${name}/data.pkl`]: mutate(original, landmarks, edits) }, { level: 0 })
+      expect(await faultOf((context) => readContainer(bytes, context))).toBeNull()
+    })
+    await fc.assert(property, { numRuns: 2 * MUTATIONS, endOnFailure: true })
   },
   MUTATIONS * HANG_MS,
 )

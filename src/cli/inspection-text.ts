@@ -1,5 +1,6 @@
+import { memoryFormatName } from '../core/memory/format-text.ts'
 import { movesDims, permuted } from '../core/tensor/permutation.ts'
-import { formatBytes, formatShape, plural } from '../core/text/format.ts'
+import { formatBytes, formatShape, formatTuple, plural } from '../core/text/format.ts'
 import type { ColumnInfo } from '../formats/encodings/column.ts'
 import { uniqueNames } from '../formats/encodings/find-columns.ts'
 import { CONTAINERS } from '../formats/containers.ts'
@@ -30,6 +31,17 @@ function shapeText({ shape, uniformShape, dimNames, permutation }: ColumnInfo): 
     ? `, so logically ${formatShape(permuted(sizes, permutation), dimNames && permuted(dimNames, permutation))}`
     : ''
   return `${stored}; permutation ${permutation.join(',')}${logical}`
+}
+
+function savedLines({ columns }: DatasetInfo): string[] {
+  const rows = columns.flatMap(({ name, saved }) =>
+    saved
+      ? [[name, formatTuple(saved.shape), formatTuple(saved.strides), String(saved.offset), memoryFormatName(saved)]]
+      : [],
+  )
+  return rows.length > 0
+    ? section('As PyTorch saved them', [['name', 'shape', 'strides', 'offset', 'memory'], ...rows])
+    : []
 }
 
 function shortened(text: string): string {
@@ -72,6 +84,7 @@ export function inspectionLines(info: DatasetInfo, inspection: Inspection): stri
     ...(tensors.length > 0
       ? section('Tensor columns', [['name', 'dtype', 'stored shape', 'encoding'], ...tensors])
       : ['', 'No tensor column was found.']),
+    ...savedLines(info),
     ...section(
       'Other columns',
       others.map(({ name, type }) => [name, type]),

@@ -11,6 +11,8 @@ export const LIMITS = {
   pageBytes: 2 ** 31 - 1,
   metadataBytes: 256 * MiB,
   nesting: 64,
+  /** A tensor takes about 25, and each may leave an object in memory. */
+  pickleSteps: 2 ** 22,
   /** Empty rows take no room, so a tiny file can declare more than could ever be gone through. */
   rowsPerByte: 2 ** 16,
 } as const

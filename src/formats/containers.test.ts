@@ -13,7 +13,7 @@ test.each([
   ['gzip', latin1('\x1f\x8b\x08\0\0\0\0\0')],
   ['Feather version 1', latin1('FEA1\0\0\0\0')],
   ['pickle', latin1('\x80\x04\x95\x10\0\0\0\0')],
-  ['PyTorch', zipSync({ 'model/data.pkl': new Uint8Array(1) })],
+  ['made by os.system', zipSync({ 'model/data.pkl': latin1('\x80\x02cos\nsystem\n)R.') })],
   ['no .npy', zipSync({ 'notes.txt': new Uint8Array(1) })],
   ['JSON', latin1('{"error": "gated"}')],
   ['XML', latin1('<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>')],

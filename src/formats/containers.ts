@@ -25,6 +25,8 @@ interface Container {
   label: string
   /** By which a damaged file is still known to be meant as data. */
   suffixes: string[]
+  /** Files of other kinds have these suffixes too, so one that is of another kind is not damaged. */
+  sharesSuffixes?: true
   /** Set where a file holds named arrays, not a table with a schema: what its columns declare. */
   arrays?: Pick<ColumnInfo, 'encoding' | 'cells'>
   /** Values lie in encoded pages, so a row has to be searched for and reading is more than a copy. */
@@ -48,6 +50,7 @@ function isIpcStream(head: Uint8Array, fileLength: number): boolean {
 }
 
 const loadIpc = async (): Promise<Open> => (await import('./ipc/open.ts')).openIpc
+const loadArchive = async (): Promise<Open> => (await import('./arrays/archive.ts')).openArchive
 
 export const CONTAINERS: Record<Format, Container> = {
   parquet: {
@@ -78,7 +81,7 @@ export const CONTAINERS: Record<Format, Container> = {
     arrays: { encoding: 'npz' },
     codecNames: { gzip: 'deflate' },
     matches: (head) => startsWith(head, 'PK\x03\x04') || startsWith(head, 'PK\x05\x06'),
-    load: async () => (await import('./arrays/npz.ts')).openNpz,
+    load: loadArchive,
   },
   safetensors: {
     label: 'safetensors',
@@ -87,6 +90,15 @@ export const CONTAINERS: Record<Format, Container> = {
     // The header's length as 64 bits, then the header, a JSON object.
     matches: (head) => startsWith(head, '\0\0\0\0{', 4) && /["}\s]/.test(String.fromCharCode(head[9])),
     load: async () => (await import('./arrays/safetensors.ts')).openSafetensors,
+  },
+  torch: {
+    label: 'PyTorch file',
+    suffixes: ['.pt', '.pth', '.ckpt'],
+    sharesSuffixes: true,
+    arrays: { encoding: 'torch' },
+    // It begins as an .npz does, and the two have one reader.
+    matches: () => false,
+    load: loadArchive,
   },
   raw: {
     label: 'raw bytes',

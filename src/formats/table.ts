@@ -1,8 +1,9 @@
 import type { Schema } from 'apache-arrow'
 import type { ArrayData } from './arrow/array.ts'
 import type { Context } from './context.ts'
+import type { BadColumn, SavedView } from './encodings/column.ts'
 
-export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetensors' | 'raw'
+export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetensors' | 'torch' | 'raw'
 
 export type Codec = 'none' | 'snappy' | 'gzip' | 'brotli' | 'zstd' | 'lz4' | 'lzo'
 
@@ -20,7 +21,9 @@ export interface Table {
   /** Why a top-level field cannot be read, by its index. The other fields still can. */
   unreadable: ReadonlyMap<number, string>
   /** Array files only: whether the first dimension is the rows or could be, and why some arrays are then left out. */
-  arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: { name: string; error: string }[] }
+  arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: BadColumn[] }
+  /** By a top-level field's index, where the file stores strides. */
+  views?: (SavedView | undefined)[]
   /** Rows `start` to `end` of one field. A row in which a struct above the field is null comes as null. */
   read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
   /** False where the footer or the headers show that no row of the field is null. Left out where none can be. */

@@ -10,7 +10,7 @@ export class UnknownFormatError extends NoContainerError {
   override name = 'UnknownFormatError'
 }
 
-const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz and .safetensors files'
+const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz, .safetensors and PyTorch files'
 const FROM_CSV = 'Save it as Parquet, for example with pandas.read_csv(…).to_parquet(…), and open that'
 const DECOMPRESS = 'Decompress it first'
 
@@ -35,6 +35,13 @@ const SIGNATURES: [magic: string, offset: number, what: string, advice?: string]
   ['\x28\xb5\x2f\xfd', 0, 'compressed with zstd', DECOMPRESS],
   ['\xfd7zXZ', 0, 'compressed with xz', DECOMPRESS],
   ['BZh', 0, 'compressed with bzip2', DECOMPRESS],
+  // torch/serialization.py's MAGIC_NUMBER, pickled under protocol 2 or 3, or in the frame of a later one.
+  ...[2, 11].map((offset): [string, number, string, string] => [
+    '\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19',
+    offset,
+    "in PyTorch's legacy format, from before version 1.6",
+    'Load it and save it again with torch.save',
+  ]),
   ...['\x02', '\x03', '\x04\x95', '\x05\x95'].map((protocol): [string, number, string, string] => [
     `\x80${protocol}`,
     0,

@@ -70,3 +70,12 @@ export function describeStorage(tensor: Strided): string {
   const permutation = stored.permutation ? `permutation ${formatTuple(stored.permutation)}` : 'no permutation'
   return `It can be stored with no copy, as shape ${formatShape(stored.shape)} with ${permutation}.`
 }
+
+/** The verdict that says most, in a word or two. */
+export function memoryFormatName(tensor: Strided): string {
+  const { contiguous, channelsLastContiguous, stridesLikeChannelsLast, nonOverlappingAndDense } = verdictsOf(tensor)
+  if (contiguous) return 'contiguous'
+  if (channelsLastContiguous) return 'channels-last'
+  if (nonOverlappingAndDense) return 'permuted'
+  return stridesLikeChannelsLast ? 'channels-last with gaps' : 'with gaps or repeats'
+}

@@ -1,6 +1,7 @@
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../context.ts'
-import type { ByteSource } from '../sources/source.ts'
+import type { SavedView } from '../encodings/column.ts'
+import { type ByteSource, memorySource } from '../sources/source.ts'
 import { type ArrayHeader, storedBytes } from './header.ts'
 
 /** One array of a file, and where its elements are. */
@@ -8,6 +9,13 @@ export interface StoredArray extends ArrayHeader {
   name: string
   source: ByteSource
   offset: number
+  /** Set where the source is a storage, of which the array may be any view. */
+  view?: SavedView
+}
+
+export function refusedArray(name: string, error: string): StoredArray {
+  const source = memorySource(new Uint8Array())
+  return { name, element: { kind: 'refused', error, size: 0 }, shape: [], fortran: false, source, offset: 0 }
 }
 
 const BLOCK_BYTES = 2 ** 22

@@ -58,5 +58,5 @@ export async function openSafetensors(source: ByteSource, context: Context, opti
       (note): note is [string, string] => typeof note[1] === 'string',
     ),
   )
-  return arrayTable({ format: 'safetensors', codec: 'none' }, arrays, options, metadata)
+  return arrayTable({ format: 'safetensors', codec: 'none', metadata }, arrays, options)
 }

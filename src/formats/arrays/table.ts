@@ -1,23 +1,49 @@
 import { Field, Null, Schema } from 'apache-arrow'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
+import { asPermutation } from '../../core/memory/format.ts'
+import { inverse } from '../../core/tensor/permutation.ts'
+import { batched, makeView, slice, transpose } from '../../core/tensor/view.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { formatBytes, formatShape, plural } from '../../core/text/format.ts'
 import { emptyArray } from '../arrow/take.ts'
 import type { OpenOptions } from '../containers.ts'
+import type { Context } from '../context.ts'
+import type { BadColumn, SavedView } from '../encodings/column.ts'
 import { checkRank } from '../encodings/shapes.ts'
 import type { Table } from '../table.ts'
 import { type ArrayColumn, numberColumn, tensorColumn, textColumn } from './column.ts'
-import { checkComplete } from './header.ts'
+import { checkComplete, type NumberElement } from './header.ts'
 import { chooseRows } from './rows-axis.ts'
 import { readRows, readWhole, type StoredArray } from './rows.ts'
+import { readView } from './strided.ts'
+
+type ReadableColumn = ArrayColumn & { read(start: number, end: number, context: Context): Promise<Uint8Array> }
+
+/** A dense row keeps its order in memory, under a permutation. Any other is read in logical order. */
+function viewColumn(
+  { name, source }: StoredArray,
+  { shape, strides, offset }: SavedView,
+  element: NumberElement,
+  { hasRows, isPlain, rowMajor }: { hasRows: boolean; isPlain: boolean; rowMajor?: boolean },
+): ReadableColumn {
+  const first = Number(hasRows)
+  const row = makeView(element.dtype, shape.slice(first), strides.slice(first), offset)
+  const stored = (!rowMajor && asPermutation(row)) || { shape: row.shape, permutation: null }
+  const physical = transpose(row, stored.permutation && inverse(stored.permutation))
+  const rows = hasRows ? batched(physical, shape[0], strides[0]) : batched(physical, 1, 0)
+  return {
+    ...(isPlain ? numberColumn : tensorColumn)(element, { name, shape: row.shape, fortran: false, stored }),
+    read: (start, end, context) => readView(source, slice(rows, 0, start, 1, end - start), context),
+  }
+}
 
 /** `leader` is set where rows are made of the first dimension. */
-function columnOf(array: StoredArray, leader: StoredArray | undefined, { rowMajor }: OpenOptions): ArrayColumn {
-  const { name, element, fortran, source, offset } = array
+function columnOf(array: StoredArray, leader: StoredArray | undefined, { rowMajor }: OpenOptions): ReadableColumn {
+  const { name, element, fortran, source, offset, view } = array
   if (element.kind === 'refused') throw new UserError(element.error)
   checkRank(array.shape.length)
-  checkComplete(array, source.length - offset)
+  if (!view) checkComplete(array, source.length - offset)
   const row = { name, fortran, shape: leader ? array.shape.slice(1) : array.shape }
   const bytes = elementCount(row.shape) * Math.max(1, element.size)
   if (bytes > LIMITS.tensorBytes) {
@@ -25,10 +51,12 @@ function columnOf(array: StoredArray, leader: StoredArray | undefined, { rowMajo
     const advice = leader ? '' : '. Make rows of its first dimension with --rows-axis 0'
     throw new UserError(`${leader ? 'Each row of the' : 'The'} array takes ${limit}${advice}`)
   }
-  if (element.kind === 'text') return textColumn(element, row)
-  return leader && array !== leader && row.shape.length === 0
-    ? numberColumn(element, row)
-    : tensorColumn(element, row, rowMajor)
+  const read: ReadableColumn['read'] = (start, end, context) =>
+    leader ? readRows(array, start, end, context) : readWhole(array, context)
+  if (element.kind === 'text') return { ...textColumn(element, row), read }
+  const isPlain = leader !== undefined && array !== leader && row.shape.length === 0
+  if (view) return viewColumn(array, view, element, { hasRows: leader !== undefined, isPlain, rowMajor })
+  return { ...(isPlain ? numberColumn(element, row) : tensorColumn(element, row, rowMajor)), read }
 }
 
 function leftOutError({ shape }: StoredArray, leader: StoredArray): string {
@@ -36,12 +64,17 @@ function leftOutError({ shape }: StoredArray, leader: StoredArray): string {
   return `Its shape (${formatShape(shape)}) does not begin with the ${rows}, so it shows only with each array as one row`
 }
 
+/** What a file has besides its arrays. */
+export interface AboutArrays extends Pick<Table, 'format' | 'codec'> {
+  metadata?: Map<string, string>
+  leftOut?: BadColumn[]
+}
+
 /** Arrays as a table of canonical tensors: all in one row, or with a row for each index of the first dimension. */
 export function arrayTable(
-  about: Pick<Table, 'format' | 'codec'>,
+  { format, codec, metadata, leftOut: others = [] }: AboutArrays,
   all: StoredArray[],
   options: OpenOptions,
-  metadata?: Map<string, string>,
 ): Table {
   const choice = chooseRows(all, options)
   const leader = choice.on ? choice.leader : undefined
@@ -64,23 +97,22 @@ export function arrayTable(
   })
   const rowBytes = ({ shape, element }: StoredArray): number => elementCount(shape.slice(leader ? 1 : 0)) * element.size
   return {
-    ...about,
+    format,
+    codec,
     schema: new Schema(
       columns.map((column, index) => column?.field ?? new Field(arrays[index].name, new Null(), true)),
       metadata,
     ),
     rows,
     unreadable,
-    arrays: { rowsAxis: leader ? 'on' : choice.leader ? 'available' : null, leftOut },
+    arrays: { rowsAxis: leader ? 'on' : choice.leader ? 'available' : null, leftOut: [...others, ...leftOut] },
+    views: arrays.map(({ view }) => view),
     async read([index], start, end, context) {
       const [array, column] = [arrays[index], columns[index]]
       if (!column) throw new UserError(unreadable.get(index))
       if (start === end) return emptyArray(column.field.type)
       checkSize('The range of rows', (end - start) * rowBytes(array), LIMITS.tensorBytes)
-      return column.cells(
-        await (leader ? readRows(array, start, end, context) : readWhole(array, context)),
-        end - start,
-      )
+      return column.cells(await column.read(start, end, context), end - start)
     },
     weigh: async ([index]) => ({ end: rows, bytesPerRow: rowBytes(arrays[index]) }),
   }

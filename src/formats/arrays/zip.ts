@@ -58,7 +58,8 @@ export async function openMember(source: ByteSource, entry: FileEntry, context: 
   const view = new DataView(header.buffer, header.byteOffset)
   const offset = entry.offset + LOCAL_HEADER_BYTES + view.getUint16(26, true) + view.getUint16(28, true)
   checkRange(source.length, offset, length)
-  const crc = await runningCrc('a zip member', inflatedLength, entry.signature!)
+  const crc =
+    entry.signature === undefined ? undefined : await runningCrc('a zip member', inflatedLength, entry.signature)
   if (method === DEFLATED) {
     // Deflate shrinks data by at most 1,032 to 1.
     if (inflatedLength > length * 1032)
@@ -69,12 +70,25 @@ export async function openMember(source: ByteSource, entry: FileEntry, context: 
   return storedMember(source, offset, length, crc)
 }
 
-function storedMember(source: ByteSource, offset: number, length: number, crc: RunningCrc): ByteSource {
+/** Opening a member takes a read, and an archive may have thousands. */
+export function memberOnFirstRead(source: ByteSource, entry: FileEntry): ByteSource {
+  let member: ByteSource | undefined
+  return {
+    length: entry.uncompressedSize,
+    remote: source.remote,
+    async read(offset, count, context = {}) {
+      const opened = member ?? (await openMember(source, entry, context))
+      return (member ??= opened).read(offset, count, context)
+    },
+  }
+}
+
+function storedMember(source: ByteSource, offset: number, length: number, crc?: RunningCrc): ByteSource {
   let served = 0
   /** Threads share a pass between them, so the one that gets to the end also reads what the others took. */
   async function catchUp(end: number, context: Context): Promise<void> {
     const memory = reusing(allocateNew)
-    while (crc.summed < end) {
+    while (crc && crc.summed < end) {
       await checkpoint(context)
       const at = crc.summed
       crc.add(at, await source.read(offset + at, Math.min(CATCH_UP_BYTES, end - at), context, memory))
@@ -89,7 +103,7 @@ function storedMember(source: ByteSource, offset: number, length: number, crc: R
       const isPass = context.allocate && !source.remote && served + CATCH_UP_BYTES >= LEAST_SHARE * length
       if (isPass && start + count === length) await catchUp(start, context)
       const bytes = await source.read(offset + start, count, context)
-      crc.add(start, bytes)
+      crc?.add(start, bytes)
       return bytes
     },
   }

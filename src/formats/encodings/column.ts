@@ -1,7 +1,14 @@
+import type { Strided } from '../../core/memory/format.ts'
 import type { DType } from '../../core/tensor/dtype.ts'
 import type { Run } from '../../core/tensor/tensor.ts'
 import type { Context } from '../context.ts'
 import type { FieldPath } from '../table.ts'
+
+/** A whole tensor as PyTorch saved it: a view, in logical order, of a storage of so many elements. */
+export interface SavedView extends Strided {
+  offset: number
+  elements: number
+}
 
 /** What the file declares about a tensor column, as plain JSON. */
 export interface ColumnInfo {
@@ -28,6 +35,8 @@ export interface ColumnInfo {
   cells?: 'pictures' | 'named pictures' | 'bytes'
   /** The output type that is this encoding. An export may keep it, so that what loaded the input loads the output. */
   keepsType?: 'huggingface' | 'image' | 'list'
+  /** Left out where shards differ in it. */
+  saved?: SavedView
 }
 
 /** The tensors that an encoding finds in one field of one table. */

@@ -72,7 +72,10 @@ async function search(table: Table, fields: Field[], parent: Parent, context: Co
         checkLimits(decoder.declared)
         const column = tableColumn(table, decoder, { name, path, ...(decoder.needsShapes && { shapePath }) })
         // An array file shows its arrays as canonical tensors, but that is not how it stores them.
-        return [{ ...column, ...CONTAINERS[table.format].arrays, ...(steps && { inSteps: true }) }]
+        const saved = table.views?.[index]
+        return [
+          { ...column, ...CONTAINERS[table.format].arrays, ...(saved && { saved }), ...(steps && { inSteps: true }) },
+        ]
       }
     } catch (error) {
       if (error instanceof UserError) return [{ name, path, error: error.message }]

@@ -22,6 +22,10 @@ export interface InspectedColumn extends Pick<
   ColumnInfo,
   'name' | 'encoding' | 'dtype' | 'shape' | 'dimNames' | 'permutation'
 > {
+  /** Of a row, in logical order, where the file stores them. */
+  strides?: number[]
+  /** Of the first element in its storage. */
+  offset?: number
   rows?: (RowDigest | null)[]
 }
 
@@ -114,12 +118,13 @@ export async function inspect(
   { head, sha256 }: { head?: number; sha256?: Sha256 },
   context: Context,
 ): Promise<Inspection> {
-  const { format, rows, fields } = dataset.info
+  const { format, rows, fields, rowsAxis } = dataset.info
   const [columns, badColumns]: [InspectedColumn[], BadColumn[]] = [[], [...dataset.info.badColumns]]
-  for (const { name, encoding, dtype, shape, dimNames, permutation } of dataset.info.columns) {
+  for (const { name, encoding, dtype, shape, dimNames, permutation, saved } of dataset.info.columns) {
+    const stored = saved && { strides: saved.strides.slice(Number(rowsAxis === 'on')), offset: saved.offset }
     try {
       const digests = sha256 && { rows: await digestRows(dataset, name, sha256, context) }
-      columns.push({ name, encoding, dtype, shape, dimNames, permutation, ...digests })
+      columns.push({ name, encoding, dtype, shape, dimNames, permutation, ...stored, ...digests })
     } catch (error) {
       if (!(error instanceof UserError)) throw error
       badColumns.push({ name, error: error.message })

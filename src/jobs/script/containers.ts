@@ -1,10 +1,11 @@
 import { DataType, type Field, type Timestamp } from 'apache-arrow'
 import { extensionName } from '../../formats/arrow/metadata.ts'
 import { isInt128 } from '../../formats/arrow/types.ts'
+import { CONTAINERS } from '../../formats/containers.ts'
 import { listItem } from '../../formats/encodings/storage.ts'
 import { Physical } from '../../formats/parquet/format.ts'
 import { origins } from '../../formats/parquet/origin.ts'
-import type { Table } from '../../formats/table.ts'
+import type { Format, Table } from '../../formats/table.ts'
 import type { OpenOptions } from '../../dataset/dataset.ts'
 import { bound, type Code, code, tuple } from './literal.ts'
 import { cannotScript } from './refusal.ts'
@@ -12,6 +13,9 @@ import type { ExportSpec } from '../export/spec.ts'
 
 /** By `TimeUnit`. */
 const UNITS = ['s', 'ms', 'us', 'ns']
+
+/** Those that python/read_arrays.py opens. */
+const ARRAY_READERS: Format[] = ['npy', 'npz', 'safetensors', 'raw']
 
 function typesIn(fields: Field[]): DataType[] {
   return fields.flatMap(({ type }) => [type, ...typesIn(type.children ?? [])])
@@ -34,6 +38,7 @@ export function fileReader({ format, schema, arrays, unreadable }: Table, { rowM
     return bound('read_parquet', { int96_unit: int96 && UNITS[int96.unit] })
   }
   if (format === 'arrow' || format === 'arrows') return code('read_ipc')
+  if (!ARRAY_READERS.includes(format)) throw cannotScript(`read the format "${CONTAINERS[format].label}"`)
   if (format === 'raw' && !extensionName(schema.fields[0])) throw cannotScript('read so large a file as raw bytes')
   const fields = schema.fields.filter((_, index) => !unreadable.has(index))
   const plain = fields.filter((field) => !listItem(field)).map(({ name }) => name)

@@ -7,6 +7,7 @@ const LABELS: [RegExp, string][] = [
   [/^daft\./, 'Daft type'],
   [/^lance\./, 'Lance list'],
   [/^np[yz]$/, 'NumPy array'],
+  [/^torch$/, 'PyTorch tensor'],
   [/^npy_bytes$/, '.npy cells'],
   [/^data_shape_struct$/, 'Struct of data and shape'],
 ]

@@ -21,6 +21,7 @@ const FORMAT_LABELS: Record<Format, string> = {
   npy: 'NumPy',
   npz: 'NumPy archive',
   safetensors: 'safetensors',
+  torch: 'PyTorch',
   raw: 'Raw bytes',
 }
 
