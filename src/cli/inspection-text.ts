@@ -1,7 +1,7 @@
 import { memoryFormatName } from '../core/memory/format-text.ts'
 import { movesDims, permuted } from '../core/tensor/permutation.ts'
 import { formatBytes, formatShape, formatTuple, plural } from '../core/text/format.ts'
-import type { ColumnInfo } from '../formats/encodings/column.ts'
+import { type ColumnInfo, mainColumns } from '../formats/encodings/column.ts'
 import { uniqueNames } from '../formats/encodings/find-columns.ts'
 import { CONTAINERS } from '../formats/containers.ts'
 import type { DatasetInfo } from '../dataset/dataset.ts'
@@ -48,8 +48,8 @@ function shortened(text: string): string {
   return text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1).toWellFormed()}…` : text
 }
 
-function headLines({ fields, head = [] }: Inspection): string[] {
-  const names = uniqueNames(fields)
+function headLines(info: DatasetInfo, { fields, head = [] }: Inspection): string[] {
+  const names = uniqueNames(fields).filter((_, index) => !info.fields[index].isElement)
   const rows = head.map((cells, row) => [String(row), ...names.map((name) => shortened(cells[name]))])
   return rows.length > 0 ? section(`First ${plural(rows.length, 'row')}`, [['row', ...names], ...rows]) : []
 }
@@ -66,10 +66,10 @@ function digestLines({ columns }: Inspection): string[] {
 /** What `stridescope inspect` prints for a person. */
 export function inspectionLines(info: DatasetInfo, inspection: Inspection): string[] {
   const bad = new Set(inspection.badColumns.map(({ name }) => name))
-  const tensors = info.columns
+  const tensors = mainColumns(info.columns)
     .filter(({ name }) => !bad.has(name))
     .map((column) => [column.name, column.dtype, shapeText(column), column.encoding])
-  const others = info.fields.filter(({ name, tensors }) => !tensors.includes(name) && !bad.has(name))
+  const others = info.fields.filter(({ name, tensors, isElement }) => !tensors.includes(name) && !bad.has(name) && !isElement)
   const { label, codecNames } = CONTAINERS[info.format]
   const codec = info.codec !== 'none' && (codecNames?.[info.codec] ?? info.codec)
   const facts = [
@@ -93,7 +93,7 @@ export function inspectionLines(info: DatasetInfo, inspection: Inspection): stri
       'Columns that cannot be read',
       inspection.badColumns.map(({ name, error }) => [name, error]),
     ),
-    ...headLines(inspection),
+    ...headLines(info, inspection),
     ...digestLines(inspection),
     ...(info.rowsAxis === 'available'
       ? ['', 'Each array is one row. With --rows-axis 0, its first dimension is the rows.']

@@ -3,6 +3,7 @@ import { appendFile, readFile, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Context } from '../formats/context.ts'
 import { parseObject } from '../formats/sidecars/change.ts'
+import { filesOf } from '../formats/sources/source.ts'
 import type { FolderFile } from '../jobs/export/folder/part.ts'
 import type { Executor } from '../jobs/pool/executor.ts'
 import { cannotWrite } from './file-error.ts'
@@ -28,7 +29,8 @@ async function stampOf(path: string): Promise<string | null> {
 }
 
 export async function originOf({ source, key }: FolderFile): Promise<Entry['from']> {
-  const stamp = source.kind === 'path' && key !== null ? await stampOf(source.path) : null
+  const stamps = await Promise.all(filesOf(source).map(async (file) => (file.kind === 'path' ? stampOf(file.path) : null)))
+  const stamp = key === null || stamps.includes(null) ? null : stamps.join()
   return stamp && createHash('sha256').update(`${stamp} ${key}`).digest('base64')
 }
 

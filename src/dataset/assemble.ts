@@ -1,4 +1,5 @@
 import type { Context } from '../formats/context.ts'
+import { filesOf } from '../formats/sources/source.ts'
 import type { Member } from './collection.ts'
 import type { Dataset, OpenFile, OpenOptions, Shard, ShardFile } from './dataset.ts'
 import { shardOpener } from './open-file.ts'
@@ -76,7 +77,7 @@ export async function assemble(
     codec,
     rows,
     bytes: surveys.reduce((sum, survey) => sum + survey.bytes, 0),
-    files: shards.length,
+    files: shards.reduce((sum, { location }) => sum + filesOf(location).length, 0),
     partitions: files[0].partitions.map(({ key }) => key),
     warnings,
     ...mergeDescriptions([...described.values()], shards.length > 1),

@@ -6,7 +6,9 @@ import type { OpenOptions, Reader } from './dataset.ts'
 import { textReader } from './shards/declaration.ts'
 import { gapsAmong } from './shards/gaps.ts'
 import { errorAmong, groupFiles, kindsAmong, nameOf } from './shards/grouping.ts'
-import { commonFolder, folderOf, inNaturalOrder, isClutter, isPlainlyNotData } from './shards/names.ts'
+import { isShardedModel } from './shards/model.ts'
+import { baseOf, commonFolder, folderOf, inNaturalOrder, isClutter, isPlainlyNotData } from './shards/names.ts'
+import { groupPictures, isPictureName, type PictureFolder } from './shards/pictures.ts'
 import { placesOf } from './shards/places.ts'
 import { SourcePool } from './shards/source-pool.ts'
 import { isSurvey, type Survey, surveyFiles } from './shards/survey.ts'
@@ -35,7 +37,7 @@ export interface Member {
   shards: Location[]
   sideFiles: Location[]
   /** Null where the files have not been read, though a list on the hub still gives their bytes. */
-  size: { rows: number | null; bytes: number } | null
+  size: { rows: number | null; bytes: number | null } | null
   /** Why the data set will not open, where a shard is damaged or unlike the others. */
   error: string | null
   /** They become `DatasetInfo.warnings`. */
@@ -44,6 +46,8 @@ export interface Member {
   kinds?: Pick<Member, 'name' | 'shards'>[]
   /** Set on one of those kinds: why it is not read together with the others. */
   clash?: string
+  /** Set where each of `shards` is a picture file, and so one row. */
+  pictures?: PictureFolder
 }
 
 /** Shards that will not open together, as a data set for each kind, so that they can be compared and repaired. */
@@ -55,6 +59,28 @@ export function apart(member: Member): Member[] {
 /** Among several data sets, each has the side files of its own folder and of those above it, with LeRobot's `meta`. */
 function describes(side: Location, shard: Location): boolean {
   return shard.name.startsWith(folderOf(side.name).replace(/(?<=^|\/)meta\/$/, ''))
+}
+
+function pictureCollection(name: string, files: Location[]): Collection {
+  const pictures = files.filter((file) => isPictureName(file.name))
+  if (pictures.length === 0)
+    throw new UnknownFormatError('None of the files is Parquet, Arrow IPC, .npy, .npz, .safetensors, from PyTorch or a picture')
+  const sideFiles = files.filter((file) => !isPictureName(file.name))
+  const top = commonFolder(pictures)
+  const members = groupPictures(pictures).map(({ files: shards, ...folder }): Member => {
+    const folders = folder.root.slice(top.length, -1)
+    return {
+      name: folder.root.slice(0, -1) || (shards.length > 1 ? 'pictures' : shards[0].name),
+      config: folderOf(folders).slice(0, -1) || null,
+      split: baseOf(folders) || null,
+      shards,
+      sideFiles,
+      size: { rows: shards.length, bytes: null },
+      error: null,
+      pictures: folder,
+    }
+  })
+  return { name, members, sideFiles }
 }
 
 export interface Haste {
@@ -85,9 +111,9 @@ export async function surveyCollection(
     candidates.map((location) => results.get(location) ?? { location }),
     places,
   )
-  if (groups.length === 0) {
-    throw new UnknownFormatError('None of the files is Parquet, Arrow IPC, .npy, .npz or .safetensors')
-  }
+  const collectionName = commonFolder(locations).slice(0, -1)
+  // Beside other data, pictures are previews or a card's figures.
+  if (groups.length === 0) return { collection: pictureCollection(collectionName, [...places.keys()]), surveys: [] }
   const everyShard = new Set(groups.flat().map(({ location }) => location))
   const everyName = Array.from(everyShard, ({ name }) => name)
   const sideFiles = [...places.keys()].filter((location) => !everyShard.has(location))
@@ -115,14 +141,14 @@ export async function surveyCollection(
       sideFiles: groups.length === 1 ? sideFiles : sideFiles.filter((side) => describes(side, shards[0])),
       size: shards.some((shard) => unread.has(shard))
         ? { rows: null, bytes: shards.reduce((total, { bytes }) => total + bytes!, 0) }
-        : { rows: sum('rows'), bytes: sum('bytes') },
+        : { rows: isShardedModel(surveys[index]) ? 1 : sum('rows'), bytes: sum('bytes') },
       error: error ?? errorAmong(files),
       warnings: [...warnings, ...gapsAmong(names)],
       ...(kinds && { kinds }),
     }
   })
   const passedOver = listed.filter((location) => !places.has(location))
-  return { collection: { name: commonFolder(locations).slice(0, -1), members, sideFiles, passedOver }, surveys }
+  return { collection: { name: collectionName, members, sideFiles, passedOver }, surveys }
 }
 
 /** Finds the data sets among some files. One that is damaged has an `error`, and the others still open. */

@@ -50,8 +50,8 @@ export interface DatasetInfo {
   rows: number
   bytes: number
   files: number
-  /** Every top-level column, with the names of the tensor columns at or inside it. */
-  fields: { name: string; type: string; tensors: string[] }[]
+  /** Every top-level column, with the names of the tensor columns at or inside it, or of which it is one element. */
+  fields: { name: string; type: string; tensors: string[]; isElement?: true }[]
   /** The members of lists of structs that hold a few numbers, such as `objects.bbox`. They are no tensor columns. */
   listedVectors: string[]
   /** Where shards differ in a tensor's fixed shape, its `shape` is null. */

@@ -1,23 +1,18 @@
 import { LRUCache } from 'lru-cache'
-import { openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
 import { findColumns } from '../formats/encodings/find-columns.ts'
-import { type ByteSource, hasChanged } from '../formats/sources/source.ts'
-import type { OpenFile, OpenOptions, ShardFile } from './dataset.ts'
+import { hasChanged } from '../formats/sources/source.ts'
+import type { OpenFile, ShardFile } from './dataset.ts'
+import { openTableAt } from './shards/open-table.ts'
 import { withPartitions } from './shards/partitions.ts'
 import type { SourcePool } from './shards/source-pool.ts'
 import { widenedTable } from './shards/widen.ts'
 
-export async function openFile(source: ByteSource, options: OpenOptions, context: Context): Promise<OpenFile> {
-  const table = await openTable(source, options, context)
-  return { table, ...(await findColumns(table, context)) }
-}
-
 async function openShard(shard: ShardFile, pool: SourcePool, context: Context): Promise<OpenFile> {
   const { location, widenTo } = shard
-  const source = await pool.open(location, context)
-  if (source.version !== shard.version) throw hasChanged(location.name)
-  let table = await openTable(source, shard.options, context)
+  // Asked first, since a file that is being rewritten may not open at all.
+  if (!location.bundle && (await pool.open(location, context)).version !== shard.version) throw hasChanged(location.name)
+  let { table } = await openTableAt(location, shard.options, pool, context)
   if (table.rows !== shard.rows) throw hasChanged(location.name)
   if (widenTo)
     table = widenedTable(table, (await import('../formats/ipc/schema-message.ts')).decodeSchemaMessage(widenTo))

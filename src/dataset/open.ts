@@ -2,12 +2,17 @@ import { ListError, UserError } from '../core/errors.ts'
 import { formatBytes, plural } from '../core/text/format.ts'
 import { CONTAINERS, openTable } from '../formats/containers.ts'
 import type { Context } from '../formats/context.ts'
+import { findColumns } from '../formats/encodings/find-columns.ts'
+import { PictureError } from '../formats/unknown-format.ts'
 import type { Location } from '../formats/sources/source.ts'
 import { assemble, type Surveyed } from './assemble.ts'
 import { collectionOf, type Member, surveyCollection } from './collection.ts'
 import type { Dataset, OpenOptions, Reader } from './dataset.ts'
-import { openFile } from './open-file.ts'
 import { errorAmong } from './shards/grouping.ts'
+import { isShardedModel, wholeModel } from './shards/model.ts'
+import { folderOf } from './shards/names.ts'
+import { openTableAt } from './shards/open-table.ts'
+import { type PictureFolder, pictureShards } from './shards/pictures.ts'
 import { SourcePool } from './shards/source-pool.ts'
 import { contentsOf, isSurvey, type Survey, surveyFiles, surveyOf } from './shards/survey.ts'
 
@@ -24,7 +29,7 @@ export class SeveralDatasetsError extends ListError {
       .slice(0, LISTED_GROUPS)
       .map(
         ({ name, shards, size, error }) =>
-          `  ${name} (${plural(shards.length, 'file')}, ${error ? 'cannot be read' : size!.rows === null ? formatBytes(size!.bytes) : plural(size!.rows, 'row')})`,
+          `  ${name} (${plural(shards.length, 'file')}, ${error ? 'cannot be read' : size!.rows === null ? formatBytes(size!.bytes!) : plural(size!.rows, 'row')})`,
       )
     if (groups.length > LISTED_GROUPS) lines.push(`  and ${groups.length - LISTED_GROUPS} more`)
     super([`The files hold ${plural(groups.length, 'separate data set')}; open one of them:`, ...lines])
@@ -49,9 +54,9 @@ async function surveyOne(
   pool: SourcePool,
   context: Context,
 ): Promise<Surveyed> {
-  const source = await pool.open(location, context)
-  const first = await openFile(source, options, context)
-  const survey = surveyOf(location, source, first.table, contentsOf(first))
+  const opened = await openTableAt(location, options, pool, context)
+  const first = { table: opened.table, ...(await findColumns(opened.table, context)) }
+  const survey = surveyOf(location, opened, contentsOf(first))
   return { surveys: [survey], options: decided(options, survey.description.rowsAxis === 'on'), first }
 }
 
@@ -67,6 +72,7 @@ async function surveyShards(
   const fixed = decided(options, options.rowsAxis === 0)
   const files = known ?? (await surveyFiles(shards, fixed, pool, context))
   const surveys = files.filter(isSurvey)
+  if (surveys.length === files.length && isShardedModel(surveys)) return surveyOne(wholeModel(surveys), options, pool, context)
   if (!options.rowMajor && mixesOrders(surveys) && CONTAINERS[surveys[0].format].arrays)
     return surveyShards(shards, { ...options, rowMajor: true }, pool, context)
   const error = errorAmong(files)
@@ -76,6 +82,23 @@ async function surveyShards(
     if (rows >= LEAST_BATCH) return surveyShards(shards, decided(options, true), pool, context)
   }
   return { surveys, options: fixed }
+}
+
+/** `known` is as for `surveyShards`. */
+async function surveyMember(
+  { shards, pictures }: Member,
+  options: OpenOptions,
+  pool: SourcePool,
+  context: Context,
+  known?: Survey[],
+): Promise<Surveyed> {
+  const asPictures = async (folder: PictureFolder): Promise<Surveyed> =>
+    surveyShards(await pictureShards(shards, folder, pool, context), options, pool, context)
+  if (pictures && !options.raw) return asPictures(pictures)
+  return surveyShards(shards, options, pool, context, known).catch((error: unknown) => {
+    if (error instanceof PictureError) return asPictures({ root: folderOf(shards[0].name), hasLabels: false })
+    throw error
+  })
 }
 
 /** The data set owns the pool once it is open. */
@@ -97,7 +120,7 @@ export async function openMember(
 ): Promise<Dataset> {
   if (member.error && !options.raw) throw new UserError(member.error)
   return withPool(host, async (pool) =>
-    assemble(member, await surveyShards(member.shards, options, pool, context), pool, context),
+    assemble(member, await surveyMember(member, options, pool, context), pool, context),
   )
 }
 
@@ -116,6 +139,6 @@ export function openDataset(
     const [member] = collection.members
     if (member.error) throw new UserError(member.error)
     const known = member.size!.rows === null ? undefined : surveys[0]
-    return assemble(member, await surveyShards(member.shards, options, pool, context, known), pool, context)
+    return assemble(member, await surveyMember(member, options, pool, context, known), pool, context)
   })
 }

@@ -6,7 +6,7 @@ import { formatCount, plural } from '../core/text/format.ts'
 import type { ArrayData } from '../formats/arrow/array.ts'
 import { fieldAt } from '../formats/arrow/types.ts'
 import type { Context } from '../formats/context.ts'
-import type { ColumnInfo, TensorColumn } from '../formats/encodings/column.ts'
+import { type ColumnInfo, mainColumns, type TensorColumn } from '../formats/encodings/column.ts'
 import type { FieldPath } from '../formats/table.ts'
 import { type Piece, piecesOf, type ScalesOf } from './batches.ts'
 import type { Dataset, DatasetInfo, OpenFile } from './dataset.ts'
@@ -43,11 +43,18 @@ function noSuchColumn({ columns, badColumns, fields }: DatasetInfo, name: string
   )
 }
 
+/** Plain lists in a list of structs, such as boxes, only go with the other tensors. */
+function meantColumns(info: DatasetInfo): ColumnInfo[] {
+  const columns = mainColumns(info.columns)
+  const leading = columns.filter(({ inSteps, keepsType }) => !inSteps || keepsType !== 'list')
+  return leading.length > 0 ? leading : columns
+}
+
 /** The tensor column of this name; without a name, the only one. */
 export function findColumn(info: DatasetInfo, name?: string): ColumnInfo {
-  const found = info.columns.find((column) => (name === undefined ? info.columns.length === 1 : column.name === name))
-  if (!found) throw noSuchColumn(info, name)
-  return found
+  const matching = name === undefined ? meantColumns(info) : info.columns.filter((column) => column.name === name)
+  if (matching.length !== 1) throw noSuchColumn(info, name)
+  return matching[0]
 }
 
 /** A negative row counts from the end. */

@@ -20,8 +20,8 @@ type Open = (source: ByteSource, context: Context, options: OpenOptions) => Prom
 
 interface Container {
   /** Names mislead, so only the content decides. No file matches two containers. */
-  matches(head: Uint8Array, length: number): boolean
-  load(): Promise<Open>
+  matches?(head: Uint8Array, length: number): boolean
+  load?(): Promise<Open>
   label: string
   /** By which a damaged file is still known to be meant as data. */
   suffixes: string[]
@@ -29,6 +29,8 @@ interface Container {
   sharesSuffixes?: true
   /** Set where a file holds named arrays, not a table with a schema: what its columns declare. */
   arrays?: Pick<ColumnInfo, 'encoding' | 'cells'>
+  /** What the columns of any other container without a schema declare. */
+  declares?: Pick<ColumnInfo, 'encoding'>
   /** Values lie in encoded pages, so a row has to be searched for and reading is more than a copy. */
   paged?: true
   /** The container's own word for a codec. */
@@ -50,7 +52,6 @@ function isIpcStream(head: Uint8Array, fileLength: number): boolean {
 }
 
 const loadIpc = async (): Promise<Open> => (await import('./ipc/open.ts')).openIpc
-const loadArchive = async (): Promise<Open> => (await import('./arrays/archive.ts')).openArchive
 
 export const CONTAINERS: Record<Format, Container> = {
   parquet: {
@@ -81,7 +82,7 @@ export const CONTAINERS: Record<Format, Container> = {
     arrays: { encoding: 'npz' },
     codecNames: { gzip: 'deflate' },
     matches: (head) => startsWith(head, 'PK\x03\x04') || startsWith(head, 'PK\x05\x06'),
-    load: loadArchive,
+    load: async () => (await import('./arrays/archive.ts')).openArchive,
   },
   safetensors: {
     label: 'safetensors',
@@ -91,20 +92,18 @@ export const CONTAINERS: Record<Format, Container> = {
     matches: (head) => startsWith(head, '\0\0\0\0{', 4) && /["}\s]/.test(String.fromCharCode(head[9])),
     load: async () => (await import('./arrays/safetensors.ts')).openSafetensors,
   },
+  // It begins as an .npz does, whose reader tells the two apart.
   torch: {
     label: 'PyTorch file',
     suffixes: ['.pt', '.pth', '.ckpt'],
     sharesSuffixes: true,
     arrays: { encoding: 'torch' },
-    // It begins as an .npz does, and the two have one reader.
-    matches: () => false,
-    load: loadArchive,
   },
+  images: { label: 'pictures', suffixes: [], declares: { encoding: 'picture_file' } },
   raw: {
     label: 'raw bytes',
     suffixes: [],
     arrays: { encoding: 'raw_bytes', cells: 'bytes' },
-    matches: () => false,
     load: async () => {
       const { openRaw } = await import('./arrays/raw.ts')
       return async (source) => openRaw(source)
@@ -120,9 +119,9 @@ export function containerOfName(name: string): Container | undefined {
 
 /** Throws an UnknownFormatError where the file could still be opened with `raw`. */
 export async function openTable(source: ByteSource, options: OpenOptions, context: Context): Promise<Table> {
-  if (options.raw && source.length > 0) return (await CONTAINERS.raw.load())(source, context, options)
+  if (options.raw && source.length > 0) return (await CONTAINERS.raw.load!())(source, context, options)
   const head = await source.read(0, Math.min(HEAD_BYTES, source.length), context)
-  const container = Object.values(CONTAINERS).find((candidate) => candidate.matches(head, source.length))
-  if (!container) throw explainUnknown(head)
+  const container = Object.values(CONTAINERS).find((candidate) => candidate.matches?.(head, source.length))
+  if (!container?.load) throw explainUnknown(head)
   return (await container.load())(source, context, options)
 }

@@ -1,9 +1,10 @@
 import type { Schema } from 'apache-arrow'
+import type { SavedView } from '../core/memory/format.ts'
+import type { StoredArray } from './arrays/rows.ts'
 import type { ArrayData } from './arrow/array.ts'
 import type { Context } from './context.ts'
-import type { BadColumn, SavedView } from './encodings/column.ts'
 
-export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetensors' | 'torch' | 'raw'
+export type Format = 'parquet' | 'arrow' | 'arrows' | 'npy' | 'npz' | 'safetensors' | 'torch' | 'images' | 'raw'
 
 export type Codec = 'none' | 'snappy' | 'gzip' | 'brotli' | 'zstd' | 'lz4' | 'lzo'
 
@@ -21,9 +22,11 @@ export interface Table {
   /** Why a top-level field cannot be read, by its index. The other fields still can. */
   unreadable: ReadonlyMap<number, string>
   /** Array files only: whether the first dimension is the rows or could be, and why some arrays are then left out. */
-  arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: BadColumn[] }
+  arrays?: { rowsAxis: 'on' | 'available' | null; leftOut: { name: string; error: string }[] }
   /** By a top-level field's index, where the file stores strides. */
   views?: (SavedView | undefined)[]
+  /** Array files only: every array as the file holds it, and what else it has that is left out. */
+  stored?: { arrays: StoredArray[]; leftOut: { name: string; error: string }[] }
   /** Rows `start` to `end` of one field. A row in which a struct above the field is null comes as null. */
   read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
   /** False where the footer or the headers show that no row of the field is null. Left out where none can be. */

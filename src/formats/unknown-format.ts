@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors.ts'
 import { FETCH_AGAIN } from './damage.ts'
+import { isImage } from './images/index.ts'
 import { startsWith } from './magic.ts'
 
 /** The file is in no container that we read, as opposed to being a damaged one. */
@@ -10,7 +11,10 @@ export class UnknownFormatError extends NoContainerError {
   override name = 'UnknownFormatError'
 }
 
-const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz, .safetensors and PyTorch files'
+/** A picture is a row, and no table. */
+export class PictureError extends UnknownFormatError {}
+
+const OPENS = 'Stridescope opens Parquet, Arrow IPC, .npy, .npz, .safetensors, PyTorch and picture files'
 const FROM_CSV = 'Save it as Parquet, for example with pandas.read_csv(…).to_parquet(…), and open that'
 const DECOMPRESS = 'Decompress it first'
 
@@ -26,10 +30,6 @@ const SIGNATURES: [magic: string, offset: number, what: string, advice?: string]
   ['DUCK', 8, 'a DuckDB database', 'Copy the table to Parquet'],
   ['DICM', 128, 'a DICOM file'],
   ['%PDF', 0, 'a PDF document'],
-  ['\x89PNG', 0, 'a PNG picture'],
-  ['\xff\xd8\xff', 0, 'a JPEG picture'],
-  ['II*\0', 0, 'a TIFF picture'],
-  ['MM\0*', 0, 'a TIFF picture'],
   ['ustar', 257, 'a tar archive', 'Unpack it first'],
   ['\x1f\x8b', 0, 'compressed with gzip', DECOMPRESS],
   ['\x28\xb5\x2f\xfd', 0, 'compressed with zstd', DECOMPRESS],
@@ -71,6 +71,7 @@ export function explainUnknown(head: Uint8Array): NoContainerError {
       'The file is an HTML page, perhaps an error or sign-in page that came in place of a download',
     )
   }
+  if (isImage(head)) return new PictureError('The file is a picture, but is not named as one')
   const known = SIGNATURES.find(([magic, offset]) => startsWith(head, magic, offset))
   if (known) return unknownFormat(known[2], known[3])
   if (head.length < 8) return unknownFormat('too short for any known format, and may be truncated', FETCH_AGAIN)

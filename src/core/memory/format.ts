@@ -7,6 +7,12 @@ export interface Strided {
   strides: number[]
 }
 
+/** A whole tensor as PyTorch saved it: a view, in logical order, of a storage of so many elements. */
+export interface SavedView extends Strided {
+  offset: number
+  elements: number
+}
+
 /** What PyTorch says of a tensor. The rules are those of its c10/core/Contiguity.h and c10/core/MemoryFormat.h. */
 export interface Verdicts {
   contiguous: boolean

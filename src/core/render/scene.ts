@@ -56,13 +56,20 @@ export function colourModesFor(channels: number): ColourMode[] {
   return (Object.keys(COLOUR_MODES) as ColourMode[]).filter((mode) => channels >= needs[mode])
 }
 
+/** An edit that moves the channels is taken to put them right. */
+function hasBlueFirst({ input, logical, axes }: Plan): boolean {
+  const channels = axes.indexOf(axes.length - 1)
+  return input.colours === 'bgr' && logical.strides[channels] === 1 && !logical.picks[channels]
+}
+
 function colourMode(plan: Plan, look: Look, channels: number): ColourMode {
   if (look.alone) return 'single'
   if (look.mode && colourModesFor(channels).includes(look.mode)) return look.mode
   if (channels === 4 && plan.input.colours === 'cmyk' && keepsMeaning(plan)) return 'cmyk'
   // In wider types a fourth channel is more often infrared, depth or a latent than it is opacity.
-  if (channels === 4) return plan.output.dtype === 'uint8' ? 'rgba' : 'rgb'
-  return channels === 3 ? 'rgb' : 'single'
+  const order = hasBlueFirst(plan) ? 'bgr' : 'rgb'
+  if (channels === 4) return plan.output.dtype === 'uint8' ? `${order}a` : order
+  return channels === 3 ? order : 'single'
 }
 
 function arranged(roles: Role[], shape: number[], arrangement: Arrangement): Role[] {

@@ -23,7 +23,7 @@ export interface Tensor extends Layout {
 }
 
 /** A palette has three bytes for each colour, and opacities for the first of them. */
-export type Colours = 'cmyk' | { palette: Uint8Array; opacities?: Uint8Array }
+export type Colours = 'cmyk' | 'bgr' | { palette: Uint8Array; opacities?: Uint8Array }
 
 /** Consecutive rows with one layout, back to back, so that small rows cost no object or call each. */
 export interface TensorRun extends Tensor {
@@ -49,7 +49,7 @@ export function layoutOf({ dtype, shape, dimNames, permutation, impliedNames, co
     dimNames,
     permutation,
     ...(impliedNames && { impliedNames }),
-    ...(colours === 'cmyk' && { colours }),
+    ...(typeof colours === 'string' && { colours }),
   }
 }
 

@@ -8,13 +8,18 @@ import type { DatasetInfo, OpenFile } from '../dataset.ts'
 export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'listedVectors' | 'badColumns' | 'rowsAxis'>
 
 function infoOf(column: TensorColumn): ColumnInfo {
-  const { path: _path, shapePath: _shapePath, ...rest } = column
+  const { path: _path, shapePath: _shapePath, morePaths: _morePaths, keptPath: _keptPath, ...rest } = column
   return Object.fromEntries(Object.entries(rest).filter(([, value]) => typeof value !== 'function')) as typeof rest
 }
 
 export function describeFile({ table, columns, badColumns }: OpenFile): Description {
-  const fields = table.schema.fields.map(({ name, type }) => ({ name, type: typeName(type), tensors: [] as string[] }))
-  for (const { name, path } of columns) fields[path[0]].tensors.push(name)
+  const fields: Description['fields'] = table.schema.fields.map(({ name, type }) => ({ name, type: typeName(type), tensors: [] }))
+  for (const { name, path, morePaths } of columns) {
+    for (const [index] of [path, ...(morePaths ?? [])]) {
+      fields[index].tensors.push(name)
+      if (morePaths) fields[index].isElement = true
+    }
+  }
   const listedVectors = membersOf(table.schema)
     .filter((member) => isListedVector(member) && !columns.some(({ name }) => name === member.name))
     .map(({ name }) => name)
@@ -40,7 +45,9 @@ export function mergeDescriptions(
   for (const { name: file, description } of shards) {
     for (const column of description.columns) {
       const known = columns.get(column.name)
-      if (known) columns.set(column.name, common(known, column))
+      if (!known) continue
+      const { saved, ...rest } = common(known, column)
+      columns.set(column.name, saved && JSON.stringify(saved) === JSON.stringify(column.saved) ? { ...rest, saved } : rest)
     }
     for (const { name, error } of description.badColumns) {
       if (!errors.has(name)) errors.set(name, namesFiles ? `${file}: ${error}` : error)

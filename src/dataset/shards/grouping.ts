@@ -1,8 +1,9 @@
 import { formatCount } from '../../core/text/format.ts'
 import { containerOfName } from '../../formats/containers.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import { NoContainerError } from '../../formats/unknown-format.ts'
+import { NoContainerError, UnknownFormatError } from '../../formats/unknown-format.ts'
 import type { Place } from './declaration.ts'
+import { isShardedModel } from './model.ts'
 import { familyOf, numberedSet, patternOf } from './names.ts'
 import { differenceOf } from './signature.ts'
 import { type Failure, isSurvey, type Survey, type Unread } from './survey.ts'
@@ -27,6 +28,7 @@ function admit(kinds: Kinds, survey: Survey): { other: Survey; index: number; in
 export function errorAmong(files: File[]): string | null {
   const failure = files.find((file): file is Failure => 'error' in file)
   if (failure) return `${failure.location.name}: ${failure.error.message}`
+  if (isShardedModel(files.filter(isSurvey))) return null
   const kinds: Kinds = new Map()
   for (const survey of files.filter(isSurvey)) {
     const clash = admit(kinds, survey)
@@ -44,7 +46,7 @@ export function errorAmong(files: File[]): string | null {
 
 /** Each kind's shards, where all are sound and differ only in how they store tensors; else null. */
 export function kindsAmong(files: File[]): Survey[][] | null {
-  if (!files.every(isSurvey)) return null
+  if (!files.every(isSurvey) || isShardedModel(files)) return null
   const kinds: Survey[][] = []
   for (const survey of files) {
     const clashes = kinds.map(([other]) => differenceOf(other.signature, survey.signature))
@@ -57,7 +59,9 @@ export function kindsAmong(files: File[]): Survey[][] | null {
 
 /** An empty marker such as _SUCCESS, or a file of another kind. */
 function isSideFile(file: Failure | Unread): boolean {
-  return (!('error' in file) || file.error instanceof NoContainerError) && !containerOfName(file.location.name)
+  const claimed = containerOfName(file.location.name)
+  if (!('error' in file)) return !claimed
+  return claimed ? Boolean(claimed.sharesSuffixes) && file.error instanceof UnknownFormatError : file.error instanceof NoContainerError
 }
 
 /** The same for the files of one place that are named alike. */

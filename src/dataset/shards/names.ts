@@ -60,10 +60,17 @@ export function shardNumber(path: string): { index: number; count: number } {
   return { index: Number(match[2]), count: Number(match[4]) }
 }
 
+const SPLIT_WORDS = 'train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval'
+
+/** "val", "seg_train" and "train2017", but not "bullet train". */
+export function isSplitName(folder: string): boolean {
+  return new RegExp(`^(\\w+[-_])?(${SPLIT_WORDS})(\\d*|[-_]\\w+)$`, 'i').test(folder)
+}
+
 /** The words of a path that name a split. split=test does, but not label=test. */
 export function splitsOf(path: string): string {
   const telling = path.toLowerCase().replace(/(?<=^|\/)(?![^/=]*(split|set|fold|part|phase|stage))[^/=]+=[^/]*\//g, '')
-  const words = telling.match(/(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval)(?![a-z])/g)
+  const words = telling.match(new RegExp(`(?<![a-z])(${SPLIT_WORDS})(?![a-z])`, 'g'))
   return [...new Set(words)].join()
 }
 

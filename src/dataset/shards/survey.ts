@@ -1,14 +1,14 @@
 import type { Field, Schema } from 'apache-arrow'
 import type { UserError } from '../../core/errors.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
-import { openTable } from '../../formats/containers.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { rowFeature } from '../../formats/encodings/features.ts'
 import { findColumns } from '../../formats/encodings/find-columns.ts'
-import { type ByteSource, isFaultOfFile, type Location } from '../../formats/sources/source.ts'
+import { isFaultOfFile, type Location } from '../../formats/sources/source.ts'
 import type { Table } from '../../formats/table.ts'
 import type { OpenFile, OpenOptions } from '../dataset.ts'
 import { type Description, describeFile } from './describe.ts'
+import { type LocatedTable, openTableAt } from './open-table.ts'
 import { type Signature, signatureOf } from './signature.ts'
 import type { SourcePool } from './source-pool.ts'
 
@@ -47,17 +47,17 @@ export function contentsOf(file: OpenFile): Contents {
   return { schema: file.table.schema, description, signature: signatureOf(file.table, description) }
 }
 
-export function surveyOf(location: Location, source: ByteSource, table: Table, contents: Contents): Survey {
+export function surveyOf(location: Location, { table, length, version }: LocatedTable, contents: Contents): Survey {
   const { format, codec, rows } = table
-  return { location, bytes: source.length, version: source.version, format, codec, rows, ...contents }
+  return { location, bytes: length, version, format, codec, rows, ...contents }
 }
 
 function fieldKey(field: Field): unknown {
   return [field.name, field.nullable, typeName(field.type), [...field.metadata], field.type.children?.map(fieldKey)]
 }
 
-function schemaKey({ format, schema, rows, unreadable, arrays }: Table): string {
-  return JSON.stringify([format, schema.fields.map(fieldKey), rowFeature(schema), rows > 0, [...unreadable], arrays])
+function schemaKey({ format, schema, rows, unreadable, arrays, views }: Table): string {
+  return JSON.stringify([format, schema.fields.map(fieldKey), rowFeature(schema), rows > 0, [...unreadable], arrays, views])
 }
 
 /** Reads each file's schema and row count. Cells are read only for the first file with each schema. */
@@ -74,11 +74,11 @@ export async function surveyFiles(
 
   const survey = async (location: Location): Promise<Survey | Failure> => {
     try {
-      const source = await pool.open(location, quiet)
-      const table = await openTable(source, options, quiet)
+      const opened = await openTableAt(location, options, pool, quiet)
+      const { table } = opened
       const key = schemaKey(table)
       if (!descriptions.has(key)) descriptions.set(key, describe(table))
-      return surveyOf(location, source, table, await descriptions.get(key)!)
+      return surveyOf(location, opened, await descriptions.get(key)!)
     } catch (error) {
       if (isFaultOfFile(error)) return { location, error }
       throw error

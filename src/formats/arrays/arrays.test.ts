@@ -6,7 +6,8 @@ import { fixture } from '../../../test/paths.ts'
 import { bytesOf, elementsOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { inspect } from '../../jobs/inspect/inspect.ts'
-import { openFile } from '../../dataset/open-file.ts'
+import { openTable } from '../containers.ts'
+import { findColumns } from '../encodings/find-columns.ts'
 import { readRuns, readTensor } from '../../dataset/rows.ts'
 import { concatBytes } from '../arrow/concat.ts'
 import { npyHeader } from './npy-header.ts'
@@ -31,6 +32,11 @@ function sparse(header: Uint8Array, length: number) {
     },
   }
   return source
+}
+
+async function openFile(source, options, context) {
+  const table = await openTable(source, options, context)
+  return { table, ...(await findColumns(table, context)) }
 }
 
 test.each(['version_2.npy', 'version_3.npy'])('%s opens', async (name) => {

@@ -1,6 +1,6 @@
+import type { SavedView } from '../../core/memory/format.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../context.ts'
-import type { SavedView } from '../encodings/column.ts'
 import { type ByteSource, memorySource } from '../sources/source.ts'
 import { type ArrayHeader, storedBytes } from './header.ts'
 

@@ -1,7 +1,7 @@
 import { Field, Null, Schema } from 'apache-arrow'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { asPermutation } from '../../core/memory/format.ts'
+import { asPermutation, type SavedView } from '../../core/memory/format.ts'
 import { inverse } from '../../core/tensor/permutation.ts'
 import { batched, makeView, slice, transpose } from '../../core/tensor/view.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
@@ -9,7 +9,7 @@ import { formatBytes, formatShape, plural } from '../../core/text/format.ts'
 import { emptyArray } from '../arrow/take.ts'
 import type { OpenOptions } from '../containers.ts'
 import type { Context } from '../context.ts'
-import type { BadColumn, SavedView } from '../encodings/column.ts'
+import type { BadColumn } from '../encodings/column.ts'
 import { checkRank } from '../encodings/shapes.ts'
 import type { Table } from '../table.ts'
 import { type ArrayColumn, numberColumn, tensorColumn, textColumn } from './column.ts'
@@ -106,6 +106,7 @@ export function arrayTable(
     rows,
     unreadable,
     arrays: { rowsAxis: leader ? 'on' : choice.leader ? 'available' : null, leftOut: [...others, ...leftOut] },
+    stored: { arrays: all, leftOut: others },
     views: arrays.map(({ view }) => view),
     async read([index], start, end, context) {
       const [array, column] = [arrays[index], columns[index]]
@@ -116,4 +117,12 @@ export function arrayTable(
     },
     weigh: async ([index]) => ({ end: rows, bytesPerRow: rowBytes(arrays[index]) }),
   }
+}
+
+/** The arrays of several array files, as if one held them all. */
+export function joinedArrays(tables: Table[], options: OpenOptions): Table {
+  const [{ format, codec }] = tables
+  const metadata = new Map(tables.flatMap(({ schema }) => [...schema.metadata]))
+  const leftOut = tables.flatMap(({ stored }) => stored!.leftOut)
+  return arrayTable({ format, codec, metadata, leftOut }, tables.flatMap(({ stored }) => stored!.arrays), options)
 }

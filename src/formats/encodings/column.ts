@@ -1,14 +1,8 @@
-import type { Strided } from '../../core/memory/format.ts'
+import type { SavedView } from '../../core/memory/format.ts'
 import type { DType } from '../../core/tensor/dtype.ts'
 import type { Run } from '../../core/tensor/tensor.ts'
 import type { Context } from '../context.ts'
 import type { FieldPath } from '../table.ts'
-
-/** A whole tensor as PyTorch saved it: a view, in logical order, of a storage of so many elements. */
-export interface SavedView extends Strided {
-  offset: number
-  elements: number
-}
 
 /** What the file declares about a tensor column, as plain JSON. */
 export interface ColumnInfo {
@@ -35,6 +29,8 @@ export interface ColumnInfo {
   cells?: 'pictures' | 'named pictures' | 'bytes'
   /** The output type that is this encoding. An export may keep it, so that what loaded the input loads the output. */
   keepsType?: 'huggingface' | 'image' | 'list'
+  /** Set where this is only the bytes of the column of that name. It is passed over unless it is named. */
+  partOf?: string
   /** Left out where shards differ in it. */
   saved?: SavedView
 }
@@ -46,6 +42,10 @@ export interface TensorColumn extends ColumnInfo {
   mode?: string
   /** A column beside this one that only holds its shapes. */
   shapePath?: FieldPath
+  /** Where each element has a field: those after the first. */
+  morePaths?: FieldPath[]
+  /** A child that a conversion keeps, as a field beside the column. */
+  keptPath?: FieldPath
   /** As `Table.weigh`, but of the decoded tensors, which for image cells are larger. */
   weigh(row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
   /** Runs whose counts add up to `end - start`. */
@@ -57,4 +57,9 @@ export interface TensorColumn extends ColumnInfo {
 export interface BadColumn {
   name: string
   error: string
+}
+
+/** The columns that are meant where none is named. */
+export function mainColumns<Column extends ColumnInfo>(columns: Column[]): Column[] {
+  return columns.filter(({ partOf }) => partOf === undefined)
 }

@@ -25,6 +25,10 @@ export interface Decoder {
   decode: (cells: ArrayData, context: Context) => Run[] | Promise<Run[]>
   /** For a struct: the child that holds each row's shape. */
   shapeChild?: number
+  /** For a struct: its children can still be named as columns of their own. */
+  showsChildren?: true
+  /** For a struct: a child that says more than the tensor does, and so outlives the struct. */
+  keptChild?: number
   /** Set where `decode` takes a struct of the field's cells and those of its site's `shapes`. */
   needsShapes?: boolean
   /** How many times larger than its cell a tensor is, where cells are compressed. */

@@ -7,7 +7,8 @@ import type { FieldPath, Table } from '../table.ts'
 import type { BadColumn, TensorColumn } from './column.ts'
 import type { Site } from './encoding.ts'
 import { childFeature, imageFeature, rowFeature } from './features.ts'
-import { findDecoder, listOfTensors } from './index.ts'
+import { findDecoder, stepMember } from './index.ts'
+import { pixelColumns } from './pixel-columns.ts'
 import { shapesBeside } from './shape-column.ts'
 import { checkLimits } from './shapes.ts'
 import { memberField, withMembers } from './steps.ts'
@@ -65,23 +66,26 @@ async function search(table: Table, fields: Field[], parent: Parent, context: Co
     const beside = steps ? -1 : shapesBeside(field, fields, indexOf)
     const shapePath = [...parent.path, beside]
     if (beside >= 0 && !unreadable(beside)) site.shapes = siteAt(table, fields[beside], shapePath, undefined, context)
+    const inner = { path, prefix: `${name}.`, feature, steps }
     try {
       if (unreadable(index)) throw new UserError(unreadable(index))
-      const decoder = await (steps ? listOfTensors(site) : findDecoder(site))
+      const decoder = await (steps ? stepMember(site) : findDecoder(site))
       if (decoder) {
         checkLimits(decoder.declared)
         const column = tableColumn(table, decoder, { name, path, ...(decoder.needsShapes && { shapePath }) })
         // An array file shows its arrays as canonical tensors, but that is not how it stores them.
+        const { arrays, declares } = CONTAINERS[table.format]
         const saved = table.views?.[index]
+        const parts = decoder.showsChildren ? await search(table, field.type.children, inner, context) : []
         return [
-          { ...column, ...CONTAINERS[table.format].arrays, ...(saved && { saved }), ...(steps && { inSteps: true }) },
+          { ...column, ...(arrays ?? declares), ...(saved && { saved }), ...(steps && { inSteps: true }) },
+          ...parts.map((part) => ({ ...part, partOf: name })),
         ]
       }
     } catch (error) {
       if (error instanceof UserError) return [{ name, path, error: error.message }]
       throw error
     }
-    const inner = { path, prefix: `${name}.`, feature, steps }
     if (isPlainStruct(field)) return search(table, field.type.children, inner, context)
     const item = steps || extensionName(field) ? null : listItem(field)
     if (!item || !isPlainStruct(item)) return []
@@ -98,12 +102,13 @@ export async function findColumns(
   table: Table,
   context: Context,
 ): Promise<{ columns: TensorColumn[]; badColumns: BadColumn[] }> {
-  const found = await search(
+  const inFields = await search(
     table,
     table.schema.fields,
     { path: [], prefix: '', feature: rowFeature(table.schema) },
     context,
   )
+  const found = [...inFields, ...pixelColumns(table)]
   const names = uniqueNames(found.map(({ name }) => name))
   const named = found.map((column, index) => ({ ...column, name: names[index] }))
   const bad = named.flatMap((column) => ('error' in column ? [{ name: column.name, error: column.error }] : []))

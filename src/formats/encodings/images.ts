@@ -65,14 +65,20 @@ export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
   }
 }
 
+/** For a binary column, with whether its first cell is a picture. */
+export async function pictureFiles(site: Site, encoding: string): Promise<{ decoder: Decoder; isPicture: boolean }> {
+  const first = firstBytes((await site.firstCell())?.cell)
+  const picture = await tryImage(first)
+  const decoder: Decoder = {
+    ...describe({ encoding, cells: 'pictures' }, first, picture),
+    decode: (cells, context) => decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row))),
+  }
+  return { decoder, isPicture: picture !== null }
+}
+
 /** A binary column of PNG, JPEG or TIFF files. */
 export async function imageBytes(site: Site): Promise<Decoder | null> {
   if (!isBinary(site.field) || extensionName(site.field)) return null
-  const first = firstBytes((await site.firstCell())?.cell)
-  const picture = await tryImage(first)
-  if (!picture) return null
-  return {
-    ...describe({ encoding: IMAGE_BYTES, cells: 'pictures' }, first, picture),
-    decode: (cells, context) => decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row))),
-  }
+  const { decoder, isPicture } = await pictureFiles(site, IMAGE_BYTES)
+  return isPicture ? decoder : null
 }

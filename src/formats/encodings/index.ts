@@ -6,11 +6,13 @@ import type { Decoder, Encoding, Site } from './encoding.ts'
 import { frames, itemSite } from './frames.ts'
 import { HUGGINGFACE_ARRAY, huggingfaceArray } from './huggingface-array.ts'
 import { huggingfaceImage, imageBytes } from './images.ts'
+import { LANCE_ENCODED_IMAGE, LANCE_IMAGE_TENSOR, lanceEncodedImage, lanceImageTensor } from './lance.ts'
 import { lists } from './lists.ts'
 import { npyBytes } from './npy-bytes.ts'
 import { rawBytes } from './raw-bytes.ts'
 import { rayTensor, rayVariableTensor } from './ray.ts'
 import { listWithShapeColumn } from './shape-column.ts'
+import { sparkImage } from './spark.ts'
 import { holdsNoNumbers } from './storage.ts'
 
 /** Encodings that a field declares, by extension name. */
@@ -22,6 +24,8 @@ const EXTENSIONS: [string | RegExp, Encoding][] = [
   ['ray.data.arrow_tensor_v2', rayTensor],
   ['ray.data.arrow_variable_shaped_tensor', rayVariableTensor],
   [DAFT, daft],
+  [LANCE_IMAGE_TENSOR, lanceImageTensor],
+  [LANCE_ENCODED_IMAGE, lanceEncodedImage],
 ]
 
 /** Encodings that are told by the storage or the first cell. The first that takes a field has it. */
@@ -31,16 +35,26 @@ const CONVENTIONS: Encoding[] = [
   lists,
   dataShapeStruct,
   huggingfaceImage,
+  sparkImage,
   npyBytes,
   imageBytes,
   rawBytes,
 ]
 
-export async function listOfTensors(site: Site): Promise<Decoder | null> {
+async function framesOf(site: Site, except: Encoding[]): Promise<Decoder | null> {
   const items = itemSite(site)
-  // Lists of plain lists are one tensor, and lists of bytes are more likely hashes or text than frames.
-  const item = items && (await findDecoder(items, [lists, rawBytes]))
+  const item = items && (await findDecoder(items, except))
   return item && frames(site, item)
+}
+
+/** Lists of plain lists are one tensor, and lists of bytes are more likely hashes or text than frames. */
+function listOfTensors(site: Site): Promise<Decoder | null> {
+  return framesOf(site, [lists, rawBytes])
+}
+
+/** One member of a list of structs, as a list. A plain list is a frame too, since it has to go back into its struct. */
+export function stepMember(site: Site): Promise<Decoder | null> {
+  return framesOf(site, [rawBytes])
 }
 
 export async function findDecoder(site: Site, except: Encoding[] = []): Promise<Decoder | null> {

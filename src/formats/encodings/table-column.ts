@@ -57,7 +57,7 @@ export function tableColumn(
   decoder: Decoder,
   place: Pick<TensorColumn, 'name' | 'path' | 'shapePath'>,
 ): TensorColumn {
-  const [{ path, shapePath }, { declared, shapeChild, growth = 1 }] = [place, decoder]
+  const [{ path, shapePath }, { declared, shapeChild, keptChild, growth = 1 }] = [place, decoder]
   const least = declared.shape ? byteLengthOf({ dtype: declared.dtype, shape: declared.shape }) : 0
   const read: TensorColumn['read'] = async (start, end, context) => {
     if (start === end) return []
@@ -70,6 +70,7 @@ export function tableColumn(
   return {
     ...place,
     ...declared,
+    ...(keptChild !== undefined && { keptPath: [...path, keptChild] }),
     read,
     async weigh(row, context) {
       const { end, bytesPerRow } = await table.weigh(path, row, context)

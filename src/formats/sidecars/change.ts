@@ -31,6 +31,8 @@ export interface ColumnChange {
   names: string[]
   /** Null for a column that is dropped. `frames` wraps the type in a list, unless it is already `inSteps`. */
   written: { type: OutputType; layout: OutputLayout; frames: boolean; inSteps?: true; inPlace?: true } | null
+  /** Set where the input has no field of this name. */
+  isNew?: boolean
 }
 
 export type Json = Record<string, unknown>

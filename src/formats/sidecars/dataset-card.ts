@@ -65,7 +65,8 @@ function updateSplits(info: YAMLMap, shards: ShardChange[], listings: Listing[])
   }
 }
 
-function updateFeature(card: Document, info: YAMLMap, { names, written }: ColumnChange): void {
+function updateFeature(card: Document, info: YAMLMap, { names, written, isNew }: ColumnChange): void {
+  if (isNew) return void info.delete('features')
   let fields = info.get('features')
   for (const [depth, name] of names.entries()) {
     if (!isSeq(fields)) return

@@ -24,9 +24,21 @@ export interface ByteSource {
  * and `inFolder` says that this was a folder where the name does not show it. `listedIn` is the name of a served folder,
  * or the address of one on the hub, whose list also gives each file's `bytes`.
  */
-export type Location = { name: string; inFolder?: true; listedIn?: string; bytes?: number } & (
+export type Location = { name: string; inFolder?: true; listedIn?: string; bytes?: number; bundle?: Bundle } & (
   { kind: 'blob'; blob: Blob } | { kind: 'url'; url: string } | { kind: 'path'; path: string }
 )
+
+/** Several files that a data set reads as one shard. Its location is otherwise the first of them, under a new name. */
+export type Bundle = { files: (Pick<ByteSource, 'length' | 'version'> & { location: Location })[] } & (
+  | { of: 'arrays' }
+  /** A row's path starts from `root`. */
+  | { of: 'pictures'; root: string; hasLabels: boolean }
+)
+
+/** The files that are really there. */
+export function filesOf(location: Location): Location[] {
+  return location.bundle?.files.map((file) => file.location) ?? [location]
+}
 
 export type UrlLocation = Extract<Location, { kind: 'url' }>
 

@@ -2,6 +2,7 @@ import type { DatasetDiff } from '../../core/diff/result.ts'
 import { globTest } from '../../core/text/glob.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import type { Context } from '../../formats/context.ts'
+import { mainColumns } from '../../formats/encodings/column.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import { tableFields } from '../table/fields.ts'
 import type { Side } from './task.ts'
@@ -34,7 +35,7 @@ async function contentsOf(dataset: Dataset, context: Context): Promise<Contents>
   const ordinary = (await tableFields(dataset, context)).filter(
     ({ comparable, name, path }) => comparable && !bad.has(name) && !shapes.has(path.join()),
   )
-  const tensors = info.columns.map(({ name }) => name)
+  const tensors = mainColumns(info.columns).map(({ name }) => name)
   const fields = new Map(ordinary.map(({ name, path }) => [name, path]))
   return { tensors, fields, bad, names: new Set([...tensors, ...fields.keys(), ...bad.keys()]) }
 }

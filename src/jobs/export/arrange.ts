@@ -37,7 +37,7 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     return { column, plan }
   })
   const dropped: FieldPath[] = [
-    ...conversions.flatMap(({ column }) => (column.shapePath ? [column.shapePath] : [])),
+    ...conversions.flatMap(({ column }) => (column.shapePath ? [column.shapePath] : (column.morePaths ?? []))),
     ...table.schema.fields.flatMap(({ name }, index) => (spec.drop.includes(name) ? [[index]] : [])),
   ]
 
@@ -45,17 +45,20 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     if (dropped.some((other) => sameItems(other, path))) return []
     if (path.length === 1 && spec.partitions.includes(field.name)) return []
     const converted = conversions.find(({ column }) => sameItems(column.path, path))
-    // A null struct makes its children null when they are read alone.
-    if (converted)
-      return [
-        {
-          field: outputField(path.length > 1 ? field.clone({ nullable: true }) : field, converted.plan),
-          path,
-          converted,
-        },
-      ]
+    const inside = conversions.find(({ column }) => column.path.length > path.length && sameItems(column.path.slice(0, path.length), path))
+    if (converted && inside)
+      throw new UserError(`"${inside.plan.name}" is part of "${converted.plan.name}", so only one of them can be converted`)
+    if (converted) {
+      const { name, morePaths, keptPath } = converted.column
+      // A null struct makes its children null when they are read alone.
+      const own = field.clone({ name: morePaths ? name : field.name, nullable: field.nullable || path.length > 1 })
+      const origin = { field: outputField(own, converted.plan), path, converted }
+      if (!keptPath || TARGETS[spec.target].bareArray) return [origin]
+      const kept = fieldAt(table.schema, keptPath)
+      return [origin, { field: kept.clone({ name: `${field.name}_${kept.name}`, nullable: true }), path: keptPath }]
+    }
     const column = columns.find((other) => sameItems(other.path, path))
-    if (column) return [{ field: column.inSteps ? field : inSpecifiedForm(field, column), path }]
+    if (column && !inside) return [{ field: column.inSteps ? field : inSpecifiedForm(field, column), path }]
     if (!columns.some((other) => sameItems(other.path.slice(0, path.length), path))) return [{ field, path }]
     const children = field.type.children.flatMap((child: Field, index: number) => originsOf(child, [...path, index]))
     const unchanged = sameItems(
@@ -93,11 +96,12 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     names: namesDownTo(table.schema, path),
     written,
   })
-  const changed = [
+  const changed: ColumnChange[] = [
     // A binary column of picture files that stays one must not be described as an Image.
-    ...conversions.flatMap(({ column, plan }) =>
-      plan.inPlace && column.keepsType !== 'image' ? [] : change(column.path, plan),
-    ),
+    ...conversions.flatMap(({ column, plan }) => {
+      if (column.morePaths) return [change(column.path, null), { names: [column.name], written: plan, isNew: true }]
+      return plan.inPlace && column.keepsType !== 'image' ? [] : change(column.path, plan)
+    }),
     ...dropped.map((path) => change(path, null)),
   ]
   const changes = { columns: changed, identity: spec.identity, index: spec.index }

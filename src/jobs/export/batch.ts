@@ -3,6 +3,7 @@ import type { ArrayData } from '../../formats/arrow/array.ts'
 import { concatArrays } from '../../formats/arrow/concat.ts'
 import { takeRows } from '../../formats/arrow/take.ts'
 import { fieldAt, isText } from '../../formats/arrow/types.ts'
+import { childOf } from '../../formats/encodings/flat.ts'
 import { inSlotsOf } from '../../formats/encodings/steps.ts'
 import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Context } from '../../formats/context.ts'
@@ -85,8 +86,10 @@ async function readOrigin(
   if (!origin.children) return array
   const children: ArrayData[] = []
   const lists = listItem(origin.field) ? array : steps
-  for (const child of origin.children)
-    children.push(await readOrigin(table, child, piece, spec, context, array.children[child.path.at(-1)!], lists))
+  for (const child of origin.children) {
+    const own = child.path.slice(origin.path.length).reduce((parent, index, depth) => (depth === 0 ? parent.children[index] : childOf(parent, index)), array)
+    children.push(await readOrigin(table, child, piece, spec, context, own, lists))
+  }
   return { ...array, type: origin.field.type, children }
 }
 

@@ -5,7 +5,7 @@ import { formatCount, formatShape } from '../../core/text/format.ts'
 import { makeView, transpose } from '../../core/tensor/view.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'
 import type { Context } from '../../formats/context.ts'
-import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
+import { type BadColumn, type ColumnInfo, mainColumns } from '../../formats/encodings/column.ts'
 import { uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { Format } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
@@ -120,7 +120,7 @@ export async function inspect(
 ): Promise<Inspection> {
   const { format, rows, fields, rowsAxis } = dataset.info
   const [columns, badColumns]: [InspectedColumn[], BadColumn[]] = [[], [...dataset.info.badColumns]]
-  for (const { name, encoding, dtype, shape, dimNames, permutation, saved } of dataset.info.columns) {
+  for (const { name, encoding, dtype, shape, dimNames, permutation, saved } of mainColumns(dataset.info.columns)) {
     const stored = saved && { strides: saved.strides.slice(Number(rowsAxis === 'on')), offset: saved.offset }
     try {
       const digests = sha256 && { rows: await digestRows(dataset, name, sha256, context) }

@@ -5,7 +5,7 @@ import type { Dataset, DatasetInfo } from '../../dataset/dataset.ts'
 import { columnIn } from '../../dataset/rows.ts'
 import { CONTAINERS } from '../../formats/containers.ts'
 import type { Context } from '../../formats/context.ts'
-import type { ColumnInfo } from '../../formats/encodings/column.ts'
+import { type ColumnInfo, mainColumns } from '../../formats/encodings/column.ts'
 import { type Range, rowsWithin, spreadRanges } from '../scan/sample.ts'
 import { type Extent, isSmall } from './ask.ts'
 
@@ -29,9 +29,10 @@ function bytesOf({ shape, dtype }: ColumnInfo, { bytes, rows, columns }: Dataset
 /** All columns, or where even one row of each is too much, some from all over. */
 export function columnsWithin(dataset: Dataset, extent: Extent): string[] {
   const { info } = dataset
-  if (extent === 'whole') return info.columns.map(({ name }) => name)
-  const pace = Math.ceil(info.columns.length / SAMPLED_COLUMNS[extent])
-  const spread = info.columns.filter((_, index) => index % pace === 0)
+  const columns = mainColumns(info.columns)
+  if (extent === 'whole') return columns.map(({ name }) => name)
+  const pace = Math.ceil(columns.length / SAMPLED_COLUMNS[extent])
+  const spread = columns.filter((_, index) => index % pace === 0)
   if (info.rows > 1) return spread.map(({ name }) => name)
   let left = extent === 'sample' ? sampleBytes(dataset) : GLIMPSE.bytes
   return spread

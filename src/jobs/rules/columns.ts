@@ -1,12 +1,14 @@
 import { globTest } from '../../core/text/glob.ts'
 import type { DatasetInfo } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
+import { mainColumns } from '../../formats/encodings/column.ts'
 import { mergeEdits, type TypedEdit } from '../export/edit-flags.ts'
 import type { ColumnEdit } from '../export/request.ts'
 
 /** The tensor columns, good or bad, that a name stands for: as a pattern only where no column has that very name. */
 export function namedColumns({ columns, badColumns, fields }: DatasetInfo, name: string | undefined): string[] {
-  const names = [...columns, ...badColumns].map((column) => column.name)
+  if (columns.some((column) => column.name === name)) return [name!]
+  const names = [...mainColumns(columns), ...badColumns].map((column) => column.name)
   if (name === undefined) return names
   const isName = names.includes(name) || fields.some((field) => field.name === name)
   return names.filter(isName ? (other) => other === name : globTest(name))

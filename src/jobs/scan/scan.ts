@@ -4,6 +4,7 @@ import type { Member } from '../../dataset/collection.ts'
 import type { Dataset, DatasetInfo, OpenOptions, Reader } from '../../dataset/dataset.ts'
 import { openMember } from '../../dataset/open.ts'
 import { CONTAINERS } from '../../formats/containers.ts'
+import { mainColumns } from '../../formats/encodings/column.ts'
 import type { Context } from '../../formats/context.ts'
 import { isBare, mergeEdits, type TypedEdit } from '../export/edit-flags.ts'
 import type { ColumnEdit } from '../export/request.ts'
@@ -94,7 +95,7 @@ export async function scanCollection(
     const view = await withRecipes(dataset, changed, context)
     const { info, shards } = view
     const chosen = columns && new Set(columns.flatMap((name) => find(info, name)))
-    const asked = info.columns.filter(({ name }) => chosen?.has(name) ?? true)
+    const asked = chosen ? info.columns.filter(({ name }) => chosen.has(name)) : mainColumns(info.columns)
     Object.assign(own.report, {
       rows: info.rows,
       files: shards.map(({ location: { name }, firstRow, rows }) => ({ name, firstRow, rows })),

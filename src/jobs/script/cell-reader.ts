@@ -5,7 +5,9 @@ import { FIXED_SHAPE_TENSOR, VARIABLE_SHAPE_TENSOR } from '../../formats/encodin
 import type { TensorColumn } from '../../formats/encodings/column.ts'
 import { DAFT } from '../../formats/encodings/daft.ts'
 import { HUGGINGFACE_IMAGE, IMAGE_BYTES } from '../../formats/encodings/images.ts'
+import { LANCE_IMAGE_TENSOR } from '../../formats/encodings/lance.ts'
 import { RAW_BYTES } from '../../formats/encodings/raw-bytes.ts'
+import { SPARK_IMAGE } from '../../formats/encodings/spark.ts'
 import { childIndex, listItem } from '../../formats/encodings/storage.ts'
 import type { Table } from '../../formats/table.ts'
 import { bound, type Code, code } from './literal.ts'
@@ -21,8 +23,13 @@ const BY_ENCODING = new Map([
   [RAW_BYTES, 'read_bytes'],
 ])
 
+/** Stored like others, as which they would be misread. */
+const NOT_SCRIPTED = [SPARK_IMAGE, LANCE_IMAGE_TENSOR]
+
 /** The Python that turns a column's cells into arrays in logical order. */
 export function cellReader(table: Table, column: TensorColumn): Code {
+  const unknown = (): Error => cannotScript(`read "${column.name}", whose encoding is ${column.encoding}`)
+  if (NOT_SCRIPTED.includes(column.encoding)) throw unknown()
   const sizes = column.shape ?? column.uniformShape
   const readerAt = (field: Field, depth: number): Code => {
     if (depth < (column.frameDims ?? 0)) {
@@ -43,7 +50,7 @@ export function cellReader(table: Table, column: TensorColumn): Code {
     if (DataType.isStruct(field.type))
       return code(childIndex(field, 'shape') < 0 ? 'read_daft_image' : 'read_data_and_shape')
     if (extension === DAFT && column.shape) return code('read_daft_fixed')
-    if (!listItem(field) || !sizes) throw cannotScript(`read "${column.name}", whose encoding is ${column.encoding}`)
+    if (!listItem(field) || !sizes) throw unknown()
     return sizes.length === depth + 1 ? code('read_list') : bound('read_nested', { sizes: sizes.slice(depth) })
   }
   return readerAt(fieldAt(table.schema, column.path), 0)

@@ -34,6 +34,7 @@ function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath, featur
 export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {
   const { table, columns } = await (shards.find(({ rows }) => rows > 0) ?? shards[0]).open(context)
   const tensorNames = new Map(columns.map(({ path, name }) => [path.join(), name]))
+  const keptPaths = new Map(columns.map(({ path, keptPath }) => [path.join(), keptPath]))
   const tensors = new Map(info.columns.map((column) => [column.name, column]))
   const within = (fields: Field[], parent: FieldPath, prefix: string, features: unknown): TableField[] => {
     const names = uniqueNames(fields.map(({ name }) => prefix + name))
@@ -41,7 +42,10 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
       const path = [...parent, index]
       const feature = childFeature(features, field.name)
       const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
-      if (tensor) return [tensorField(tensor, path, feature)]
+      const kept = keptPaths.get(path.join())
+      const beside = kept ? within(field.type.children, path, `${names[index]}.`, feature).filter((child) => sameItems(child.path, kept)) : []
+      if (tensor) return [tensorField(tensor, path, feature), ...beside]
+      if (info.fields[path[0]].isElement) return []
       const comparable = !table.unreadable.has(path[0])
       if (comparable && isPlainStruct(field) && field.type.children.length > 0)
         return within(field.type.children, path, `${names[index]}.`, feature)

@@ -22,6 +22,7 @@ const FORMAT_LABELS: Record<Format, string> = {
   npz: 'NumPy archive',
   safetensors: 'safetensors',
   torch: 'PyTorch',
+  images: 'Pictures',
   raw: 'Raw bytes',
 }
 

@@ -62,7 +62,7 @@ export function Switcher(): ReactNode {
           {splits.map(option)}
         </select>
       )}
-      {whole.shards.length > 1 && (
+      {whole.shards.length > 1 && !whole.pictures && (
         <select
           aria-label="Shard"
           title="Open just one of the files"

@@ -1,7 +1,9 @@
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { sizesOf } from '../../core/recipe/form.ts'
-import { useEdits } from '../../state/hooks/dataset.ts'
+import type { Plan } from '../../core/recipe/plan.ts'
+import { useEdits, useInfo } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
@@ -11,6 +13,7 @@ import { PlanVerdicts } from './PlanVerdicts.tsx'
 import { RecipeCode } from './RecipeCode.tsx'
 import { Reinterpret } from './Reinterpret.tsx'
 import { Reorder } from './Reorder.tsx'
+import { SavedTensor, SavedVerdicts } from './SavedTensor.tsx'
 import { ValueEdits } from './ValueEdits.tsx'
 
 export function LayoutEditor({ column, editor }: { column: string; editor: Editor }): ReactNode {
@@ -18,7 +21,10 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
   const { layout } = form
   const [open, setOpen] = useState<string | null>(null)
   const previewing = useEdits((state) => state.preview?.of === 'fix')
+  const saved = useInfo().columns.find(({ name }) => name === column)?.saved
   const undeclared = form.varies
+  const verdictsFor = (planned: Plan): ReactNode =>
+    saved && isEmptyRecipe(planned.recipe) ? <SavedVerdicts saved={saved} /> : <PlanVerdicts plan={planned} />
 
   const folds = [
     {
@@ -33,7 +39,7 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
     },
     {
       name: 'PyTorch',
-      content: plan ? <PlanVerdicts plan={plan} /> : <p className="muted">The layout does not fit this row.</p>,
+      content: plan ? verdictsFor(plan) : <p className="muted">The layout does not fit this row.</p>,
     },
     { name: 'Code', content: <RecipeCode column={column} /> },
   ]
@@ -41,6 +47,7 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
   return (
     <>
       {plan && <Orders plan={plan} layout={layout} />}
+      {saved && <SavedTensor saved={saved} />}
       <Reinterpret editor={editor} />
       <Reorder editor={editor} />
       {previewing && (

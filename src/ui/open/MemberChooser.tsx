@@ -48,7 +48,7 @@ export function extentOf({ shards, size, error }: Member): string {
   const facts = [
     shards.length > 1 && plural(shards.length, 'file'),
     size && size.rows !== null && plural(size.rows, 'row'),
-    size && formatBytes(size.bytes),
+    size && size.bytes !== null && formatBytes(size.bytes),
   ]
   return facts.filter(Boolean).join(' · ')
 }

@@ -1,7 +1,7 @@
 import { BATCH_BYTES } from '../../../dataset/batches.ts'
 import { within } from '../../../dataset/selection.ts'
 import type { Context } from '../../../formats/context.ts'
-import type { Location, OpenSource } from '../../../formats/sources/source.ts'
+import { filesOf, type Location, type OpenSource } from '../../../formats/sources/source.ts'
 import { TARGETS } from '../../../formats/writers/targets.ts'
 import { planExport } from '../plan.ts'
 import { writeExport } from '../write.ts'
@@ -12,7 +12,7 @@ export function shardFiles({ dataset, plan, outputs }: Part, openSource: OpenSou
   return dataset.shards.flatMap((shard, index): FolderFile[] => {
     const { name, rows } = outputs[index]
     if (name === null) return []
-    if (!plan) return [copiedFile(shard.location, name, openSource)]
+    if (!plan) return filesOf(shard.location).map((file) => copiedFile(file, file.name, openSource))
     const own = within(plan.rows, shard.firstRow, shard.firstRow + shard.rows)
     const write: FolderFile['write'] = async (sink, context, executor) => {
       // Each .npy file has a shape of its own.

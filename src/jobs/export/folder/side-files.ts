@@ -57,6 +57,14 @@ const card = text(async (before, { shards, warn }) =>
   (await import('../../../formats/sidecars/dataset-card.ts')).updatedCard(before, shards, warn),
 )
 
+/** It says which shard holds each tensor. */
+const modelIndex: Follow = async ({ location: { name }, warn }, { parts }) => {
+  const model = name.replace(/\.index\.json$/, '')
+  if (!parts.some(({ plan, dataset }) => plan && dataset.shards[0].location.name === model)) return undefined
+  warn(`The model's shards are joined into one file, so ${name} is left out.`)
+  return null
+}
+
 const KINDS: SideFileKind[] = [
   { name: /README\.md$/, follow: card },
   { name: /dataset_infos\.json$/, follow: text((before, { shards }) => updatedInfos(before, shards)) },
@@ -70,6 +78,7 @@ const KINDS: SideFileKind[] = [
     follow: whileStreams(text((before, { shards }) => updatedState(before, shards))),
   },
   { name: /dataset_dict\.json$/, follow: whileStreams() },
+  { name: /[^/]+\.index\.json$/, follow: modelIndex },
   { name: /meta\/info\.json$/, follow: ofRobot(followInfo) },
   { name: /meta\/stats\.json$/, follow: ofRobot(followStats) },
   { name: /meta\/episodes(_stats)?\.jsonl$/, follow: ofRobot(followEpisodeLines) },
