@@ -69,7 +69,9 @@ export function inspectionLines(info: DatasetInfo, inspection: Inspection): stri
   const tensors = mainColumns(info.columns)
     .filter(({ name }) => !bad.has(name))
     .map((column) => [column.name, column.dtype, shapeText(column), column.encoding])
-  const others = info.fields.filter(({ name, tensors, isElement }) => !tensors.includes(name) && !bad.has(name) && !isElement)
+  const others = info.fields.filter(
+    ({ name, tensors, isElement }) => !tensors.includes(name) && !bad.has(name) && !isElement,
+  )
   const { label, codecNames } = CONTAINERS[info.format]
   const codec = info.codec !== 'none' && (codecNames?.[info.codec] ?? info.codec)
   const facts = [

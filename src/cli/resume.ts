@@ -29,7 +29,9 @@ async function stampOf(path: string): Promise<string | null> {
 }
 
 export async function originOf({ source, key }: FolderFile): Promise<Entry['from']> {
-  const stamps = await Promise.all(filesOf(source).map(async (file) => (file.kind === 'path' ? stampOf(file.path) : null)))
+  const stamps = await Promise.all(
+    filesOf(source).map(async (file) => (file.kind === 'path' ? stampOf(file.path) : null)),
+  )
   const stamp = key === null || stamps.includes(null) ? null : stamps.join()
   return stamp && createHash('sha256').update(`${stamp} ${key}`).digest('base64')
 }

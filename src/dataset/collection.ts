@@ -61,10 +61,12 @@ function describes(side: Location, shard: Location): boolean {
   return shard.name.startsWith(folderOf(side.name).replace(/(?<=^|\/)meta\/$/, ''))
 }
 
-function pictureCollection(name: string, files: Location[]): Collection {
+function picturesAmong(files: Location[]): Pick<Collection, 'members' | 'sideFiles'> {
   const pictures = files.filter((file) => isPictureName(file.name))
   if (pictures.length === 0)
-    throw new UnknownFormatError('None of the files is Parquet, Arrow IPC, .npy, .npz, .safetensors, from PyTorch or a picture')
+    throw new UnknownFormatError(
+      'None of the files is Parquet, Arrow IPC, .npy, .npz, .safetensors, from PyTorch or a picture',
+    )
   const sideFiles = files.filter((file) => !isPictureName(file.name))
   const top = commonFolder(pictures)
   const members = groupPictures(pictures).map(({ files: shards, ...folder }): Member => {
@@ -80,7 +82,7 @@ function pictureCollection(name: string, files: Location[]): Collection {
       pictures: folder,
     }
   })
-  return { name, members, sideFiles }
+  return { members, sideFiles }
 }
 
 export interface Haste {
@@ -112,8 +114,10 @@ export async function surveyCollection(
     places,
   )
   const collectionName = commonFolder(locations).slice(0, -1)
+  const passedOver = listed.filter((location) => !places.has(location))
   // Beside other data, pictures are previews or a card's figures.
-  if (groups.length === 0) return { collection: pictureCollection(collectionName, [...places.keys()]), surveys: [] }
+  if (groups.length === 0)
+    return { collection: { name: collectionName, ...picturesAmong([...places.keys()]), passedOver }, surveys: [] }
   const everyShard = new Set(groups.flat().map(({ location }) => location))
   const everyName = Array.from(everyShard, ({ name }) => name)
   const sideFiles = [...places.keys()].filter((location) => !everyShard.has(location))
@@ -147,7 +151,6 @@ export async function surveyCollection(
       ...(kinds && { kinds }),
     }
   })
-  const passedOver = listed.filter((location) => !places.has(location))
   return { collection: { name: collectionName, members, sideFiles, passedOver }, surveys }
 }
 

@@ -11,7 +11,8 @@ import { widenedTable } from './shards/widen.ts'
 async function openShard(shard: ShardFile, pool: SourcePool, context: Context): Promise<OpenFile> {
   const { location, widenTo } = shard
   // Asked first, since a file that is being rewritten may not open at all.
-  if (!location.bundle && (await pool.open(location, context)).version !== shard.version) throw hasChanged(location.name)
+  if (!location.bundle && (await pool.open(location, context)).version !== shard.version)
+    throw hasChanged(location.name)
   let { table } = await openTableAt(location, shard.options, pool, context)
   if (table.rows !== shard.rows) throw hasChanged(location.name)
   if (widenTo)

@@ -87,7 +87,14 @@ export function changesValues({ arithmetic, output, logical }: Plan): boolean {
 
 /** Whether the values still mean what they did, such as places in a palette. */
 export function keepsMeaning(plan: Plan): boolean {
-  return !plan.recipe.asDtype && !changesValues(plan)
+  const losesOrder = plan.input.colours === 'bgr' && !(hasBlueFirst(plan) && plan.physical.strides.at(-1) === 1)
+  return !plan.recipe.asDtype && !changesValues(plan) && !losesOrder
+}
+
+/** An edit that moves the channels of a BGR picture is taken to put them right. */
+export function hasBlueFirst({ input, logical, axes }: Plan): boolean {
+  const channels = axes.indexOf(axes.length - 1)
+  return input.colours === 'bgr' && logical.strides[channels] === 1 && !logical.picks[channels]
 }
 
 /** The same logical result, stored under another permutation; with none, in logical order. */

@@ -1,5 +1,5 @@
 import { identity } from '../tensor/permutation.ts'
-import { keepsMeaning, type Plan } from '../recipe/plan.ts'
+import { hasBlueFirst, keepsMeaning, type Plan } from '../recipe/plan.ts'
 import { elementCount } from '../tensor/tensor.ts'
 import { COLOUR_MODES, type ColourMap, type ColourMode, type Look } from './look.ts'
 import { type Role, rolesFor } from './roles.ts'
@@ -54,12 +54,6 @@ function areWaves(shape: number[], roles: Role[]): boolean {
 export function colourModesFor(channels: number): ColourMode[] {
   const needs = { rgb: 3, bgr: 3, rgba: 4, bgra: 4, cmyk: 4, false: 2, single: 0 }
   return (Object.keys(COLOUR_MODES) as ColourMode[]).filter((mode) => channels >= needs[mode])
-}
-
-/** An edit that moves the channels is taken to put them right. */
-function hasBlueFirst({ input, logical, axes }: Plan): boolean {
-  const channels = axes.indexOf(axes.length - 1)
-  return input.colours === 'bgr' && logical.strides[channels] === 1 && !logical.picks[channels]
 }
 
 function colourMode(plan: Plan, look: Look, channels: number): ColourMode {

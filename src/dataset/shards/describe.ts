@@ -13,7 +13,11 @@ function infoOf(column: TensorColumn): ColumnInfo {
 }
 
 export function describeFile({ table, columns, badColumns }: OpenFile): Description {
-  const fields: Description['fields'] = table.schema.fields.map(({ name, type }) => ({ name, type: typeName(type), tensors: [] }))
+  const fields: Description['fields'] = table.schema.fields.map(({ name, type }) => ({
+    name,
+    type: typeName(type),
+    tensors: [],
+  }))
   for (const { name, path, morePaths } of columns) {
     for (const [index] of [path, ...(morePaths ?? [])]) {
       fields[index].tensors.push(name)
@@ -47,7 +51,10 @@ export function mergeDescriptions(
       const known = columns.get(column.name)
       if (!known) continue
       const { saved, ...rest } = common(known, column)
-      columns.set(column.name, saved && JSON.stringify(saved) === JSON.stringify(column.saved) ? { ...rest, saved } : rest)
+      columns.set(
+        column.name,
+        saved && JSON.stringify(saved) === JSON.stringify(column.saved) ? { ...rest, saved } : rest,
+      )
     }
     for (const { name, error } of description.badColumns) {
       if (!errors.has(name)) errors.set(name, namesFiles ? `${file}: ${error}` : error)

@@ -61,7 +61,9 @@ export function kindsAmong(files: File[]): Survey[][] | null {
 function isSideFile(file: Failure | Unread): boolean {
   const claimed = containerOfName(file.location.name)
   if (!('error' in file)) return !claimed
-  return claimed ? Boolean(claimed.sharesSuffixes) && file.error instanceof UnknownFormatError : file.error instanceof NoContainerError
+  return claimed
+    ? Boolean(claimed.sharesSuffixes) && file.error instanceof UnknownFormatError
+    : file.error instanceof NoContainerError
 }
 
 /** The same for the files of one place that are named alike. */

@@ -15,7 +15,9 @@ export function isShardedModel(surveys: Survey[]): boolean {
 /** The shards as one file: model.safetensors for model-00001-of-00002.safetensors and its fellow. */
 export function wholeModel(surveys: Survey[]): Location {
   const first = surveys[0].location
-  const name = numberedSet(first.name)!.replace(/(?<=[^/])[-_.]?\*[-_]of[-_]\d+/, '').replace('*', 'all')
+  const name = numberedSet(first.name)!
+    .replace(/(?<=[^/])[-_.]?\*[-_]of[-_]\d+/, '')
+    .replace('*', 'all')
   const files = surveys.map(({ location, bytes, version }) => ({ location, length: bytes, version }))
   return { ...first, name, bundle: { of: 'arrays', files } }
 }

@@ -23,7 +23,14 @@ function splitFolders(pictures: Location[]): string[] {
     const names = [...new Set(below.flatMap((folders) => folders[depth] ?? []))]
     const splits = names.filter(isSplitName).length
     if (splits < 2 || 2 * splits < names.length) continue
-    return below.map((folders) => top + folders.slice(0, depth + 1).map((folder) => `${folder}/`).join(''))
+    return below.map(
+      (folders) =>
+        top +
+        folders
+          .slice(0, depth + 1)
+          .map((folder) => `${folder}/`)
+          .join(''),
+    )
   }
   return pictures.map(() => top)
 }

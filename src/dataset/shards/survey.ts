@@ -57,7 +57,15 @@ function fieldKey(field: Field): unknown {
 }
 
 function schemaKey({ format, schema, rows, unreadable, arrays, views }: Table): string {
-  return JSON.stringify([format, schema.fields.map(fieldKey), rowFeature(schema), rows > 0, [...unreadable], arrays, views])
+  return JSON.stringify([
+    format,
+    schema.fields.map(fieldKey),
+    rowFeature(schema),
+    rows > 0,
+    [...unreadable],
+    arrays,
+    views,
+  ])
 }
 
 /** Reads each file's schema and row count. Cells are read only for the first file with each schema. */

@@ -124,5 +124,9 @@ export function joinedArrays(tables: Table[], options: OpenOptions): Table {
   const [{ format, codec }] = tables
   const metadata = new Map(tables.flatMap(({ schema }) => [...schema.metadata]))
   const leftOut = tables.flatMap(({ stored }) => stored!.leftOut)
-  return arrayTable({ format, codec, metadata, leftOut }, tables.flatMap(({ stored }) => stored!.arrays), options)
+  return arrayTable(
+    { format, codec, metadata, leftOut },
+    tables.flatMap(({ stored }) => stored!.arrays),
+    options,
+  )
 }

@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { using } from '../../../test/datasets.ts'
 import { fixture } from '../../../test/paths.ts'
+import { planRecipe } from '../../core/recipe/plan.ts'
+import { DEFAULT_LOOK } from '../../core/render/look.ts'
+import { renderPicture } from '../../core/render/picture.ts'
 import { exactReader } from '../../core/tensor/dtype.ts'
 import { elementCount, tensorAt } from '../../core/tensor/tensor.ts'
 import { findColumn, readRuns, readShapes, readTensor } from '../../dataset/rows.ts'
@@ -111,3 +114,31 @@ test("a pickled shape's integers have each width", () => {
   expect(pickledIntegers(pickle)).toEqual([3, 300, 70000, 1])
   expect(() => pickledIntegers(pickle.subarray(0, -1))).toThrow(/pickle/)
 })
+
+test.each([
+  ['images.parquet', 'spark', 'spark_image', '1x2x3: 0 1 2 3 4 5', null, error(/could not decode/)],
+  ['images.parquet', 'spark.data', 'raw_bytes', '6: 0 1 2 3 4 5', null, '0:'],
+  ['images.parquet', 'lance', 'lance.arrow.fixed_shape_image_tensor', '2x1x1: 1 2', '2x1x1: 3 4', '2x1x1: 5 6'],
+  ['images.parquet', 'encoded', 'lance.arrow.encoded_image', error(/not a picture/), '1x2: 0 1', null],
+  ['images.parquet', 'steps.action', 'list', '2x2: 1 2 3 4', null, '2x1: _ 5'],
+  [
+    'pixels.arrow',
+    'pixel',
+    'pixel_columns',
+    '16: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15',
+    '16: 100 101 102 _ 104 105 106 107 108 109 110 111 112 113 114 115',
+  ],
+])('%s has the column %s', (file, name, encoding, ...rows) =>
+  using(fixture(`encodings/${file}`), {}, async (dataset) => {
+    expect(findColumn(dataset.info, name).encoding).toBe(encoding)
+    expect(rowsOf(await readRuns(dataset, name, 0, dataset.info.rows, {}))).toEqual(rows)
+  }),
+)
+
+test("Spark's pictures are drawn with blue first, until an edit turns the channels", () =>
+  using(fixture('encodings/images.parquet'), {}, async (dataset) => {
+    const tensor = await readTensor(dataset, 'spark', 0, {})
+    const look = { ...DEFAULT_LOOK, range: 'fixed', fixed: [0, 255] }
+    for (const recipe of [{}, { to: ['C', 'H', 'W'] }, { flip: ['C'] }, { take: [{ dim: 'C', indices: [2, 1, 0] }] }])
+      expect([...renderPicture(tensor, planRecipe(tensor, recipe), look).rgba]).toEqual([2, 1, 0, 255, 5, 4, 3, 255])
+  }))

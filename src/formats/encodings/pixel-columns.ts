@@ -84,7 +84,10 @@ export function pixelColumns(table: Table): (TensorColumn | BadColumn)[] {
     if (gap < 0) return [columnOf(table, stem || 'pixels', pixels)]
     // Bare numbers with gaps are years or identifiers.
     if (!stem) return []
-    const cause = pixels[gap].number < first + gap ? `two have the number ${pixels[gap].number}` : `number ${first + gap} is missing, or holds no numbers`
+    const cause =
+      pixels[gap].number < first + gap
+        ? `two have the number ${pixels[gap].number}`
+        : `number ${first + gap} is missing, or holds no numbers`
     return [{ name: stem, error: `The columns of pixels make no picture: ${cause}` }]
   })
 }

@@ -77,7 +77,7 @@ export class Pixels {
     const { samples, count } = this
     const { colours, channels } = this.picture
     if (colours === 'cmyk') return cmykToRgb(samples as Uint8Array)
-    if (colours)
+    if (typeof colours === 'object')
       return new Uint8Array(3 * count).map((_, at) => colours.palette[3 * samples[Math.floor(at / 3)] + (at % 3)])
     if (!this.isGrey) return pick(samples, channels, 0, 3)
     const grey = this.grey()

@@ -34,7 +34,11 @@ function cellsOf({ type }: Field, cells: (Uint8Array | null)[]): ArrayData {
 }
 
 async function contentsOf(files: PictureFile[], context: Context): Promise<Uint8Array[]> {
-  checkSize(`The picture file ${files[0]?.path}`, files.reduce((sum, { bytes }) => sum + bytes, 0), LIMITS.tensorBytes)
+  checkSize(
+    `The picture file ${files[0]?.path}`,
+    files.reduce((sum, { bytes }) => sum + bytes, 0),
+    LIMITS.tensorBytes,
+  )
   const contents: Uint8Array[] = []
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     await checkpoint(context)
@@ -61,7 +65,10 @@ export function pictureTable(files: PictureFile[], hasLabels: boolean): Table {
       return { type: storage, length: rows.length, validity: null, children }
     }
     const values = rows.map(({ path, label }) => (field.name === 'path' ? path : label))
-    return cellsOf(field, values.map((text) => (text === null ? null : encoder.encode(text))))
+    return cellsOf(
+      field,
+      values.map((text) => (text === null ? null : encoder.encode(text))),
+    )
   }
   return {
     format: 'images',

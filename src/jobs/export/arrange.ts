@@ -45,9 +45,13 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     if (dropped.some((other) => sameItems(other, path))) return []
     if (path.length === 1 && spec.partitions.includes(field.name)) return []
     const converted = conversions.find(({ column }) => sameItems(column.path, path))
-    const inside = conversions.find(({ column }) => column.path.length > path.length && sameItems(column.path.slice(0, path.length), path))
+    const inside = conversions.find(
+      ({ column }) => column.path.length > path.length && sameItems(column.path.slice(0, path.length), path),
+    )
     if (converted && inside)
-      throw new UserError(`"${inside.plan.name}" is part of "${converted.plan.name}", so only one of them can be converted`)
+      throw new UserError(
+        `"${inside.plan.name}" is part of "${converted.plan.name}", so only one of them can be converted`,
+      )
     if (converted) {
       const { name, morePaths, keptPath } = converted.column
       // A null struct makes its children null when they are read alone.

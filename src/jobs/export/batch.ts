@@ -87,7 +87,9 @@ async function readOrigin(
   const children: ArrayData[] = []
   const lists = listItem(origin.field) ? array : steps
   for (const child of origin.children) {
-    const own = child.path.slice(origin.path.length).reduce((parent, index, depth) => (depth === 0 ? parent.children[index] : childOf(parent, index)), array)
+    const own = child.path
+      .slice(origin.path.length)
+      .reduce((parent, index, depth) => (depth === 0 ? parent.children[index] : childOf(parent, index)), array)
     children.push(await readOrigin(table, child, piece, spec, context, own, lists))
   }
   return { ...array, type: origin.field.type, children }

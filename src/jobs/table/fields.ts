@@ -43,7 +43,9 @@ export async function tableFields({ info, shards }: Dataset, context: Context): 
       const feature = childFeature(features, field.name)
       const tensor = tensorNames.has(path.join()) && tensors.get(tensorNames.get(path.join())!)
       const kept = keptPaths.get(path.join())
-      const beside = kept ? within(field.type.children, path, `${names[index]}.`, feature).filter((child) => sameItems(child.path, kept)) : []
+      const beside = kept
+        ? within(field.type.children, path, `${names[index]}.`, feature).filter((child) => sameItems(child.path, kept))
+        : []
       if (tensor) return [tensorField(tensor, path, feature), ...beside]
       if (info.fields[path[0]].isElement) return []
       const comparable = !table.unreadable.has(path[0])

@@ -9,7 +9,7 @@ import { useDataset } from '../../state/hooks/dataset.ts'
 import styles from './Header.module.css'
 
 function sizeText({ rows, bytes }: NonNullable<Member['size']>): string {
-  return rows === null ? formatBytes(bytes) : plural(rows, 'row')
+  return rows === null ? formatBytes(bytes!) : plural(rows, 'row')
 }
 
 /** Chooses among the collection's configs, splits and files. Each comes back as it was left. */

@@ -10,8 +10,6 @@ import { paletteFor } from '../memory/palette.ts'
 import { MemoryFormat } from './MemoryFormat.tsx'
 import styles from './SavedTensor.module.css'
 
-const SLOTS = 96
-
 /** What a PyTorch file says of a whole tensor, with the part of its storage that it reads. */
 export function SavedTensor({ saved }: { saved: SavedView }): ReactNode {
   const { shape, strides, offset, elements } = saved
@@ -29,7 +27,7 @@ export function SavedTensor({ saved }: { saved: SavedView }): ReactNode {
       {elements > 0 && (
         <>
           <div className={styles.storage}>
-            <Overview view={view} elements={elements} dim={dim} palette={palette} slots={SLOTS} />
+            <Overview view={view} elements={elements} dim={dim} palette={palette} />
           </div>
           <div className={styles.key}>
             <span>
