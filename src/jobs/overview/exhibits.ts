@@ -1,6 +1,7 @@
 import type { Exhibit, Shown } from '../../core/doctor/finding.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
 import { layOver } from '../../core/render/annotations/over.ts'
+import { pixelOf } from '../../core/render/colours.ts'
 import { drawRegion, type Raster, wholeRegion } from '../../core/render/draw.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
@@ -8,12 +9,31 @@ import { renderThumbnail } from '../../core/render/thumbnail.ts'
 import { valuesOf } from '../../core/render/values.ts'
 import type { Tensor } from '../../core/tensor/tensor.ts'
 
-/** Enough to follow a mask's outline, and to see the picture under it. */
-const MASK_OPACITY = 0.55
+/** A mask is judged by its outline, so its inside lets the picture through. */
+const MASK_OPACITY = 0.3
+const OUTLINE_OPACITY = 0.85
+/** The outline's width, of the picture's longer side. */
+const OUTLINE_SHARE = 1 / 100
 const LABELS: Look = { ...DEFAULT_LOOK, map: 'labels', markClipped: false }
 
 /** A row of any split to draw. */
 export type Picture = Omit<Exhibit, 'caption'> & { isMask?: boolean }
+
+/** White, just inside each label's edge, on a clear ground. */
+function outlineOf({ width, height, rgba }: Raster): Raster {
+  const labels = new Int32Array(rgba.buffer)
+  const reach = Math.ceil(Math.max(width, height) * OUTLINE_SHARE)
+  const within = (at: number, size: number): number => Math.max(0, Math.min(size - 1, at))
+  const labelAt = (x: number, y: number): number => labels[within(y, height) * width + within(x, width)]
+  const white = pixelOf('white')
+  const outline = labels.map((label, at) => {
+    const x = at % width
+    const y = Math.floor(at / width)
+    const isEdge = [-reach, reach].some((by) => labelAt(x + by, y) !== label || labelAt(x, y + by) !== label)
+    return isEdge && rgba[4 * at + 3] > 0 ? white : 0
+  })
+  return { width, height, rgba: new Uint8ClampedArray(outline.buffer) }
+}
 
 function withMask(picture: Raster, mask: Tensor, { recipe = {} }: Shown): Raster {
   const plan = planRecipe(mask, recipe)
@@ -21,20 +41,26 @@ function withMask(picture: Raster, mask: Tensor, { recipe = {} }: Shown): Raster
   const { x, y } = wholeRegion(scene)
   const region = { x: { ...x, pixels: picture.width }, y: { ...y, pixels: picture.height } }
   const over = drawRegion(valuesOf(mask, plan), scene, LABELS, region, { clearZero: true })
-  return layOver(picture, over, MASK_OPACITY)
+  return layOver(layOver(picture, over, MASK_OPACITY), outlineOf(over), OUTLINE_OPACITY)
 }
 
-/** At most `size` pixels a side, or a word where there is nothing to draw. */
+/** A picture, or a word where there is nothing to draw. `layout` is the logical shape and dtype, which no picture shows. */
+export type DrawnExhibit = (Raster | { text: string; error?: string; isUnread?: true }) & { layout?: string }
+
+/** At most `size` pixels a side. */
 export async function drawExhibit(
   picture: Picture,
   size: number,
   read: (shown: Shown) => Promise<Tensor | null>,
-): Promise<Raster | string> {
+): Promise<DrawnExhibit> {
   const { recipe = {}, range, overlay, isMask } = picture
   const tensor = await read(picture)
-  if (!tensor) return 'null'
+  if (!tensor) return { text: 'null' }
   const look: Look = range ? { ...DEFAULT_LOOK, range: 'fixed', fixed: range } : isMask ? LABELS : DEFAULT_LOOK
-  const drawn = renderThumbnail(tensor, planRecipe(tensor, recipe), look, size)
+  const plan = planRecipe(tensor, recipe)
+  const drawn = renderThumbnail(tensor, plan, look, size)
+  if (typeof drawn === 'string') return { text: drawn }
   const mask = overlay && (await read(overlay))
-  return mask && typeof drawn !== 'string' ? withMask(drawn, mask, overlay) : drawn
+  const layout = `${plan.logical.shape.join('×')} ${plan.output.dtype}`
+  return { ...(mask ? withMask(drawn, mask, overlay) : drawn), layout }
 }

@@ -130,7 +130,11 @@ export class ScanSession {
     const edits = await this.#judgedEdits(question.edits, context)
     const declared: Summary['declared'] = new Map()
     const pass: ScanHooks['pass'] = (name, request) => {
-      declared.set(name, request.dataset.info.columns)
+      const names = new Set(request.names)
+      declared.set(
+        name,
+        request.dataset.info.columns.filter((column) => names.has(column.name)),
+      )
       const own = labelled(
         context,
         name,

@@ -4,11 +4,10 @@ import { isProblem } from '../../core/doctor/finding.ts'
 import { droppedEdits } from '../../core/recipe/dropped.ts'
 import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
-import type { Picture } from '../../jobs/overview/exhibits.ts'
+import type { DrawnExhibit, Picture } from '../../jobs/overview/exhibits.ts'
 import type { Fix } from '../../jobs/scan/repairs.ts'
 import type { ColumnOverview } from '../../jobs/scan/report.ts'
 import { joinFixes, withTwins } from '../../jobs/scan/twins.ts'
-import type { Thumbnail } from '../../worker/calls/thumbnails.ts'
 import type { Watched } from '../store.ts'
 import { appliedRecipe, columnEditsOf } from './edited.ts'
 import type { Edits, EditsState } from './edits.ts'
@@ -33,7 +32,7 @@ export interface FindingsState {
 /** What the user does with the scan's findings in one data set. A fix acts on the rows as the scan saw them. */
 export interface Findings extends Watched<FindingsState> {
   /** Of any split. `edits` are the summary's, as JSON. */
-  pictures: WishQueue<{ edits: string; picture: Picture; size: number }, Thumbnail>
+  pictures: WishQueue<{ edits: string; picture: Picture; size: number }, DrawnExhibit>
   /** Reads all columns of all splits, then narrows the table and the gallery to the selected column's faulty rows. */
   checkEveryRow: () => Promise<void>
   dismissBanner: (column: string) => void
@@ -94,7 +93,7 @@ export function createFindings(
   })
 
   const pictures: Findings['pictures'] = createWishQueue({
-    cache: new LRUCache<string, Thumbnail>({ max: 256 }),
+    cache: new LRUCache<string, DrawnExhibit>({ max: 256 }),
     pick: (waiting) => waiting.filter((wish) => wish.edits === waiting[0].edits).slice(0, PICTURES_AT_ONCE),
     fetch(wishes, signal) {
       const wanted = wishes.map(({ picture, size }) => ({ picture, size }))

@@ -7,7 +7,7 @@ import { reportIn } from '../../state/dataset/findings.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset, useIsPreviewed, useOverview, useScan } from '../../state/hooks/dataset.ts'
 import { ExhibitPicture } from './ExhibitPicture.tsx'
-import { exhibitsOf } from './exhibits.ts'
+import { differInLayout, exhibitsOf } from './exhibits.ts'
 import styles from './Findings.module.css'
 import { captionOf } from './names.ts'
 
@@ -27,7 +27,13 @@ export function Evidence({ dataset, column, finding, size }: EvidenceProps): Rea
     <div>
       <div className={styles.pictures} style={{ gridTemplateColumns: `repeat(auto-fill, minmax(${size + 8}px, 1fr))` }}>
         {exhibits.map((exhibit, index) => (
-          <ExhibitButton key={index} exhibit={exhibit} size={size} fitsAll={finding.fix !== null} />
+          <ExhibitButton
+            key={index}
+            exhibit={exhibit}
+            size={size}
+            fitsAll={finding.fix !== null}
+            withLayout={differInLayout(exhibits)}
+          />
         ))}
       </div>
       <SharedRange range={exhibits.at(0)?.range} />
@@ -51,10 +57,11 @@ interface ExhibitProps {
   size: number
   /** Whether its recipe is right for every row of the column. */
   fitsAll: boolean
+  withLayout?: boolean
 }
 
 /** A click shows the row in the viewer, with the exhibit's recipe as a preview. It changes nothing. */
-export function ExhibitButton({ exhibit, size, fitsAll }: ExhibitProps): ReactNode {
+export function ExhibitButton({ exhibit, size, fitsAll, withLayout }: ExhibitProps): ReactNode {
   const app = useApp()
   const { source, scan, edits } = useDataset()
   const { caption, ...picture } = exhibit
@@ -73,7 +80,7 @@ export function ExhibitButton({ exhibit, size, fitsAll }: ExhibitProps): ReactNo
       title={isPreviewed ? 'End the preview' : `${caption}: ${preview ? 'preview' : 'show'} it in the viewer`}
       onClick={() => (isPreviewed ? edits.setPreview(null) : void goTo(app, place))}
     >
-      <ExhibitPicture picture={{ ...picture, isMask }} size={size} />
+      <ExhibitPicture picture={{ ...picture, isMask }} size={size} withLayout={withLayout} />
       <span>{captionOf(caption, scan.members)}</span>
     </button>
   )

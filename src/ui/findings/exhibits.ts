@@ -1,6 +1,7 @@
 import type { Exhibit, Finding } from '../../core/doctor/finding.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { formatCount } from '../../core/text/format.ts'
+import type { Picture } from '../../jobs/overview/exhibits.ts'
 import type { ColumnOverview, DatasetReport, ScanReport } from '../../jobs/scan/report.ts'
 
 const ROWS_SHOWN = 3
@@ -34,4 +35,9 @@ export function exhibitsOf(dataset: string, column: string, finding: Finding, us
   // Nothing reads it better, so it stands beside a row that is as it should be.
   const usual = usualRows.filter((row) => !rows?.includes(row)).slice(0, 1)
   return [...usual.map((row) => plain(row, 'One of the rest')), plain(example.row)]
+}
+
+/** Whether the pictures may differ in shape or dtype, and then perhaps in nothing that can be seen. */
+export function differInLayout(pictures: Picture[]): boolean {
+  return pictures.some(({ recipe, overlay }) => !overlay && (recipe?.to ?? recipe?.take ?? recipe?.cast) !== undefined)
 }

@@ -13,15 +13,17 @@ import styles from './Overview.module.css'
 import { Part } from './Part.tsx'
 
 const PAGE = 6
-const PICTURE_SIZE = 88
+/** A finding that has the page's width to itself gets larger pictures. */
+const PICTURE_SIZES = { alone: 144, several: 96 }
 
 export function FindingList({ title, found }: { title: string; found: Found[] }): ReactNode {
   const [limit, setLimit] = useState(PAGE)
+  const size = PICTURE_SIZES[found.length === 1 ? 'alone' : 'several']
   return (
     <Part title={title} count={found.length}>
       <ul className={styles.findings}>
         {found.slice(0, limit).map((one, index) => (
-          <WideCard key={`${one.dataset.name} ${one.column.name} ${index}`} {...one} />
+          <WideCard key={`${one.dataset.name} ${one.column.name} ${index}`} found={one} size={size} />
         ))}
       </ul>
       {found.length > limit && (
@@ -33,7 +35,7 @@ export function FindingList({ title, found }: { title: string; found: Found[] })
   )
 }
 
-function WideCard(found: Found): ReactNode {
+function WideCard({ found, size }: { found: Found; size: number }): ReactNode {
   const app = useApp()
   const { members } = useDataset().scan
   const { dataset, column, finding } = found
@@ -52,7 +54,7 @@ function WideCard(found: Found): ReactNode {
         <FindingMessage {...found} />
         <FindingActions {...found} />
       </div>
-      <Evidence dataset={dataset.name} column={column.name} finding={finding} size={PICTURE_SIZE} />
+      <Evidence dataset={dataset.name} column={column.name} finding={finding} size={size} />
     </li>
   )
 }

@@ -11,6 +11,7 @@ import { describeSelector } from '../../state/dataset/selectors.ts'
 import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 import { SharedRange } from '../findings/Evidence.tsx'
 import { ExhibitPicture } from '../findings/ExhibitPicture.tsx'
+import { differInLayout } from '../findings/exhibits.ts'
 import { labelOf, reworded } from '../findings/names.ts'
 import styles from './repair.module.css'
 
@@ -60,9 +61,13 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
       {pair && (
         <div>
           <div className={styles.pictures}>
-            <Captioned picture={pair[0]} caption={`Row ${formatCount(pair[0].row)}`} />
+            <Captioned
+              picture={pair[0]}
+              withLayout={differInLayout(pair)}
+              caption={`Row ${formatCount(pair[0].row)}`}
+            />
             <ArrowRight />
-            <Captioned picture={pair[1]} caption="After the fix" />
+            <Captioned picture={pair[1]} withLayout={differInLayout(pair)} caption="After the fix" />
           </div>
           <SharedRange range={pair[0].range} />
         </div>
@@ -81,10 +86,10 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
   )
 }
 
-function Captioned({ picture, caption }: { picture: Picture; caption: string }): ReactNode {
+function Captioned({ caption, ...shown }: { picture: Picture; caption: string; withLayout?: boolean }): ReactNode {
   return (
     <figure>
-      <ExhibitPicture picture={picture} size={SIZE} />
+      <ExhibitPicture {...shown} size={SIZE} />
       <figcaption>{caption}</figcaption>
     </figure>
   )

@@ -7,7 +7,7 @@ import { readTensor } from '../../dataset/rows.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import type { Episode } from '../../jobs/export/episodes.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
-import type { Picture } from '../../jobs/overview/exhibits.ts'
+import type { DrawnExhibit, Picture } from '../../jobs/overview/exhibits.ts'
 import type { Question } from '../../jobs/overview/session.ts'
 import type { Step } from '../../jobs/overview/strip.ts'
 import type { Summary } from '../../jobs/overview/summary.ts'
@@ -15,7 +15,6 @@ import type { Figure } from '../../jobs/table/figures.ts'
 import { datasetOf, type OfDataset } from '../datasets.ts'
 import { withPool } from '../pool.ts'
 import { endSession, type OfScan, sessionOf, startSession } from '../scans.ts'
-import type { Thumbnail } from './thumbnails.ts'
 
 /** One column of one of the scan's data sets, after the edits of a summary. */
 interface OfColumn extends OfScan {
@@ -46,16 +45,15 @@ export async function summarise(request: OfScan & Question, context: Context): P
 export async function drawExhibits(
   request: OfScan & { edits: ColumnEdit[]; pictures: { picture: Picture; size: number }[] },
   context: Context,
-): Promise<Thumbnail[]> {
+): Promise<DrawnExhibit[]> {
   const [session, { drawExhibit }] = await Promise.all([sessionOf(request), import('../../jobs/overview/exhibits.ts')])
   const read = async ({ dataset, column, row }: Shown): Promise<Tensor | null> =>
     readTensor(await session.view(dataset, request.edits, context), column, row, context)
-  const thumbnails: Thumbnail[] = []
+  const thumbnails: DrawnExhibit[] = []
   for (const { picture, size } of request.pictures) {
     await checkpoint(context)
     try {
-      const drawn = await drawExhibit(picture, size, read)
-      thumbnails.push(typeof drawn === 'string' ? { text: drawn } : drawn)
+      thumbnails.push(await drawExhibit(picture, size, read))
     } catch (error) {
       if (isAbort(error)) throw error
       thumbnails.push({ text: '!', error: messageOf(error), isUnread: true })
