@@ -24,6 +24,8 @@ const OTHER_FILES = [
 const PAUSE_MS = 1500
 const SCRUB_MS = 3000
 const MOUSE_MS = 12
+const PLAY_MS = 10_000
+const CAMERAS = 2
 
 const site = await serveSite()
 
@@ -99,6 +101,20 @@ async function scrub(page) {
   return [(1000 * pictures) / (performance.now() - began), longest]
 }
 
+/** Rows drawn a second, and the longest wait for one. @param {Page} page @param {string} speed @returns {Promise<number[]>} */
+async function play(page, speed) {
+  await open(page, 'robot.parquet')
+  await page.getByRole('button', { name: 'Time', exact: true }).click()
+  await page.getByLabel('Rows a second').selectOption(speed)
+  await sleep(PAUSE_MS)
+  await page.evaluate(() => (globalThis.benchLog.frames = []))
+  await page.getByRole('button', { name: 'Play', exact: true }).click()
+  await sleep(PLAY_MS)
+  const times = await page.evaluate(() => globalThis.benchLog.frames)
+  const waits = times.slice(1).map((time, index) => time - times[index])
+  return [(1000 * (times.length / CAMERAS - 1)) / (times.at(-1) - times[0]), Math.max(...waits)]
+}
+
 /** @param {Page} page @param {string} name @param {boolean} hasPicker @returns {Promise<number>} */
 async function exportFile(page, name, hasPicker) {
   await open(page, name)
@@ -146,6 +162,12 @@ export async function benchBrowser() {
   for (const name of wanted('url', ['u8_hwc.parquet', 'u8_hwc.arrow'])) {
     const [first, requests, last] = await medians((page) => openRemote(page, name))
     printRow(name, ms(first), String(requests), ms(last))
+  }
+  console.log()
+  printHead('Two 480 × 640 JPEG cameras', 'Rows drawn a second', 'Longest wait for a row')
+  for (const name of wanted('play', ['30 rows a second', '60 rows a second'])) {
+    const [rate, longest] = await medians((page) => play(page, String(parseInt(name) / 30)))
+    printRow(name, rate.toFixed(1), ms(longest))
   }
   if (isWanted('scrub')) {
     const [rate, longest] = await medians(scrub)

@@ -3,6 +3,7 @@
 Files that exist are kept. Each large one holds about 602 MB of tensors.
 """
 
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from PIL import Image
 from skimage import data
 
 PHOTOS = [data.astronaut(), data.coffee(), data.chelsea(), data.rocket()]
@@ -79,6 +81,20 @@ def full_hd() -> pa.Table:
     return fixed(np.tile(patch(270, 240), (2, 4, 8, 1)), "HWC")
 
 
+def robot() -> pa.Table:
+    """Twenty seconds of two 480 x 640 JPEG cameras and six joints, in LeRobot's columns."""
+
+    def frame() -> dict[str, bytes | str]:
+        file = io.BytesIO()
+        Image.fromarray(np.tile(patch(240, 320), (2, 2, 1))).save(file, "JPEG", quality=90)
+        return {"bytes": file.getvalue(), "path": "frame.jpg"}
+
+    times = np.arange(600, dtype=np.float32) / 30
+    joints = pa.FixedSizeListArray.from_arrays(np.sin(np.outer(times, np.arange(1, 7, dtype=np.float32))).ravel(), 6)
+    cameras = {f"observation.images.{name}": [frame() for _ in times] for name in ("top", "wrist")}
+    return pa.table(cameras | {"observation.state": joints, "action": joints, "timestamp": times})
+
+
 def write(table: pa.Table, path: Path) -> None:
     if path.suffix == ".parquet":
         # `datasets` cuts its files into row groups of about 100 MB.
@@ -99,6 +115,7 @@ FILES: dict[str, Callable[[], pa.Table]] = {
     "masks.parquet": masks,
     "tiny.parquet": tiny,
     "full_hd.arrow": full_hd,
+    "robot.parquet": robot,
 }
 
 if __name__ == "__main__":

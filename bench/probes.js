@@ -1,8 +1,8 @@
 // Run inside the page and its worker, so that the times leave out the driver.
 
-/** Records when the user last acted, when the main picture is drawn, and the main thread's long tasks. @returns {void} */
+/** Records when the user last acted, when the main picture or a camera is drawn, and the main thread's long tasks. @returns {void} */
 export function watchPage() {
-  const log = (globalThis.benchLog = { acted: 0, draws: [], longTasks: [] })
+  const log = (globalThis.benchLog = { acted: 0, draws: [], frames: [], longTasks: [] })
   for (const type of ['change', 'keydown', 'click']) addEventListener(type, () => (log.acted = performance.now()), true)
   new PerformanceObserver((list) => log.longTasks.push(...list.getEntries())).observe({ type: 'longtask' })
   const { prototype } = CanvasRenderingContext2D
@@ -10,6 +10,7 @@ export function watchPage() {
     apply(put, context, args) {
       Reflect.apply(put, context, args)
       if (context.canvas.ariaLabel === 'Tensor preview') log.draws.push(performance.now())
+      if (context.canvas.ariaLabel?.startsWith('Camera ')) log.frames.push(performance.now())
     },
   })
   // The native picker cannot be driven, so it answers with a file in the site's storage.

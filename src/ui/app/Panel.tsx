@@ -1,9 +1,11 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { PanelName } from '../../state/dataset/panels.ts'
 import { useDataset, useSelection } from '../../state/hooks/dataset.ts'
 import { ErrorBoundary } from '../common/ErrorBoundary.tsx'
 import { FoldContext } from '../common/Section.tsx'
+import { useSize } from '../common/use-size.ts'
 import { useRoom } from './room.ts'
+import styles from './Workspace.module.css'
 
 interface PanelProps {
   name: string
@@ -24,6 +26,15 @@ export function Panel({ name, folds, children }: PanelProps): ReactNode {
 }
 
 function Foldable({ panel, children }: { panel: PanelName; children: ReactNode }): ReactNode {
-  const { isOpen, toggle } = useRoom()
-  return <FoldContext value={{ isOpen: isOpen(panel), toggle: () => toggle(panel) }}>{children}</FoldContext>
+  const room = useRoom()
+  const isOpen = room.isOpen(panel)
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  const { height } = useSize(element)
+  // A null row leaves a panel little to show. It keeps its height, so that those below it stay where they are.
+  const isHollow = useSelection(({ loaded }) => loaded?.layout === null)
+  return (
+    <div ref={setElement} className={styles.foldable} style={{ minHeight: isHollow && isOpen ? height : undefined }}>
+      <FoldContext value={{ isOpen, toggle: () => room.toggle(panel) }}>{children}</FoldContext>
+    </div>
+  )
 }

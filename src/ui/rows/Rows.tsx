@@ -40,6 +40,7 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
     <section
       className={styles.rows}
       aria-label="Rows"
+      data-folded={folded}
       style={alone || folded ? undefined : { height: height + (hasStrip ? STRIP_HEIGHT : 0) }}
     >
       {!alone && !folded && (

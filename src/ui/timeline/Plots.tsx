@@ -20,12 +20,13 @@ interface PlotsProps {
   clip: Clip
   plots: Plot[]
   fps?: number
+  hasCameras: boolean
 }
 
-export function Plots({ player, clip, plots, fps }: PlotsProps): ReactNode {
+export function Plots({ player, clip, plots, fps, hasCameras }: PlotsProps): ReactNode {
   return (
     plots.length > 0 && (
-      <div className={styles.plots}>
+      <div className={styles.plots} data-tall={!hasCameras && plots.length <= 3}>
         {plots.map((plot) => (
           <Chart key={`${plot.title} ${plot.names.join()}`} player={player} clip={clip} plot={plot} />
         ))}
