@@ -1,7 +1,16 @@
 import { expect, type Locator, type Page, test } from '@playwright/test'
-import { fixture } from '../test/paths.ts'
 import { arrowFile } from '../test/tensor-files.ts'
-import { button, expectAccessible, field, firstPicture, goToRow, openFiles, openFixture, preview, upload } from './helpers.ts'
+import {
+  button,
+  expectAccessible,
+  field,
+  firstPicture,
+  goToRow,
+  openFiles,
+  openFixture,
+  preview,
+  upload,
+} from './helpers.ts'
 
 const ROWS = 4
 const column = (shape: number[], names?: string) => {
@@ -26,8 +35,7 @@ const MIXED = upload(
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true })
 const stage = (page: Page) => page.getByRole('group', { name: /^Stage/ })
 const boxOf = async (element: Locator) => (await element.boundingBox())!
-const showColumn = (page: Page, name: string) =>
-  region(page, 'Tensor columns').getByRole('button', { name }).click()
+const showColumn = (page: Page, name: string) => region(page, 'Tensor columns').getByRole('button', { name }).click()
 
 async function shareOfWindow(page: Page) {
   const { width, height } = await boxOf(stage(page))
@@ -73,7 +81,13 @@ test('panels open as the column calls for, fold, resize and are remembered', asy
   await expect(region(page, 'Memory')).toHaveCount(0)
   await showColumn(page, 'joints')
   await expect(button(page, 'Layout')).toHaveAttribute('aria-expanded', 'false')
-  await expect(page.getByRole('group', { name: 'View' }).getByRole('button')).toHaveText(['Heat map', 'Plot', 'Numbers', 'Gallery', 'Time'])
+  await expect(page.getByRole('group', { name: 'View' }).getByRole('button')).toHaveText([
+    'Heat map',
+    'Plot',
+    'Numbers',
+    'Gallery',
+    'Time',
+  ])
 
   await showColumn(page, 'image')
   await page.setViewportSize({ width: 390, height: 800 })
@@ -86,7 +100,9 @@ test('panels open as the column calls for, fold, resize and are remembered', asy
   await expect(page.getByRole('listbox', { name: 'Gallery' }).getByRole('option').nth(1)).toHaveText('row 1 · 8')
 })
 
-test('rows move nothing, the read-out keeps off its element, and keys and zoom go where they belong', async ({ page }) => {
+test('rows move nothing, the read-out keeps off its element, and keys and zoom go where they belong', async ({
+  page,
+}) => {
   await openFiles(page, MIXED)
   await showColumn(page, 'image')
   const slider = field(page, 'Index along T')
@@ -125,7 +141,11 @@ test('rows move nothing, the read-out keeps off its element, and keys and zoom g
   for (const view of ['Heat map', 'Plot']) {
     await button(page, view).click()
     const { x, y, width, height } = await boxOf(stage(page))
-    for (const [across, down] of [[0.02, 0.97], [0.1, 0.02], [0.97, 0.97]]) {
+    for (const [across, down] of [
+      [0.02, 0.97],
+      [0.1, 0.02],
+      [0.97, 0.97],
+    ]) {
       await page.mouse.move(x + across * width, y + down * height)
       const card = page.getByRole('status', { name: 'Element read-out' })
       await expect(card).toContainText(`${Math.floor(across * 90)}]`)
@@ -136,11 +156,12 @@ test('rows move nothing, the read-out keeps off its element, and keys and zoom g
 })
 
 test('a null row moves no panel and no view button', async ({ page }) => {
-  await openFiles(page, fixture('corpus/fixed_null_rows.parquet'))
+  await openFixture(page, 'corpus/fixed_null_rows.parquet')
   await firstPicture(page)
-  const places = () => Promise.all([button(page, 'Gallery'), button(page, 'Display'), region(page, 'Memory')].map(boxOf))
+  const parts = [button(page, 'Gallery'), region(page, 'Display'), region(page, 'Memory')]
+  const places = async () => (await Promise.all(parts.map(boxOf))).map(({ x, y }) => [x, y].map(Math.round))
   const first = await places()
-  await goToRow(page, NULLROW)
+  await goToRow(page, 2)
   await expect(page.getByRole('heading', { name: /is null/ })).toBeVisible()
   expect(await places()).toEqual(first)
 })

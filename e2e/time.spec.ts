@@ -16,7 +16,8 @@ test('plays an episode with its cameras and named joints, and names what it cann
   await button(page, 'Time').click()
 
   const action = page.getByRole('region', { name: 'action' })
-  const cursorOf = async (name: string) => (await page.getByRole('region', { name }).locator('canvas ~ i').boundingBox())!.x
+  const cursorOf = async (name: string) =>
+    (await page.getByRole('region', { name }).locator('canvas ~ i').boundingBox())!.x
   const expectRow = async (row: number) => {
     for (const camera of ['top', 'wrist'] as const) {
       const drawn = async () => (await canvasPixels(page.getByRole('img', { name: `Camera ${camera}` }))).at(3, 3)

@@ -4,9 +4,10 @@ import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { JOINTS, ROBOT } from '../../../test/robot.ts'
 import { mediaOf } from '../../core/media.ts'
-import { parseRecipe } from '../../core/recipe/flags.ts'
+import { recipeFromEntries } from '../../core/recipe/flags.ts'
 import { listRows, unionOf } from '../../core/recipe/ranges.ts'
 import { CLIP_ROWS, clipFrom, clipStart } from '../../jobs/timeline/clip.ts'
+import { until } from '../store.ts'
 import { createPlayer } from './player.ts'
 
 const FILES = Object.entries(ROBOT).map(([name, content]) => blobAt(`robot/${name}`, content))
@@ -14,6 +15,7 @@ const FILES = Object.entries(ROBOT).map(([name, content]) => blobAt(`robot/${nam
 async function openRobot(files = FILES) {
   const tab = await openTab()
   await tab.drop(...files)
+  await until(tab.app.navigation, ({ current }) => current !== null)
   tab.current.display.setView('time')
   await tab.settle()
   return tab
@@ -31,7 +33,8 @@ describe('a recording', () => {
   test('has episodes by any column, also where their rows take turns', async () => {
     const tab = await openRobot()
     const { timeline } = tab.current
-    const listed = () => timeline.getState().episodes!.map(({ label, ranges }) => `${label}: ${listRows(ranges).join()}`)
+    const listed = () =>
+      timeline.getState().episodes!.map(({ label, ranges }) => `${label}: ${listRows(ranges).join()}`)
     expect(listed()).toEqual(['0: 0,1,2,3,4,5', '1: 6,7,8,9', '7: 10,11'])
     timeline.setField('task_index')
     await tab.settle()
@@ -40,28 +43,28 @@ describe('a recording', () => {
 
   test('keeps its episode in the address, where a row says more', async () => {
     const tab = await openRobot()
-    const { timeline, selection, restore, savedView } = tab.current
+    const { timeline, selection } = tab.current
     const rowAt = async (view: string) => {
-      restore(new URLSearchParams(view), false)
+      tab.current.restore(new URLSearchParams(view), false)
       await tab.settle()
       return selection.getState().row
     }
     timeline.showEpisode(2)
-    expect(String(savedView())).toContain('row=10&view=time&episode=7')
+    expect(String(tab.current.savedView())).toContain('row=10&view=time&episode=7')
     expect(await rowAt('view=time&episode=1')).toBe(6)
     expect(await rowAt('view=time&episode=1&row=2')).toBe(2)
     expect(await rowAt('view=time&episodes-by=task_index&episode=1')).toBe(1)
-    expect(String(savedView())).toContain('episodes-by=task_index&episode=1')
+    expect(String(tab.current.savedView())).toContain('episodes-by=task_index&episode=1')
     await rowAt('view=time&episode=3')
     expect(tab.message?.text).toBe('No row has episode_index = 3')
     await rowAt('view=picture')
-    expect(String(savedView())).not.toContain('episode')
+    expect(String(tab.current.savedView())).not.toContain('episode')
   })
 
   test('plots vectors after their edits, and a joint keeps its name', async () => {
     const { call } = (await openRobot()).current
-    const rules = [{ index: 0, recipe: parseRecipe(['--scale', '2']), ranges: [3, 4], whole: false, flat: true }]
-    const edited = { column: 'action', rules, recipe: parseRecipe(['--take', '0=2,1']) }
+    const rules = [{ index: 0, recipe: recipeFromEntries([['scale', '2']]), ranges: [3, 4], whole: false, flat: true }]
+    const edited = { column: 'action', rules, recipe: recipeFromEntries([['take', '0=2,1']]) }
     const [track] = await call('tracks', { columns: [{ ...edited, names: JOINTS }], from: 0 })
     expect(track).toMatchObject({ shows: 'lines', names: ['grip', 'lift'] })
     const { traces } = await call('series', { source: { ...edited, lines: 2 }, clip: [1, 2, 3, 5, 11, 12] })
@@ -150,7 +153,7 @@ test.each([
   ['\x1aE\xdf\xa3\x9fB\x86\x81\x01B\x82\x84webm', 'video WebM'],
   ['\xff\xfb\xfa\xff\xfb\xfa'.repeat(20), undefined],
   ['RIFF$\0\0\0WEBPVP8 ', undefined],
-])('bytes that start with %j are %s', (head, expected) => {
+])('the start of file %# is told from pixels', (head, expected) => {
   const media = mediaOf(Buffer.from(head, 'latin1'))
   expect(media ? `${media.kind} ${media.format}` : undefined).toBe(expected)
 })

@@ -9,7 +9,8 @@ const KINDS = {
 
 interface EditCardProps {
   kind: keyof typeof KINDS
-  preset: (preset: Preset) => { pressed: boolean; disabled?: boolean; title: string; onClick: () => void }
+  /** Null for one that cannot apply. */
+  preset: (preset: Preset) => { pressed: boolean; title: string; onClick: () => void } | null
   children: ReactNode
 }
 
@@ -24,7 +25,9 @@ export function EditCard({ kind, preset, children }: EditCardProps): ReactNode {
           <p>{motto}</p>
         </div>
         {PRESETS.map((name) => {
-          const { pressed, ...button } = preset(name)
+          const offered = preset(name)
+          if (!offered) return null
+          const { pressed, ...button } = offered
           return (
             <button key={name} aria-label={`${verb} ${name}`} aria-pressed={pressed} {...button}>
               {name}

@@ -21,48 +21,46 @@ export function Reorder({ editor: { form, apply } }: { editor: Editor }): ReactN
   const swap = (at: number): void =>
     apply((start) => reorder(start, order.toSpliced(at - 1, 2, order[at], order[at - 1])))
 
+  if (order.length < 2) return null
   return (
     <EditCard
       kind="reorder"
       preset={(preset) => {
         const target = presetOrder(form, preset)
-        return {
-          pressed: sameItems(target, order),
-          disabled: !target,
-          title: target ? HINTS[preset] : 'This needs a height, a width and channels. Reinterpret the row first',
-          onClick: () => apply((start) => reorderTo(start, preset)),
-        }
+        return (
+          target && {
+            pressed: sameItems(target, order),
+            title: HINTS[preset],
+            onClick: () => apply((start) => reorderTo(start, preset)),
+          }
+        )
       }}
     >
-      {order.length < 2 ? (
-        <p className="muted">Reordering needs two or more dimensions.</p>
-      ) : (
-        <div className={styles.reorder}>
-          <div className={styles.order}>
-            {order.map((dim, at) => {
-              const label = at > 0 ? `Swap ${dimLabel(form, order[at - 1])} and ${dimLabel(form, dim)}` : null
-              return (
-                <Fragment key={at}>
-                  {label && (
-                    <button className="quiet icon" aria-label={label} title={label} onClick={() => swap(at)}>
-                      <ArrowLeftRight />
-                    </button>
-                  )}
-                  <code>{shortLabel(namesOf(form), dim)}</code>
-                </Fragment>
-              )
-            })}
-          </div>
-          <label title="Also write the permutation that restores the present logical order, as PyTorch's channels_last does">
-            <input
-              type="checkbox"
-              checked={form.keepLogical}
-              onChange={({ target: { checked } }) => apply((start) => setKeepLogical(start, checked))}
-            />
-            Keep logical order
-          </label>
+      <div className={styles.reorder}>
+        <div className={styles.order}>
+          {order.map((dim, at) => {
+            const label = at > 0 ? `Swap ${dimLabel(form, order[at - 1])} and ${dimLabel(form, dim)}` : null
+            return (
+              <Fragment key={at}>
+                {label && (
+                  <button className="quiet icon" aria-label={label} title={label} onClick={() => swap(at)}>
+                    <ArrowLeftRight />
+                  </button>
+                )}
+                <code>{shortLabel(namesOf(form), dim)}</code>
+              </Fragment>
+            )
+          })}
         </div>
-      )}
+        <label title="Also write the permutation that restores the present logical order, as PyTorch's channels_last does">
+          <input
+            type="checkbox"
+            checked={form.keepLogical}
+            onChange={({ target: { checked } }) => apply((start) => setKeepLogical(start, checked))}
+          />
+          Keep logical order
+        </label>
+      </div>
     </EditCard>
   )
 }

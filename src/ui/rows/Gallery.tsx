@@ -136,7 +136,10 @@ function Tiles({ size, caption, over, onOpen }: TilesProps): ReactNode {
                 {column !== null && <Thumbnail column={column} row={row} size={size} over={over} />}
                 {column !== null && <RowMarks column={column} row={row} />}
                 <div className={styles.caption} style={{ width: size, height: CAPTION_HEIGHT }}>
-                  <span className={styles.row}>row {formatCount(row)}</span>{' '}
+                  <span className={styles.row}>
+                    row {formatCount(row)}
+                    {caption >= 0 && ' ·'}
+                  </span>{' '}
                   {caption >= 0 && <CellText field={caption} row={row} />}
                 </div>
               </div>

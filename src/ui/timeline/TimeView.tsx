@@ -48,7 +48,13 @@ function AllTracks({ player, recording, clip }: { player: RowPlayer; recording: 
     <div className={styles.tracks}>
       <LeftOut videos={recording.videos} tracks={tracks} clip={clip} />
       <Cameras player={player} rows={clip.rows} cameras={tracks.cameras} />
-      <Plots player={player} clip={clip} plots={tracks.plots} fps={recording.rate?.fps} hasCameras={tracks.cameras.length > 0} />
+      <Plots
+        player={player}
+        clip={clip}
+        plots={tracks.plots}
+        fps={recording.rate?.fps}
+        hasCameras={tracks.cameras.length > 0}
+      />
     </div>
   )
 }

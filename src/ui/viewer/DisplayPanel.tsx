@@ -21,7 +21,12 @@ import { viewFor } from './views.tsx'
 
 export function DisplayPanel(): ReactNode {
   const shown = useShown((state) => state.shown)
-  return shown && <Settings key={shown.column} shown={shown} />
+  if (shown) return <Settings key={shown.column} shown={shown} />
+  return (
+    <Section title="Display">
+      <p className="muted">There are no values to show.</p>
+    </Section>
+  )
 }
 
 function Settings({ shown }: { shown: Shown }): ReactNode {
@@ -132,15 +137,16 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
       </div>
       <BakeButtons shown={shown} />
       <div className={styles.switches}>
-        <label title="Each channel, slice and tile gets a range of its own">
-          <input
-            type="checkbox"
-            disabled={!measured}
-            checked={measured && look.perSlice}
-            onChange={({ target }) => change({ perSlice: target.checked })}
-          />
-          Range for each slice
-        </label>
+        {measured && (
+          <label title="Each channel, slice and tile gets a range of its own">
+            <input
+              type="checkbox"
+              checked={look.perSlice}
+              onChange={({ target }) => change({ perSlice: target.checked })}
+            />
+            Range for each slice
+          </label>
+        )}
         <label>
           <input
             type="checkbox"

@@ -44,7 +44,7 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
   const labels = (mapped && statistics?.labels) || []
   const sharedRange = range && !(look.perSlice && scene.tile.count > 1)
   return (
-    <>
+    <div className={styles.legend} data-mapped={mapped}>
       {mapped && scene.map !== 'labels' && sharedRange && <Ramp map={scene.map} range={range} />}
       {scene.map === 'labels' && labels.length > 0 && (
         <span className={styles.group}>
@@ -73,6 +73,6 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
           ))}
         </span>
       )}
-    </>
+    </div>
   )
 }

@@ -22,6 +22,7 @@ interface ToolbarProps {
 export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
   const { info, call, runTask } = useDataset()
   const lastScene = useLastScene(scene)
+  const applies = (other: ViewKind): boolean => other.accepts(lastScene, info) && (!!other.Component || info.rows > 1)
   const save = (suffix: 'png' | 'npy'): void => {
     if (!shown) return
     const arrangement = view.arrangement === 'channels' ? 'channels' : 'picture'
@@ -40,7 +41,7 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
       <div className={styles.views} role="group" aria-label="View">
         {VIEWS.map(
           (other, index) =>
-            (other === view || other.accepts(lastScene, info)) && (
+            (other === view || applies(other)) && (
               <ViewButton key={other.id} view={other} digit={index + 1} current={other === view} />
             ),
         )}
@@ -48,7 +49,7 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
       <button
         className="quiet icon"
         aria-label="Save as PNG"
-        title="Save the view as PNG (S)"
+        title={`Save ${view.Component ? 'the view' : "the selected row's picture"} as PNG (S)`}
         disabled={!shown}
         onClick={() => save('png')}
       >

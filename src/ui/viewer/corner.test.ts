@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { clearCorner } from './corner.ts'
 
-const size = (min: number, max: number) => fc.record({ width: fc.integer({ min, max }), height: fc.integer({ min, max }) })
+const size = (min: number, max: number) =>
+  fc.record({ width: fc.integer({ min, max }), height: fc.integer({ min, max }) })
 
 test('a card stays inside its area and off the element, whatever their sizes', () => {
   fc.assert(
@@ -17,6 +18,10 @@ test('a card stays inside its area and off the element, whatever their sizes', (
 })
 
 test('it keeps its whole size beside the column that a plot marks', () => {
-  const place = clearCorner({ width: 800, height: 300 }, { width: 300, height: 60 }, { left: 90, top: 0, width: 4, height: 300 })
+  const place = clearCorner(
+    { width: 800, height: 300 },
+    { width: 300, height: 60 },
+    { left: 90, top: 0, width: 4, height: 300 },
+  )
   expect(place).toEqual({ left: 492, top: 232, width: 300, height: 60 })
 })
