@@ -13,5 +13,7 @@ hub.push('datasets/o/set', Object.fromEntries(files.map((name) => [name, readFil
   access: 'gated',
 })
 hub.settings.pageSize = 5
+// huggingface_hub tells the hub from its CDN by the host's name alone.
+hub.settings.cdnAt = hub.cdn.url.replace('127.0.0.1', 'localhost')
 console.log(hub.url, TOKEN)
 process.stdin.resume().once('end', hub.close)

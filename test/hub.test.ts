@@ -203,7 +203,7 @@ describe('the page', () => {
   test('does not call a split empty that it has not opened', async () => {
     hub.push('datasets/o/large', {
       ...shards('train', 8),
-      'test.npy': npyBytes('|u1', [2 ** 26], new Uint8Array(2 ** 26)),
+      'test.npy': npyBytes('|u1', [2 ** 22], new Uint8Array(2 ** 22)),
     })
     const { tab } = await opened('hf://datasets/o/large')
     const { report } = await vi.waitUntil(() => tab.current.scan.getState().result, 20_000)

@@ -71,6 +71,8 @@ export async function standInHub() {
     pageSize: 1000,
     /** Where the next page of a list is said to be. */
     nextPageAt: '',
+    /** Another address of the CDN. */
+    cdnAt: '',
     /** Links that were signed with another have expired. */
     signature: 1,
     /** Until this time every request to the hub gets a 429. */
@@ -133,7 +135,10 @@ export async function standInHub() {
       return response.writeHead(307, { ...linked, location }).end()
     }
     response
-      .writeHead(302, { ...linked, location: `${cdn.url}/${digest(bytes)}?Signature=${settings.signature}` })
+      .writeHead(302, {
+        ...linked,
+        location: `${settings.cdnAt || cdn.url}/${digest(bytes)}?Signature=${settings.signature}`,
+      })
       .end()
   })
 

@@ -22,7 +22,8 @@ function rowsRead({ columns }: DatasetReport): number {
 }
 
 function hasUnread(dataset: DatasetReport): boolean {
-  const { error, rows, columns, columnNames } = dataset
+  const { error, rows, columns, columnNames, isUncounted } = dataset
+  if (!error && isUncounted) return true
   return (
     !error && rows > 0 && columnNames.length > 0 && (rowsRead(dataset) < rows || columns.length < columnNames.length)
   )

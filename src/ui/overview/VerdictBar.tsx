@@ -17,8 +17,9 @@ export function VerdictBar(): ReactNode {
   const canUndo = useEdits(({ past }) => past.length > 0)
   const isWhole = useScan(({ result }) =>
     result?.report.datasets.every(
-      ({ rows, columns, columnNames }) =>
-        rows === 0 || (columns.length === columnNames.length && columns.every(({ rowsRead }) => rowsRead === rows)),
+      ({ rows, columns, columnNames, isUncounted }) =>
+        (rows === 0 && !isUncounted) ||
+        (columns.length === columnNames.length && columns.every(({ rowsRead }) => rowsRead === rows)),
     ),
   )
   const hasProblems = useVerdict()?.tone === 'problems'
