@@ -1,13 +1,6 @@
 import type { Command } from 'commander'
-import { UserError } from '../../core/errors.ts'
-import { parseNumber } from '../../core/recipe/numbers.ts'
+import { parseTolerance } from '../../core/diff/tolerance.ts'
 import { addExamples, addOpenOptions, parsedBy } from '../options.ts'
-
-function parseTolerance(text: string): number {
-  const value = parseNumber(text)
-  if (value < 0) throw new UserError('It cannot be negative')
-  return value
-}
 
 export function addDiff(program: Command): void {
   const command = program

@@ -149,3 +149,14 @@ export function measureErrors(a: TensorRun, b: TensorRun, limits: Limits): Error
   }
   return errors
 }
+
+/** B less A, for two runs as `measureErrors` takes them. It is 0 where both are NaN or null, and NaN where one is. */
+export function subtract(a: TensorRun, b: TensorRun, into: Float32Array | Float64Array): void {
+  const { doubles } = (bench ??= createBench())
+  const [ours, theirs] = doubles
+  for (let start = 0; start < into.length; start += BLOCK) {
+    const count = Math.min(into.length - start, BLOCK)
+    widen(doubles, a, b, start, start + count)
+    for (let at = 0; at < count; at++) into[start + at] = Object.is(ours[at], theirs[at]) ? 0 : theirs[at] - ours[at]
+  }
+}

@@ -1,3 +1,5 @@
+import { UserError } from '../errors.ts'
+import { parseNumber } from '../recipe/numbers.ts'
 import { type DType, DTYPES } from '../tensor/dtype.ts'
 
 /** As numpy's `allclose(b, a)`: `|b - a| <= atol + rtol * |a|`. It is for floats; integers are compared exactly. */
@@ -10,6 +12,12 @@ export interface Tolerance {
 
 export function toleranceOf({ atol, rtol }: { atol?: number; rtol?: number }): Tolerance {
   return { atol: atol ?? 1e-8, rtol: rtol ?? 1e-5, isChosen: atol !== undefined || rtol !== undefined }
+}
+
+export function parseTolerance(text: string): number {
+  const value = parseNumber(text)
+  if (value < 0) throw new UserError('A tolerance cannot be negative')
+  return value
 }
 
 const EPSILONS: Partial<Record<DType, number>> = {

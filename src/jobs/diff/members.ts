@@ -11,9 +11,8 @@ const LIKENESSES: ((member: Member) => string | null)[] = [
   ({ split }) => split,
 ]
 
-/** The data sets of two collections, split by split: A's in order, and then those that only B has. */
-export function pairMembers(ours: Member[], theirs: Member[]): Record<Side, Member | null>[] {
-  if (ours.length === 1 && theirs.length === 1) return [{ a: ours[0], b: theirs[0] }]
+function partnersAmong(ours: Member[], theirs: Member[]): Map<Member, Member> {
+  if (ours.length === 1 && theirs.length === 1) return new Map([[ours[0], theirs[0]]])
   const partners = new Map<Member, Member>()
   const free = new Set(theirs)
   for (const likeness of LIKENESSES) {
@@ -26,9 +25,22 @@ export function pairMembers(ours: Member[], theirs: Member[]): Record<Side, Memb
       free.delete(candidates[0])
     }
   }
+  return partners
+}
+
+/** Which of `theirs` to compare with one of `ours`. */
+export function counterpartOf(member: Member, ours: Member[], theirs: Member[]): Member | undefined {
+  if (theirs.length === 1) return theirs[0]
+  return [...partnersAmong(ours, theirs)].find(([{ name }]) => name === member.name)?.[1]
+}
+
+/** The data sets of two collections, split by split: A's in order, and then those that only B has. */
+export function pairMembers(ours: Member[], theirs: Member[]): Record<Side, Member | null>[] {
+  const partners = partnersAmong(ours, theirs)
+  const taken = new Set(partners.values())
   if (partners.size === 0) {
     const [a, b] = [ours, theirs].map((members) => formatNames(members.map(({ name }) => name)))
     throw new UserError(`No data set of A (${a}) has a namesake in B (${b}). Compare one with one`)
   }
-  return [...ours.map((a) => ({ a, b: partners.get(a) ?? null })), ...Array.from(free, (b) => ({ a: null, b }))]
+  return [...ours.map((a) => ({ a, b: partners.get(a) ?? null })), ...theirs.filter((b) => !taken.has(b)).map((b) => ({ a: null, b }))]
 }

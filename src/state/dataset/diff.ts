@@ -1,0 +1,197 @@
+import { createStore } from 'zustand/vanilla'
+import { agrees, type ColumnDiff, type DatasetDiff } from '../../core/diff/result.ts'
+import { isAbort, messageOf, UserError } from '../../core/errors.ts'
+import type { Collection, Member } from '../../dataset/collection.ts'
+import type { Context } from '../../formats/context.ts'
+import type { Location } from '../../formats/sources/source.ts'
+import { counterpartOf } from '../../jobs/diff/members.ts'
+import type { OtherSide } from '../../worker/calls/diff.ts'
+import { linkLocations } from '../app/links.ts'
+import { newestWins, type Watched } from '../store.ts'
+import { type DiffView, NO_DIFF, type Other } from './diff-view.ts'
+import { createDisplay, type DisplayStore } from './display.ts'
+import { columnEditsOf } from './edited.ts'
+import type { Edits } from './edits.ts'
+import type { RowOrder } from './row-order.ts'
+import type { Scope, Services } from './scope.ts'
+import type { SelectionStore } from './selection.ts'
+
+export interface DiffState extends DiffView {
+  /** `id` is that of its views in the worker. Null while it is being worked out. */
+  result: (DatasetDiff & { id: number }) | null
+  error: string | null
+  /** The data sets that B could be, and the one that it is. */
+  members: Member[]
+  nameOfB: string | null
+}
+
+export interface Diff extends Watched<DiffState> {
+  /** The pictures of a pair have a look and a camera of their own, since their dimensions may not be A's. */
+  display: DisplayStore
+  /** What was found in files and behind links, by stamp or link. All data sets of a tab share it. */
+  collections: Map<string, Collection>
+  /** Compares anew if the change calls for it. */
+  change: (change: Partial<DiffView>) => void
+  compareWithFiles: (locations: Location[]) => Promise<void>
+  restore(view: DiffView, hasRow: boolean): void
+  retry: () => void
+  /** Lists the rows in which a tensor column or an ordinary one differs, the worst first. */
+  showRows: (name: string) => void
+}
+
+interface Parts {
+  selection: SelectionStore
+  edits: Edits
+  rowOrder: RowOrder
+}
+
+const LABEL_END = 'differs, worst first'
+
+/** Data sets count up from 1. */
+let lastId = 0
+
+/** The selected column if it differs, and else the first that does. */
+function columnToShow({ columns }: DatasetDiff, selected: string | null): ColumnDiff | undefined {
+  const apart = columns.filter((column) => !agrees(column) && !column.verdict.startsWith('only'))
+  return columns.length > 1 && apart.length > 0 && columns[0].pairs === 1
+    ? (apart.find(({ verdict }) => verdict === 'different') ?? apart[0])
+    : (apart.find(({ name }) => name === selected) ?? apart[0])
+}
+
+export function createDiff(
+  services: Services,
+  scope: Scope,
+  { selection, edits, rowOrder }: Parts,
+  collections = new Map<string, Collection>(),
+): Diff {
+  const { source, call, runTask, signal: lifetime } = scope
+  const store = createStore<DiffState>(() => ({ ...NO_DIFF, result: null, error: null, members: [], nameOfB: null }))
+  const nextRun = newestWins(lifetime)
+  /** What the result, or the run under way, is of. */
+  let question = ''
+
+  async function collectionOf(other: Exclude<Other, { from: 'edits' }>, context: Context): Promise<Collection> {
+    if (other.from === 'splits') return source.collection
+    const key = other.from === 'link' ? String(other.link) : other.stamp
+    if (collections.has(key)) return collections.get(key)!
+    if (other.from === 'files') throw new UserError(`Choose ${other.name} again: a page cannot reopen your files by itself`)
+    const locations = await linkLocations(other.link, services.call, context)
+    const { collection } = await call('collect', { locations }, context)
+    return collections.set(key, collection).get(key)!
+  }
+
+  async function sideOf(other: Other, context: Context): Promise<OtherSide> {
+    if (other.from === 'edits') return { edits: columnEditsOf(edits.getState()) }
+    const { members } = await collectionOf(other, context)
+    context.signal?.throwIfAborted()
+    const member =
+      members.find(({ name }) => name === other.member) ??
+      (other.member === undefined ? counterpartOf(source.member, source.collection.members, members) : null)
+    store.setState({ members, nameOfB: member?.name ?? null })
+    if (!member) throw new UserError('Choose which data set B is')
+    return { member }
+  }
+
+  const close = (id: number): void => void services.call('close', { dataset: id }).catch(() => {})
+
+  const isNarrowed = (): boolean => rowOrder.getState().wanted.only?.label.endsWith(LABEL_END) ?? false
+
+  function widen(): void {
+    if (isNarrowed()) void rowOrder.queryRows({ only: null })
+  }
+
+  function narrow(name: string | null, keepsRow: boolean): void {
+    const { result } = store.getState()
+    const column = result?.columns.find((each) => each.name === name && each.verdict !== 'only-b')
+    const rows = (column ?? result?.fields.find((field) => field.name === name))?.rows ?? []
+    if (rows.length === 0 || scope.info.rows === 1) return widen()
+    const ranks = Float64Array.from(column?.errors ?? rows.map(() => 0))
+    const only = { label: `Where ${name} ${LABEL_END}`, rows: Uint32Array.from(rows), ranks }
+    if (keepsRow) rowOrder.restore({ ...rowOrder.getState().wanted, only }, true)
+    else {
+      const worst = ranks.reduce((best, rank, at) => (rank > ranks[best] ? at : best), 0)
+      selection.select({ row: rows[worst] })
+      void rowOrder.queryRows({ only, sort: null })
+    }
+  }
+
+  /** A link that names a row is shown as it was sent. */
+  function run(keepsPlace: boolean): void {
+    const { other, key, atol, rtol, result } = store.getState()
+    const signal = nextRun()
+    if (result) close(result.id)
+    store.setState({ result: null, error: null, members: [], nameOfB: null })
+    if (!keepsPlace) widen()
+    if (!other) return
+    const id = --lastId
+    const work = async (context: Context): Promise<void> => {
+      const request = { comparison: id, other: await sideOf(other, context), options: { key, atol, rtol } }
+      const diff = await call('compare', request, context)
+      store.setState({ result: { ...diff, id } })
+      if (!store.getState().isOpen) return
+      const column = keepsPlace ? undefined : columnToShow(diff, selection.getState().column)
+      if (column) selection.select({ column: column.name })
+      if (!keepsPlace || isNarrowed()) narrow(selection.getState().column, keepsPlace)
+    }
+    const fail = (error: unknown): void => {
+      close(id)
+      if (!signal.aborted) store.setState({ error: isAbort(error) ? 'The comparison was cancelled' : messageOf(error) })
+    }
+    void runTask('Comparing', (context) => work(context).catch(fail), signal)
+  }
+
+  function follow(keepsPlace: boolean): boolean {
+    const { isOpen, other, key, atol, rtol } = store.getState()
+    const now = JSON.stringify([other, key, atol, rtol, other?.from === 'edits' && columnEditsOf(edits.getState())])
+    if (!isOpen || now === question) return false
+    question = now
+    // There may be no picture to wait for.
+    selection.nothingToDraw()
+    run(keepsPlace)
+    return true
+  }
+
+  function change(next: Partial<DiffView>): void {
+    const wasOpen = store.getState().isOpen
+    store.setState(next)
+    if (follow(false) || store.getState().isOpen === wasOpen) return
+    if (wasOpen) widen()
+    else narrow(selection.getState().column, true)
+  }
+
+  const stopFollowing = edits.subscribe(() => follow(false))
+  lifetime.addEventListener('abort', () => {
+    stopFollowing()
+    const { result } = store.getState()
+    if (result) close(result.id)
+    store.setState({ result: null })
+  })
+
+  return {
+    ...store,
+    display: createDisplay(edits),
+    collections,
+    change,
+    async compareWithFiles(locations) {
+      const found = await runTask('Opening the files', (context) => call('collect', { locations }, context))
+      if (!found) return
+      const { collection, stamp } = found
+      const { other } = store.getState()
+      collections.set(stamp, collection)
+      question = ''
+      const name = collection.name || locations[0].name
+      const isAwaited = other?.from === 'files' && other.stamp === stamp
+      change({ isOpen: true, ...(!isAwaited && { other: { from: 'files', name, stamp }, key: undefined }) })
+    },
+    restore(view, hasRow) {
+      if (!view.other) return store.setState({ isOpen: false })
+      store.setState(view)
+      if (!follow(hasRow) && isNarrowed()) narrow(selection.getState().column, true)
+    },
+    retry: () => run(false),
+    showRows(name) {
+      if (scope.info.columns.some((column) => column.name === name)) selection.select({ column: name })
+      narrow(name, false)
+    },
+  }
+}

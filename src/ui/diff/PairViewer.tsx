@@ -1,0 +1,85 @@
+import { Columns2, Diff, Images, type LucideIcon, SquareSplitHorizontal, Zap } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ColumnDiff, DatasetDiff } from '../../core/diff/result.ts'
+import { DIFF_MODES, type DiffMode } from '../../state/dataset/diff-view.ts'
+import { useDataset, useLook, useSelection } from '../../state/hooks/dataset.ts'
+import { useDiff } from '../../state/hooks/diff.ts'
+import { useNewest } from '../../state/hooks/use-newest.ts'
+import { ReadFailure } from '../common/ReadFailure.tsx'
+import { useShortcut } from '../common/shortcuts.ts'
+import { Gallery } from '../rows/Gallery.tsx'
+import viewer from '../viewer/Viewer.module.css'
+import styles from './diff.module.css'
+import { InComparison, pairOf } from './pair.tsx'
+import { Nothing, PairStages } from './PairStages.tsx'
+
+const MODES: Record<DiffMode, { label: string; Icon: LucideIcon }> = {
+  beside: { label: 'Side by side', Icon: Columns2 },
+  wipe: { label: 'Wipe', Icon: SquareSplitHorizontal },
+  blink: { label: 'Blink', Icon: Zap },
+  difference: { label: 'Difference', Icon: Diff },
+  gallery: { label: 'Gallery', Icon: Images },
+}
+
+export function PairViewer({ result }: { result: DatasetDiff & { id: number } }): ReactNode {
+  const { diff, info } = useDataset()
+  const { mode, isFixed } = useDiff((state) => state)
+  const selected = useSelection((state) => state.column)
+  const column = result.columns.find(({ name, verdict }) => name === selected && verdict !== 'only-b')
+  const keys = DIFF_MODES.map((_, index) => String(index + 1))
+  useShortcut({ keys, label: 'Choose how the pair is shown', group: 'Comparison' }, (key) =>
+    diff.change({ mode: DIFF_MODES[keys.indexOf(key)] }),
+  )
+  if (!column || info.rows === 0) return <Nothing>There is no tensor to show.</Nothing>
+
+  return (
+    <section className={viewer.viewer} aria-label="Pair">
+      <div className={viewer.toolbar}>
+        <div className={viewer.views} role="group" aria-label="View">
+          {DIFF_MODES.map((each, index) => {
+            const { label, Icon } = MODES[each]
+            return (
+              <button
+                key={each}
+                className="quiet"
+                aria-label={label}
+                title={`${label} (${keys[index]})`}
+                aria-pressed={each === mode}
+                onClick={() => diff.change({ mode: each })}
+              >
+                <Icon />
+                <span>{label}</span>
+              </button>
+            )
+          })}
+        </div>
+        {column.fix && mode !== 'gallery' && (
+          <label className={styles.toggle}>
+            <input type="checkbox" checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })} />A after the
+            recipe
+          </label>
+        )}
+      </div>
+      <div className={viewer.view}>
+        {mode === 'gallery' ? (
+          <Gallery onOpen={() => diff.change({ mode: 'beside' })} />
+        ) : (
+          <InComparison id={result.id}>
+            <SelectedPair key={column.name} column={column} mode={mode} isFixed={isFixed && column.fix !== null} />
+          </InComparison>
+        )}
+      </div>
+    </section>
+  )
+}
+
+function SelectedPair(props: { column: ColumnDiff; mode: Exclude<DiffMode, 'gallery'>; isFixed: boolean }): ReactNode {
+  const { column, mode, isFixed } = props
+  const dataset = useDataset()
+  const row = useSelection((state) => state.row)
+  const look = useLook(column.name)
+  const { done, error } = useNewest('describePair', { request: { column: column.name, row, isFixed } })
+  if (!done) return <Nothing>{error ? <ReadFailure>{error}</ReadFailure> : 'Reading…'}</Nothing>
+  const pair = pairOf({ ...done.request, parts: done.answer }, column, look, dataset)
+  return <PairStages pair={pair} mode={mode} nameOfA={done.request.isFixed ? 'A after the recipe' : 'A'} />
+}

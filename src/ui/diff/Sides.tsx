@@ -1,0 +1,119 @@
+import { X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { parseTolerance, toleranceOf } from '../../core/diff/tolerance.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { Other } from '../../state/dataset/diff-view.ts'
+import { useDataset } from '../../state/hooks/dataset.ts'
+import { useDiff } from '../../state/hooks/diff.ts'
+import { Field } from '../common/Field.tsx'
+import { Notice } from '../common/Notice.tsx'
+import { ChooseOther } from './ChooseOther.tsx'
+import styles from './diff.module.css'
+
+function nameOf(other: Other): string {
+  if (other.from === 'edits') return 'The same, with your edits'
+  return other.from === 'link' ? other.link[1] : other.from === 'files' ? other.name : other.member
+}
+
+/** What is compared with what, and how. */
+export function Sides(): ReactNode {
+  const { diff, info, fields } = useDataset()
+  const { other, members, nameOfB, key, atol, rtol, result, error } = useDiff((state) => state)
+  const [isChoosing, setChoosing] = useState(false)
+  const [refusal, setRefusal] = useState<string | null>(null)
+  if (!other) return null
+  const keys = fields.filter(({ comparable }) => comparable)
+  const usual = toleranceOf({})
+
+  const toleranceField = (name: 'atol' | 'rtol', value: number | undefined, title: string): ReactNode => (
+    <label className="row" title={title}>
+      {name}
+      <Field
+        label={name}
+        value={value?.toExponential() ?? ''}
+        placeholder={usual[name].toExponential()}
+        onRestore={() => setRefusal(null)}
+        onCommit={(text) => {
+          setRefusal(null)
+          try {
+            diff.change({ [name]: text.trim() === '' ? undefined : parseTolerance(text) })
+          } catch (failure) {
+            setRefusal(messageOf(failure))
+          }
+        }}
+      />
+    </label>
+  )
+
+  return (
+    <div className={styles.sides}>
+      <div className="row">
+        <b className={styles.letter}>A</b>
+        <span className={styles.file} title={info.name}>
+          {info.name}
+        </span>
+        <button
+          className="quiet icon"
+          aria-label="Close the comparison"
+          title="Close the comparison (Esc)"
+          onClick={() => diff.change({ isOpen: false })}
+        >
+          <X />
+        </button>
+      </div>
+      <div className="row">
+        <b className={styles.letter}>B</b>
+        {members.length > 1 && other.from !== 'edits' ? (
+          <select
+            aria-label="Data set of B"
+            className={styles.file}
+            value={nameOfB ?? ''}
+            onChange={({ target }) => diff.change({ other: { ...other, member: target.value } })}
+          >
+            {nameOfB === null && <option value="">Choose…</option>}
+            {members.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        ) : (
+          <span className={styles.file} title={nameOf(other)}>
+            {nameOfB ?? nameOf(other)}
+          </span>
+        )}
+        <button onClick={() => setChoosing(true)}>Change…</button>
+      </div>
+      <div className={styles.options}>
+        {(keys.length > 0 || key !== undefined) && (
+          <select
+            aria-label="Pair rows"
+            value={keys.findIndex(({ name }) => name === key)}
+            onChange={({ target }) => diff.change({ key: keys[Number(target.value)]?.name })}
+          >
+            <option value={-1}>Rows by place</option>
+            {keys.map(({ name }, index) => (
+              <option key={name} value={index}>
+                Rows by {name}
+              </option>
+            ))}
+          </select>
+        )}
+        {toleranceField('atol', atol, 'The absolute tolerance for floats')}
+        {toleranceField('rtol', rtol, 'The relative tolerance for floats')}
+      </div>
+      {refusal && <Notice tone="error">{refusal}</Notice>}
+      {error && (
+        <Notice tone="error">
+          <p>{error}</p>
+          <div className="row">
+            <button onClick={() => setChoosing(true)}>Choose B</button>
+            <button onClick={key === undefined ? diff.retry : () => diff.change({ key: undefined })}>
+              {key === undefined ? 'Try again' : 'Pair rows by place'}
+            </button>
+          </div>
+        </Notice>
+      )}
+      {!result && !error && <p className="muted">Comparing every row…</p>}
+      {isChoosing && <ChooseOther onClose={() => setChoosing(false)} />}
+    </div>
+  )
+}

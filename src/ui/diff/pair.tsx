@@ -1,0 +1,72 @@
+// Each part of a pair poses as a data set of its own, so that the viewer's pieces can draw it.
+import { type ReactNode, useMemo } from 'react'
+import type { ColumnDiff } from '../../core/diff/result.ts'
+import { planRecipe } from '../../core/recipe/plan.ts'
+import type { Look } from '../../core/render/look.ts'
+import { widened } from '../../core/render/range.ts'
+import { sceneOf } from '../../core/render/scene.ts'
+import { dimKind } from '../../core/tensor/dim-names.ts'
+import { viewName } from '../../jobs/diff/view-name.ts'
+import type { PairView, Part } from '../../jobs/diff/views.ts'
+import type { DatasetState } from '../../state/dataset/dataset.ts'
+import { DatasetContext, useDataset } from '../../state/hooks/dataset.ts'
+import type { PartOfPair } from '../../worker/calls/diff.ts'
+import { type Layer, layerOf } from '../viewer/layer.ts'
+import { viewFor } from '../viewer/views.tsx'
+
+/** Within it, calls go to the comparison, and the look and camera are the comparison's. */
+export function InComparison({ id, children }: { id: number; children: ReactNode }): ReactNode {
+  const dataset = useDataset()
+  const value = useMemo(
+    (): DatasetState => ({ ...dataset, call: dataset.diff.callIn(id), display: dataset.diff.display }),
+    [dataset, id],
+  )
+  return <DatasetContext value={value}>{children}</DatasetContext>
+}
+
+export interface Pair extends Record<Part, Layer | string> {
+  /** For each layer, the name of the view that holds its own values. */
+  names: Record<Part, string>
+}
+
+interface Described extends Omit<PairView, 'part'> {
+  row: number
+  parts: Record<Part, PartOfPair>
+}
+
+/** Where the fix turns RGB into BGR, both sides are drawn so that A keeps the colours that it has in the viewer. */
+function turnsColours({ fix }: ColumnDiff, isFixed: boolean): boolean {
+  return isFixed && (fix?.flip ?? []).some((dim) => typeof dim === 'string' && dimKind(dim) === 'C')
+}
+
+export function pairOf({ row, parts, ...view }: Described, diff: ColumnDiff, chosen: Look, dataset: DatasetState): Pair {
+  const { a, b, difference } = parts
+  const look = { ...chosen }
+  if (a.layout && b.layout && a.layout.dtype === b.layout.dtype && a.layout.dtype !== 'uint8') {
+    // One range, or a change of scale would not show.
+    const ends = [...a.extremes, ...b.extremes].filter(Number.isFinite)
+    if (ends.length > 0) Object.assign(look, { range: 'fixed', fixed: widened(Math.min(...ends), Math.max(...ends)) })
+  }
+
+  const layerFor = (part: Part): Layer | string => {
+    const own = parts[part]
+    if (!own.layout) return own.why
+    const plan = planRecipe(own.layout, {})
+    const scene = sceneOf(plan, look, 'picture')
+    const arrangement = viewFor(null, scene, dataset.info).id === 'picture' ? 'picture' : 'plane'
+    const isColour = arrangement === 'picture' && scene.channels.length > 1
+    const shown = { column: view.column, row, rules: [], layout: own.layout, recipe: {}, plan }
+    const drawn = (seen: Look, across?: number): Layer => {
+      const layer = layerOf({ shown, look: seen, arrangement, statistics: null })
+      return { ...layer, request: { ...layer.request, column: viewName({ ...view, part, across }) } }
+    }
+    if (part !== 'difference' || !difference.layout)
+      return drawn(isColour && scene.channels.length === 3 && !look.mode && turnsColours(diff, view.isFixed) ? { ...look, mode: 'bgr' } : look)
+    const reach = Math.max(...difference.extremes.map(Math.abs)) || 1
+    const centred: Look = { ...look, alone: true, map: 'diverging', range: 'fixed', fixed: [-reach, reach] }
+    return drawn(centred, isColour ? scene.colour : undefined)
+  }
+  const names = { a: '', b: '', difference: '' }
+  for (const part of ['a', 'b', 'difference'] as const) names[part] = viewName({ ...view, part })
+  return { a: layerFor('a'), b: layerFor('b'), difference: layerFor('difference'), names }
+}
