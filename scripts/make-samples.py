@@ -58,7 +58,7 @@ def draw_rows(first, sizes, seed):
 
 def fixed_column(pictures, shape, **options):
     storage = pa.FixedSizeListArray.from_arrays(np.stack(pictures).ravel(), pictures[0].size)
-    return pa.ExtensionArray.from_storage(pa.fixed_shape_tensor(pa.uint8(), shape, **options), storage)
+    return pa.ExtensionArray.from_storage(pa.fixed_shape_tensor(storage.type.value_type, shape, **options), storage)
 
 
 def variable_column(name, tensors, **metadata):
@@ -91,6 +91,20 @@ def write_channels_last():
     save_picture("channels-last", crop("astronaut", 144, 192))
 
 
+def write_ported():
+    """channels-last.parquet as a pipeline built on OpenCV would make it, with two rows gone wrong."""
+    pictures, columns = draw_rows("astronaut", [(HEIGHT, WIDTH)] * ROWS, seed=1)
+    pictures = [picture.copy() for picture in pictures]
+    pictures[4][52:76, 84:116] = 0
+    pictures[17] = np.roll(pictures[17], 1, axis=1)
+    ported = [picture[..., ::-1].astype(np.float32) / 255 for picture in pictures]
+    image = fixed_column(ported, [HEIGHT, WIDTH, 3], dim_names=["H", "W", "C"])
+    pq.write_table(pa.table({"image": image, **columns}), SAMPLES / "ported.parquet")
+    rocket = crop("rocket", 144, 192).copy()
+    rocket[:, 96:] = rocket[:, 96:, ::-1]
+    save_picture("ported", rocket)
+
+
 def write_variable_shapes():
     choices = [(96, 144), (128, 96), (96, 96), (96, 144), (64, 128)]
     pictures, columns = draw_rows("coffee", [choices[row % len(choices)] for row in range(ROWS)], seed=2)
@@ -117,5 +131,6 @@ def write_reshaped():
 
 
 write_channels_last()
+write_ported()
 write_variable_shapes()
 write_reshaped()

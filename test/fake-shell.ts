@@ -42,7 +42,7 @@ function fakeWorker() {
     log.push(name)
     const gate = gates.get(name)
     const own = { ...request }
-    for (const id of ['dataset', 'scan']) if (id in own) own[id] += firstId
+    for (const id of ['dataset', 'scan', 'comparison']) if (id in own) own[id] += firstId
     running++
     const answer = await calls[name](own, context).finally(() => running--)
     if (name === 'open') open.add(request.dataset)

@@ -24,7 +24,10 @@ export interface Cell extends OfDataset {
 const CACHE_BYTES = 192 * 2 ** 20
 const ENTRY_BYTES = 512
 
+type ReadCell = (cell: Cell, context: Context) => Promise<Tensor | null>
+
 const datasets = new Map<number, Dataset>()
+const readers = new Map<number, ReadCell>()
 
 /** One for all data sets, so that memory does not grow with their number. */
 const tensors = new LRUCache<string, { tensor: Tensor | null }>({
@@ -33,8 +36,10 @@ const tensors = new LRUCache<string, { tensor: Tensor | null }>({
   sizeCalculation: ({ tensor }) => Math.min(ENTRY_BYTES + (tensor?.bytes.buffer.byteLength ?? 0), CACHE_BYTES / 3),
 })
 
-export function keepDataset(id: number, dataset: Dataset): void {
+/** With `read`, its cells are worked out by that, as a comparison's are. */
+export function keepDataset(id: number, dataset: Dataset, read?: ReadCell): void {
   datasets.set(id, dataset)
+  if (read) readers.set(id, read)
 }
 
 export function datasetOf({ dataset: id }: OfDataset): Dataset {
@@ -46,6 +51,7 @@ export function datasetOf({ dataset: id }: OfDataset): Dataset {
 export async function closeDataset(id: number): Promise<void> {
   const dataset = datasets.get(id)
   datasets.delete(id)
+  readers.delete(id)
   for (const key of [...tensors.keys()].filter((cached) => cached.startsWith(`${id} `))) tensors.delete(key)
   await dataset?.close()
 }
@@ -79,7 +85,9 @@ export function throughRules(runs: Run[], rules: RowRule[] = []): Run[] {
 async function storedTensor(cell: Cell, context: Context): Promise<Tensor | null> {
   const { dataset, column, row } = cell
   const key = `${dataset} ${row} ${column}`
-  const entry = tensors.get(key) ?? { tensor: await readTensor(datasetOf(cell), column, row, context) }
+  const entry = tensors.get(key) ?? {
+    tensor: await (readers.get(dataset)?.(cell, context) ?? readTensor(datasetOf(cell), column, row, context)),
+  }
   tensors.set(key, entry)
   return entry.tensor
 }

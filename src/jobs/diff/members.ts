@@ -42,5 +42,8 @@ export function pairMembers(ours: Member[], theirs: Member[]): Record<Side, Memb
     const [a, b] = [ours, theirs].map((members) => formatNames(members.map(({ name }) => name)))
     throw new UserError(`No data set of A (${a}) has a namesake in B (${b}). Compare one with one`)
   }
-  return [...ours.map((a) => ({ a, b: partners.get(a) ?? null })), ...theirs.filter((b) => !taken.has(b)).map((b) => ({ a: null, b }))]
+  return [
+    ...ours.map((a) => ({ a, b: partners.get(a) ?? null })),
+    ...theirs.filter((b) => !taken.has(b)).map((b) => ({ a: null, b })),
+  ]
 }

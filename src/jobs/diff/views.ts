@@ -43,7 +43,12 @@ export function pairReader(
 ): (view: PairView, row: number, context: Context) => Promise<TensorRun> {
   let last: { key: string; pair: Record<Side, Row> } | undefined
 
-  async function readPair(column: ColumnDiff, isFixed: boolean, row: number, context: Context): Promise<Record<Side, Row>> {
+  async function readPair(
+    column: ColumnDiff,
+    isFixed: boolean,
+    row: number,
+    context: Context,
+  ): Promise<Record<Side, Row>> {
     const [run] = await readRuns(sides.a, column.name, row, row + 1, context)
     const a = shown(applyFix(run, isFixed && column.fix ? { recipe: column.fix, allowance: 0 } : null)[0].run)
     const partner = partnerIn(compared, row)

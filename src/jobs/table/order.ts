@@ -6,7 +6,7 @@ import type { ArrayData } from '../../formats/arrow/array.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { scanField, scanShapes } from '../../dataset/rows.ts'
-import { rowList } from '../../dataset/selection.ts'
+import { countBefore, rowList } from '../../dataset/selection.ts'
 import { tableFields } from './fields.ts'
 import { figureNamed } from './figures.ts'
 import { figureTest, rowTest } from './filter.ts'
@@ -59,10 +59,13 @@ export async function queryOrder(
     await scanShapes(dataset, shape.column, rowList(rows.slice()), keep, context)
     rows = rows.slice(0, kept)
   }
-  if (!sort) return rows
+  if (!sort && !only?.ranks) return rows
   const keys = new SortKeys(rows.length)
-  const named = figureNamed(sort.field, fields)
-  if (named && measure) {
+  const named = sort && figureNamed(sort.field, fields)
+  if (!sort) {
+    const picked = rowList(only!.rows)
+    rows.forEach((row, index) => keys.set(index, only!.ranks![countBefore(picked, row)]))
+  } else if (named && measure) {
     const figures = (await measure(named.column))[named.figure]
     rows.forEach((row, index) => keys.set(index, figures[row]))
   } else {
@@ -76,7 +79,7 @@ export async function queryOrder(
       }
     })
   }
-  return (await keys.order(sort.descending, context)).map((index) => rows[index])
+  return (await keys.order(sort?.descending ?? true, context)).map((index) => rows[index])
 }
 
 /** Visits each of the ascending `rows`, with its place in a batch of the field and its index in `rows`. */

@@ -14,8 +14,8 @@ export interface RowQuery {
   filters: RowFilter[]
   /** `shape` is a `shapeKey`. */
   shape: { column: string; shape: string } | null
-  /** Ascending rows that something else picked, such as a finding. */
-  only: { label: string; rows: Uint32Array } | null
+  /** Ascending rows that something else picked, such as a finding. Unless sorted, the highest of `ranks` comes first. */
+  only: { label: string; rows: Uint32Array; ranks?: Float64Array } | null
   sort: { field: string; descending: boolean } | null
 }
 

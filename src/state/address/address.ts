@@ -18,7 +18,7 @@ export interface Address {
 
 export const AUTO: OpenOptions = { rowsAxis: 'auto' }
 
-const LINK_KINDS = ['url', 'folder', 'sample'] as const
+export const LINK_KINDS = ['url', 'folder', 'sample'] as const
 
 /** All of it is in the fragment, which a browser never sends: names and signed addresses stay on the computer. */
 export function encodeAddress({ link, file, stamp, options, view }: Address): string {

@@ -35,7 +35,8 @@ function readOther(params: URLSearchParams): Other | null {
 
 export function readDiff(params: URLSearchParams): DiffView {
   const other = readOther(params)
-  const tolerance = (name: string): number | undefined => (params.has(name) ? parseTolerance(params.get(name)!) : undefined)
+  const tolerance = (name: string): number | undefined =>
+    params.has(name) ? parseTolerance(params.get(name)!) : undefined
   return {
     isOpen: other !== null,
     other,

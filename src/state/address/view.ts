@@ -1,11 +1,13 @@
 import { messageOf, UserError } from '../../core/errors.ts'
 import { EVERY_ROW, type RowQuery } from '../../jobs/table/query.ts'
 import type { Opened } from '../../worker/calls/open.ts'
+import { type DiffView, NO_DIFF } from '../dataset/diff-view.ts'
 import { DEFAULT_DISPLAY, type Display } from '../dataset/display.ts'
 import { type Edited, UNEDITED } from '../dataset/edited.ts'
 import type { OverviewState } from '../dataset/overview.ts'
 import { parseRow } from '../dataset/selection.ts'
 import type { EpisodeChoice } from '../dataset/timeline.ts'
+import { readDiff, writeDiff } from './diff.ts'
 import { readDisplay, writeDisplay } from './display.ts'
 import { readEdits, writeEdits } from './edits.ts'
 import { readQuery, writeQuery } from './query.ts'
@@ -19,6 +21,7 @@ export interface SavedView extends Edited {
   display: Display
   time: EpisodeChoice
   overview: OverviewState
+  diff: DiffView
 }
 
 export function encodeView(view: SavedView): URLSearchParams {
@@ -33,6 +36,7 @@ export function encodeView(view: SavedView): URLSearchParams {
   if (time.episode !== null) params.set('episode', time.episode)
   if (overview.isOpen) params.set('overview', '1')
   if (overview.showsFigures) params.set('figures', '1')
+  writeDiff(params, view.diff)
   return params
 }
 
@@ -60,6 +64,7 @@ export function decodeView(params: URLSearchParams, opened: Opened): { view: Sav
     query: or(EVERY_ROW, () => readQuery(params, column)),
     display: or(DEFAULT_DISPLAY, () => readDisplay(params)),
     time: { by: or(null, () => episodeField(params, opened)), episode: params.get('episode') },
+    diff: or(NO_DIFF, () => readDiff(params)),
     overview: { isOpen: params.has('overview'), showsFigures: params.has('figures') },
   }
   if (params.has('cut'))

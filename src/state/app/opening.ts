@@ -45,7 +45,7 @@ type Find = (context: Context) => Promise<Location[]>
 
 export interface Opening extends Watched<OpeningState> {
   openFiles: (find: Find) => void
-  openLink: (link: Link) => void
+  openLink: (link: Link, view?: URLSearchParams) => void
   openSource: (source: Source, arrival?: Arrival) => Promise<void>
   /** Shows what the address bar names: at the start, and after Back, Forward or a changed fragment. */
   followAddress: () => void
@@ -196,7 +196,10 @@ export function createOpening(
   return {
     ...store,
     openFiles: (find) => askFirst(() => collect(find, null)),
-    openLink: (link) => askFirst(() => collect((context) => linkLocations(link, call, context), link)),
+    openLink(link, view) {
+      const linked = view && { view, address: { link, file: null, stamp: null, options: AUTO, view } }
+      askFirst(() => collect((context) => linkLocations(link, call, context), link, linked))
+    },
     openSource,
     followAddress,
     openWhole,

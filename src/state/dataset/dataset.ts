@@ -8,6 +8,7 @@ import type { Source } from '../app/source.ts'
 import { anyOf } from '../store.ts'
 import { fitUnrelatedColumns } from './camera-owner.ts'
 import { type Cells, createCells } from './cells.ts'
+import { createDiff, type Diff } from './diff.ts'
 import { createDisplay, type DisplayStore } from './display.ts'
 import { type ChosenNormalisation, createEditor, type EditorStore } from './editor.ts'
 import { columnEditsOf, withoutNumbered } from './edited.ts'
@@ -44,6 +45,7 @@ export interface DatasetState extends Scope {
   /** Shared likewise. */
   scan: Scan
   overview: OverviewStore
+  diff: Diff
   reach: Reach
   target: Target
   editor: EditorStore
@@ -94,6 +96,7 @@ export function createDataset(
   const handOverCamera = fitUnrelatedColumns(selection, shown, display)
   const timeline = createTimeline(scope, selection, display)
   const rowOrder = createRowOrder(scope, selection, edits, scan)
+  const diff = createDiff(services, scope, { selection, edits, rowOrder }, earlier.at(0)?.diff.collections)
   const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
   previewFlatPictures(scope, { selection, edits, scan, findings, display })
@@ -105,6 +108,7 @@ export function createDataset(
     edits,
     scan,
     overview,
+    diff,
     reach,
     target,
     editor,
@@ -137,10 +141,13 @@ export function createDataset(
         display: display.getState(),
         time: timeline.saved(),
         overview: overview.getState(),
+        diff: diff.getState(),
       })
     },
     onViewChange(listener) {
-      const stops = [selection, edits, rowOrder, display, timeline, overview].map((store) => store.subscribe(listener))
+      const stops = [selection, edits, rowOrder, display, timeline, overview, diff].map((store) =>
+        store.subscribe(listener),
+      )
       return () => stops.forEach((stop) => stop())
     },
     restore(params, overrides) {
@@ -153,6 +160,7 @@ export function createDataset(
       timeline.restore(view.time, view.row !== null)
       overview.setState(view.overview)
       rowOrder.restore(view.query, view.row !== null)
+      diff.restore(view.diff, view.row !== null)
       if (problems.length > 0)
         scope.showMessage({ title: 'Part of the address was left out', text: problems.join('. ') })
     },

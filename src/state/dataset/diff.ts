@@ -6,6 +6,7 @@ import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import { counterpartOf } from '../../jobs/diff/members.ts'
 import type { OtherSide } from '../../worker/calls/diff.ts'
+import type { CallRequest } from '../../worker/calls/index.ts'
 import { linkLocations } from '../app/links.ts'
 import { newestWins, type Watched } from '../store.ts'
 import { type DiffView, NO_DIFF, type Other } from './diff-view.ts'
@@ -30,6 +31,8 @@ export interface Diff extends Watched<DiffState> {
   display: DisplayStore
   /** What was found in files and behind links, by stamp or link. All data sets of a tab share it. */
   collections: Map<string, Collection>
+  /** Asks the worker about the views of a result. */
+  callIn(id: number): Scope['call']
   /** Compares anew if the change calls for it. */
   change: (change: Partial<DiffView>) => void
   compareWithFiles: (locations: Location[]) => Promise<void>
@@ -74,7 +77,8 @@ export function createDiff(
     if (other.from === 'splits') return source.collection
     const key = other.from === 'link' ? String(other.link) : other.stamp
     if (collections.has(key)) return collections.get(key)!
-    if (other.from === 'files') throw new UserError(`Choose ${other.name} again: a page cannot reopen your files by itself`)
+    if (other.from === 'files')
+      throw new UserError(`Choose ${other.name} again: a page cannot reopen your files by itself`)
     const locations = await linkLocations(other.link, services.call, context)
     const { collection } = await call('collect', { locations }, context)
     return collections.set(key, collection).get(key)!
@@ -171,6 +175,8 @@ export function createDiff(
     ...store,
     display: createDisplay(edits),
     collections,
+    callIn: (id) => (name, request, context) =>
+      services.call(name, { ...request, dataset: id } as CallRequest<typeof name>, context),
     change,
     async compareWithFiles(locations) {
       const found = await runTask('Opening the files', (context) => call('collect', { locations }, context))

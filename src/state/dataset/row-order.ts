@@ -107,7 +107,7 @@ export function createRowOrder(scope: Scope, selection: SelectionStore, edits: E
       await until(store, ({ query, wanted }) => query === wanted)
       const { query, order } = store.getState()
       if (!isFiltered(query)) return null
-      return query.sort ? orderOf({ ...query, sort: null }) : order!.slice()
+      return order!.toSorted()
     },
     positionOf,
     stepRow(by) {

@@ -1,9 +1,11 @@
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
 import { DatasetContext, useDataset, useInfo, useOverview } from '../../state/hooks/dataset.ts'
+import { useDiff } from '../../state/hooks/diff.ts'
 import { usePanels } from '../../state/hooks/panels.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'
+import { DiffButton } from '../diff/DiffButton.tsx'
 import { ExportButton } from '../export/ExportButton.tsx'
 import { CheckButton } from '../findings/CheckButton.tsx'
 import { FindingBanner } from '../findings/FindingBanner.tsx'
@@ -23,8 +25,9 @@ import { Side } from './Side.tsx'
 import styles from './Workspace.module.css'
 
 const Overview = lazy(async () => ({ default: (await import('../overview/Overview.tsx')).Overview }))
+const DiffScreen = lazy(async () => ({ default: (await import('../diff/DiffScreen.tsx')).DiffScreen }))
 
-const SCREENS = { overview: OverviewPanel, tensors: TensorPanels, table: TablePanels }
+const SCREENS = { overview: OverviewPanel, diff: DiffPanels, tensors: TensorPanels, table: TablePanels }
 
 export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
   return (
@@ -38,7 +41,8 @@ function Screen(): ReactNode {
   const { columns, rows } = useInfo()
   const isOverview = useOverview((state) => state.isOpen)
   const hasTensors = columns.length > 0 && rows > 0
-  const screen = isOverview ? 'overview' : hasTensors ? 'tensors' : 'table'
+  const isDiff = useDiff((state) => state.isOpen)
+  const screen = isOverview ? 'overview' : isDiff ? 'diff' : hasTensors ? 'tensors' : 'table'
   const Panels = SCREENS[screen]
   const [wantsAlone, setAlone] = useState(false)
   const isAlone = wantsAlone && screen === 'tensors'
@@ -48,6 +52,7 @@ function Screen(): ReactNode {
         <Header>
           {screen === 'tensors' && <CheckButton />}
           <OverviewButton />
+          <DiffButton />
           <ExportButton />
         </Header>
         <Panels />
@@ -61,6 +66,16 @@ function OverviewPanel(): ReactNode {
     <Panel name="The Overview">
       <Suspense fallback={<main className={styles.centre} aria-busy />}>
         <Overview />
+      </Suspense>
+    </Panel>
+  )
+}
+
+function DiffPanels(): ReactNode {
+  return (
+    <Panel name="The comparison">
+      <Suspense fallback={<main className={styles.centre} aria-busy />}>
+        <DiffScreen />
       </Suspense>
     </Panel>
   )

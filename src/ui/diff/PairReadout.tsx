@@ -18,7 +18,10 @@ function Values({ pair, probe, parts }: { pair: Pair; probe: Point; parts: Part[
   const indices = typeof layer === 'string' ? [] : probedIndices(layer, probe)
   const columns = parts.map((part) => pair.names[part])
   const isPointed = typeof layer !== 'string' && indices.length > 0
-  const { done } = useNewest('textsOfPair', isPointed ? { request: { row: layer.shown.row, columns, indices }, parts } : null)
+  const { done } = useNewest(
+    'textsOfPair',
+    isPointed ? { request: { row: layer.shown.row, columns, indices }, parts } : null,
+  )
   if (!done || !isPointed) return null
   return (
     <table>

@@ -1,7 +1,6 @@
 import { Pause, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { DiffMode } from '../../state/dataset/diff-view.ts'
-import { useDataset } from '../../state/hooks/dataset.ts'
 import type { Point } from '../viewer/camera.ts'
 import controls from '../viewer/Controls.module.css'
 import { Controls } from '../viewer/Controls.tsx'
@@ -42,11 +41,9 @@ export function Nothing({ children }: { children: ReactNode }): ReactNode {
 export function PairStages(props: StagesProps): ReactNode {
   const { pair, mode } = props
   const { a, b, difference } = pair
-  const { nothingToDraw } = useDataset().selection
   const main = mode === 'difference' ? difference : typeof a === 'string' ? b : a
-  const isBlank = typeof main === 'string'
-  useEffect(() => void (isBlank && nothingToDraw()), [isBlank, nothingToDraw])
-  if (isBlank) return <Nothing>{mode === 'difference' || a === b ? main : `A: ${a as string} B: ${main}`}</Nothing>
+  if (typeof main === 'string')
+    return <Nothing>{mode === 'difference' || a === b ? main : `A: ${a as string} B: ${main}`}</Nothing>
   const isLopsided = typeof a === 'string' || typeof b === 'string'
   return <Stages key={mode} {...props} mode={isLopsided ? 'beside' : mode} main={main} />
 }

@@ -39,7 +39,12 @@ function turnsColours({ fix }: ColumnDiff, isFixed: boolean): boolean {
   return isFixed && (fix?.flip ?? []).some((dim) => typeof dim === 'string' && dimKind(dim) === 'C')
 }
 
-export function pairOf({ row, parts, ...view }: Described, diff: ColumnDiff, chosen: Look, dataset: DatasetState): Pair {
+export function pairOf(
+  { row, parts, ...view }: Described,
+  diff: ColumnDiff,
+  chosen: Look,
+  dataset: DatasetState,
+): Pair {
   const { a, b, difference } = parts
   const look = { ...chosen }
   if (a.layout && b.layout && a.layout.dtype === b.layout.dtype && a.layout.dtype !== 'uint8') {
@@ -61,7 +66,11 @@ export function pairOf({ row, parts, ...view }: Described, diff: ColumnDiff, cho
       return { ...layer, request: { ...layer.request, column: viewName({ ...view, part, across }) } }
     }
     if (part !== 'difference' || !difference.layout)
-      return drawn(isColour && scene.channels.length === 3 && !look.mode && turnsColours(diff, view.isFixed) ? { ...look, mode: 'bgr' } : look)
+      return drawn(
+        isColour && scene.channels.length === 3 && !look.mode && turnsColours(diff, view.isFixed)
+          ? { ...look, mode: 'bgr' }
+          : look,
+      )
     const reach = Math.max(...difference.extremes.map(Math.abs)) || 1
     const centred: Look = { ...look, alone: true, map: 'diverging', range: 'fixed', fixed: [-reach, reach] }
     return drawn(centred, isColour ? scene.colour : undefined)

@@ -7,12 +7,16 @@ import { TokenField, tokenIn } from './TokenField.tsx'
 
 const HUB_SITE = /^(www\.)?(huggingface|hf)\.co\//i
 
+/** Without a scheme, the hub's would be taken for a file of this site. */
+export function fullAddress(typed: string): string {
+  return typed.trim().replace(HUB_SITE, 'https://$&')
+}
+
 /** Every way to open something. `onChosen` is called once the user has picked one. */
 export function OpenControls({ onChosen }: { onChosen?: () => void }): ReactNode {
   const { openLink, setToken } = useApp().opening
   const [address, setAddress] = useState('')
-  // Without a scheme it would be taken for a file of this site.
-  const full = address.trim().replace(HUB_SITE, 'https://$&')
+  const full = fullAddress(address)
   const isOnHub = /^hf:/i.test(full) || HUB_SITE.test(full.replace(/^https?:\/\//i, ''))
   const choose = (what: 'files' | 'folder'): void => {
     onChosen?.()

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { useApp } from '../../state/hooks/app.ts'
 import channelsLast from './pictures/channels-last.webp'
+import ported from './pictures/ported.webp'
 import reshaped from './pictures/reshaped.webp'
 import variableShapes from './pictures/variable-shapes.webp'
 import styles from './StartPage.module.css'
@@ -25,6 +26,13 @@ const SAMPLES = [
     title: 'Variable shapes',
     text: 'Pictures of several sizes, each with its mask.',
   },
+  {
+    file: 'channels-last.parquet',
+    other: 'ported.parquet',
+    picture: ported,
+    title: 'Before and after a port',
+    text: 'Is it the same data? Find the recipe between two files.',
+  },
 ]
 
 export function Samples(): ReactNode {
@@ -32,8 +40,11 @@ export function Samples(): ReactNode {
   return (
     <section className={styles.samples} aria-labelledby="samples">
       <h2 id="samples">Or try a sample</h2>
-      {SAMPLES.map(({ file, picture, title, text }) => (
-        <button key={file} onClick={() => openLink(['sample', file])}>
+      {SAMPLES.map(({ file, other, picture, title, text }) => (
+        <button
+          key={title}
+          onClick={() => openLink(['sample', file], other ? new URLSearchParams({ 'with-sample': other }) : undefined)}
+        >
           <img src={picture} alt="" width={96} height={72} draggable={false} />
           <span>
             <b>{title}</b> <span className="muted">{text}</span>

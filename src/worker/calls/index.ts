@@ -1,6 +1,7 @@
 import * as annotations from './annotations.ts'
 import * as check from './check.ts'
 import * as data from './data.ts'
+import * as diff from './diff.ts'
 import * as exporting from './export.ts'
 import * as memory from './memory.ts'
 import * as normalisation from './normalisation.ts'
@@ -25,6 +26,7 @@ export const calls = {
   ...thumbnails,
   ...timeline,
   ...check,
+  ...diff,
 }
 
 export type CallName = keyof typeof calls
