@@ -29,12 +29,15 @@ test('a reshape is named, previewed without a change, and repaired in one click'
   await expect.poll(() => drawn(page)).not.toBe(scrambled)
 })
 
-test('a flat column offers its pictures at once', async ({ page }) => {
+test('a flat column opens on its pictures, as a preview until it is kept', async ({ page }) => {
   await openFixture(page, 'corpus/binary_raw_bytes.parquet')
   await page.getByRole('button', { name: /^inner_shot_uint8 uint8/ }).click()
-  await page.getByRole('button', { name: 'Show the pictures' }).click()
+  await expect(page.getByText('Previewing H=37 × W=43')).toBeVisible()
+  await expect(page.getByRole('img', { name: 'Tensor preview' })).toHaveAttribute('width', '43')
+  expect(page.url()).not.toContain('as=')
+  await page.getByRole('button', { name: 'Keep this shape' }).click()
   await expect.poll(() => decodeURIComponent(page.url())).toContain('as=H=37,W=43')
-  await expect(page.getByRole('button', { name: 'Show the pictures' })).toBeHidden()
+  await expect(page.getByRole('button', { name: 'Keep this shape' })).toBeHidden()
 })
 
 test('checking every row finds one beyond the sample, and narrows the table to it', async ({ page }) => {

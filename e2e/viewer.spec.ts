@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page, test } from '@playwright/test'
+import { expect, test } from '@playwright/test'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { fixture } from '../test/paths.ts'
@@ -6,44 +6,14 @@ import {
   canvasPixels,
   chooseFiles,
   expectAccessible,
-  firstPicture,
   preview,
   savedBy,
-  type Upload,
-  upload,
 } from './helpers.ts'
-
-type Values = Uint8Array | Float32Array | BigInt64Array
-
-function safetensors(arrays: Record<string, [shape: number[], values: Values]>) {
-  let end = 0
-  const entries = Object.entries(arrays).map(([name, [shape, values]]) => {
-    const dtype = { 1: 'U8', 4: 'F32', 8: 'I64' }[values.BYTES_PER_ELEMENT]
-    return [name, { dtype, shape, data_offsets: [end, (end += values.byteLength)] }]
-  })
-  const header = Buffer.from(JSON.stringify(Object.fromEntries(entries)))
-  const parts = [BigUint64Array.of(BigInt(header.length)), header, ...Object.values(arrays).map(([, values]) => values)]
-  return upload(
-    'arrays.safetensors',
-    Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))),
-  )
-}
+import { expectPixel, grey, open, safetensors, showView } from './viewer-helpers.ts'
 
 const ramp = (length: number) => Uint8Array.from({ length }, (_, index) => index)
 /** Channel c of pixel (x, y) is 30c + 6y + x. */
 const planar = safetensors({ image: [[3, 5, 6], ramp(90)] })
-
-async function open(page: Page, file: Upload, address = '') {
-  await page.goto(`./${address}`)
-  await chooseFiles(page, file)
-  await firstPicture(page)
-}
-
-const showView = (page: Page, name: string) =>
-  page.getByRole('group', { name: 'View', exact: true }).getByRole('button', { name }).click()
-const expectPixel = (canvas: Locator, x: number, y: number, rgba: number[]) =>
-  expect.poll(async () => (await canvasPixels(canvas)).at(x, y)).toEqual(rgba)
-const grey = (level: number) => [level, level, level, 255]
 
 test('draws a permuted Parquet column from pyarrow in logical order, with its exact values', async ({ page }) => {
   const manifest = JSON.parse(readFileSync(fixture('corpus/manifest.json'), 'utf8'))

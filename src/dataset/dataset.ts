@@ -52,8 +52,8 @@ export interface DatasetInfo {
   files: number
   /** Every top-level column, with the names of the tensor columns at or inside it, or of which it is one element. */
   fields: { name: string; type: string; tensors: string[]; isElement?: true }[]
-  /** The members of lists of structs that hold a few numbers, such as `objects.bbox`. They are no tensor columns. */
-  listedVectors: string[]
+  /** The boxes and points inside lists of structs, such as `objects.bbox`. They are no tensor columns. */
+  listedShapes: string[]
   /** Where shards differ in a tensor's fixed shape, its `shape` is null. */
   columns: ColumnInfo[]
   /** Also fields that cannot be read, and arrays that are in no field because their length is not that of the rows. */

@@ -51,13 +51,13 @@ export interface Overlay extends Styled {
 const SAMPLE = { rows: 16, bytes: 8 * 2 ** 20, searched: 256 }
 
 const isListed = (request: OfDataset & { column: string }): boolean =>
-  datasetOf(request).info.listedVectors.includes(request.column)
+  datasetOf(request).info.listedShapes.includes(request.column)
 
 async function membersFor(request: OfDataset, context: Context): Promise<Member[]> {
   return membersOf(await schemaOf(datasetOf(request), context))
 }
 
-/** Of a tensor column or a listed vector. Null for a null row. */
+/** Of a tensor column or of shapes in a list of structs. Null for a null row. */
 async function readRow(request: RowRequest, context: Context): Promise<{ values: Values; plan: Plan } | null> {
   const member = isListed(request) && (await membersFor(request, context)).find(({ name }) => name === request.column)
   const tensor = member
@@ -153,6 +153,7 @@ export async function drawOverlay(
   context: Context,
 ): Promise<Raster> {
   const { annotation, opacity } = request
+  if (scene.y < 0 || scene.isWaves) return thumbnail
   // Lines stay thin however few pixels the picture has.
   const scale = size / Math.max(thumbnail.width, thumbnail.height)
   const [width, height] = [thumbnail.width, thumbnail.height].map((side) => Math.round(side * scale))

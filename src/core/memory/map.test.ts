@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readingsOf, sampleSlot, skippedCount } from './map.ts'
+import { readingsOf, sampleCycle, sampleSlot, skippedCount } from './map.ts'
 import { identity } from '../tensor/permutation.ts'
 import { elementOffset, extent, makeView, take, type View } from '../tensor/view.ts'
 
@@ -54,4 +54,13 @@ test('keeps each slot of interleaved channels to one channel, and inside the row
     expect(Math.max(...elements)).toBeLessThan(150_528)
   }
   expect(sampleSlot(4, 6, 6, 3, 2)).toEqual([4, 4])
+})
+
+test('gives every slot the true shares of a cycle that it cannot follow', () => {
+  // 3 planes of 20 elements, 101 times.
+  for (const slot of identity(160)) {
+    const elements = sampleCycle(slot, 160, 6060, 60, 12)
+    expect(elements.map((element) => Math.floor(element / 20) % 3).join('')).toBe('000011112222')
+    expect(Math.max(...elements)).toBeLessThan(6060)
+  }
 })

@@ -79,8 +79,8 @@ export function rolesFor(plan: Plan, chosen: ChosenRoles | null): Roles {
 
 /** AlexNet's first layer has the largest kernels in common use. */
 const LARGEST_KERNEL = 11
-/** With more outputs or inputs than this, a grid of both would leave each weight under a pixel. */
-const GRID_SIDE = 64
+/** With more outputs or inputs than this, a grid of both would be too fine to tell kernels apart. */
+const GRID_SIDE = 32
 
 /** Convolution weights, (O, I, height, width), as a grid of kernels. Three inputs are the colours of a first layer. */
 function kernelRoles({ logical: { shape }, logicalNames, output }: Plan): Roles | null {

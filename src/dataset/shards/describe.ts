@@ -1,11 +1,11 @@
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import type { ColumnInfo, TensorColumn } from '../../formats/encodings/column.ts'
-import { isListedVector, membersOf } from '../../formats/encodings/members.ts'
+import { isListedShape, membersOf } from '../../formats/encodings/members.ts'
 import type { DatasetInfo, OpenFile } from '../dataset.ts'
 
 /** What a file's schema and first cells say. */
-export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'listedVectors' | 'badColumns' | 'rowsAxis'>
+export type Description = Pick<DatasetInfo, 'fields' | 'columns' | 'listedShapes' | 'badColumns' | 'rowsAxis'>
 
 function infoOf(column: TensorColumn): ColumnInfo {
   const { path: _path, shapePath: _shapePath, morePaths: _morePaths, keptPath: _keptPath, ...rest } = column
@@ -24,10 +24,10 @@ export function describeFile({ table, columns, badColumns }: OpenFile): Descript
       if (morePaths) fields[index].isElement = true
     }
   }
-  const listedVectors = membersOf(table.schema)
-    .filter((member) => isListedVector(member) && !columns.some(({ name }) => name === member.name))
+  const listedShapes = membersOf(table.schema)
+    .filter((member) => isListedShape(member) && !columns.some(({ name }) => name === member.name))
     .map(({ name }) => name)
-  return { fields, listedVectors, columns: columns.map(infoOf), badColumns, rowsAxis: table.arrays?.rowsAxis ?? null }
+  return { fields, listedShapes, columns: columns.map(infoOf), badColumns, rowsAxis: table.arrays?.rowsAxis ?? null }
 }
 
 function common(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
@@ -43,7 +43,7 @@ export function mergeDescriptions(
   shards: { name: string; description: Description }[],
   namesFiles: boolean,
 ): Description {
-  const { fields, listedVectors, rowsAxis, columns: first } = shards[0].description
+  const { fields, listedShapes, rowsAxis, columns: first } = shards[0].description
   const columns = new Map(first.map((column) => [column.name, column]))
   const errors = new Map<string, string>()
   for (const { name: file, description } of shards) {
@@ -64,7 +64,7 @@ export function mergeDescriptions(
     fields: fields.map((field) => ({ ...field, tensors: field.tensors.filter((name) => !errors.has(name)) })),
     columns: [...columns.values()].filter(({ name }) => !errors.has(name)),
     badColumns: Array.from(errors, ([name, error]) => ({ name, error })),
-    listedVectors,
+    listedShapes,
     rowsAxis,
   }
 }

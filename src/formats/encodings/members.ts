@@ -1,4 +1,5 @@
 import { DataType, type Field, type Schema } from 'apache-arrow'
+import { isNamedAsShapes } from '../../core/render/annotations/annotation.ts'
 import { exactReader } from '../../core/tensor/dtype.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { resolveRow, rowBytes, rowSpan } from '../arrow/row.ts'
@@ -44,10 +45,10 @@ export function membersOf(schema: Schema): Member[] {
   )
 }
 
-/** Whether each struct of a list has numbers of its own there, as each object has a box. */
-export function isListedVector({ field, inner }: Member): boolean {
+/** Whether each struct of a list has a box or points there. */
+export function isListedShape({ name, field, inner }: Member): boolean {
   const item = listItem(field)
-  return inner.length === 1 && item !== null && (flatDtype(field) ?? flatDtype(item)) !== null
+  return isNamedAsShapes(name) && inner.length === 1 && item !== null && (flatDtype(field) ?? flatDtype(item)) !== null
 }
 
 /** A member's numbers and texts in one cell, with an array for each list. Other types are null. */

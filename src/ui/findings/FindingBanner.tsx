@@ -54,7 +54,7 @@ export function FindingBanner(): ReactNode {
         disabled={isStale}
         onClick={() => findings.applyFix(fixOf(result!.report, dataset, column, finding)!)}
       >
-        {isRepair ? 'Repair' : 'Show the pictures'}
+        {isRepair ? 'Repair' : isPreviewed ? 'Keep this shape' : 'Show the pictures'}
       </button>
       <button
         className="quiet icon"

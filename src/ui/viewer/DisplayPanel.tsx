@@ -48,6 +48,7 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
       ? [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))]
       : look.fixed
   const range = look.range === 'fixed' ? look.fixed : drawn
+  const isFloat = DTYPES[shown.plan.output.dtype].kind === 'float'
 
   const change = (part: Partial<Look>): void => setLook(column, part)
   const fix = (fixed: Range): void => change({ range: 'fixed', fixed })
@@ -74,12 +75,12 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
             distribution={statistics}
             range={range}
             ramp={rampGradient(mapped ? scene.map : 'grey')}
-            whole={DTYPES[shown.plan.output.dtype].kind !== 'float'}
+            whole={!isFloat}
             onChange={fix}
           />
         )}
       </div>
-      <div className={styles.fields}>
+      <div className={styles.fields} data-long={isFloat}>
         <span>Range</span>
         <Choice
           label="Range"

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react'
 import { colourTable, labelColour, labelLevel, type Mark, MARKS, RAMPS } from '../../core/render/colours.ts'
 import { numberWithin } from '../../core/render/exact.ts'
 import type { ColourMap, Range } from '../../core/render/look.ts'
+import { withClassName } from '../../formats/encodings/features.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import styles from './Controls.module.css'
 import type { Layer } from './layer.ts'
@@ -38,8 +39,9 @@ export function Ramp({ map, range }: { map: ColourMap; range: Range }): ReactNod
 
 /** What the colours mean: the map's ends or the labels, and each kind of mark that is in view. */
 export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mark[]; range?: Range }): ReactNode {
-  const { setLook } = useDataset().display
+  const { display, fields } = useDataset()
   const { scene, look, shown, statistics } = layer
+  const feature = fields.find(({ name }) => name === shown.column)?.feature
   const mapped = scene.mode === 'single' && layer.arrangement !== 'line'
   const labels = (mapped && statistics?.labels) || []
   const sharedRange = range && !(look.perSlice && scene.tile.count > 1)
@@ -50,7 +52,7 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
         <span className={styles.group}>
           {labels.slice(0, LISTED_LABELS).map((label) => (
             <Swatch key={label} colour={labelColour(labelLevel(label))}>
-              {label}
+              {withClassName(String(label), feature)}
             </Swatch>
           ))}
           {labels.length > LISTED_LABELS && '…'}
@@ -59,7 +61,7 @@ export function Legend({ layer, marks = [], range }: { layer: Layer; marks?: Mar
       {labels.length > 0 && look.map === null && range && shown.plan.output.dtype !== 'bool' && (
         <button
           title={`It holds only ${labels.length} different integers`}
-          onClick={() => setLook(shown.column, { map: 'labels' })}
+          onClick={() => display.setLook(shown.column, { map: 'labels' })}
         >
           Colour as labels
         </button>

@@ -3,6 +3,7 @@ import { inkOn, MARKS } from '../../core/render/colours.ts'
 import { boxOf } from '../../core/render/draw.ts'
 import { type Box, shortNumber } from '../../core/render/exact.ts'
 import type { Spot } from '../../core/render/lone.ts'
+import type { Scene } from '../../core/render/scene.ts'
 import { plural } from '../../core/text/format.ts'
 import { Notice } from '../common/Notice.tsx'
 import { type Frame, placePart, type Size } from './camera.ts'
@@ -41,12 +42,18 @@ export function PictureLayer({ drawn: { done, error }, viewport, label, opacity 
         aria-label={label}
         className={styles.pixels}
         style={{ ...place, opacity }}
-        data-checked={opacity === undefined && scene.tile.count === 1}
+        data-ground={opacity === undefined ? groundOf(scene) : undefined}
       />
       {answer.texts && <PixelTexts answer={answer} place={place} viewport={viewport} />}
       {answer.lone.length > 0 && <Rings spots={answer.lone} scene={scene} box={box} frame={viewport.frame} />}
     </>
   )
+}
+
+/** A zero of the diverging map is white, so its tiles need dark gaps. */
+function groundOf({ tile, map, mode }: Scene): 'checked' | 'dark' | undefined {
+  if (tile.count === 1) return 'checked'
+  return map === 'diverging' && mode === 'single' ? 'dark' : undefined
 }
 
 type Answer = NonNullable<Drawn['done']>['answer']

@@ -70,7 +70,7 @@ export const VIEWS: ViewKind[] = [
     id: 'compare',
     label: 'Compare',
     Icon: Columns2,
-    accepts: (scene, { columns, listedVectors }) => columns.length + listedVectors.length > 1 && hasRank(2)(scene),
+    accepts: (scene, { columns, listedShapes }) => columns.length + listedShapes.length > 1 && hasRank(2)(scene),
     arrangement: 'picture',
     Component: CompareView,
   },

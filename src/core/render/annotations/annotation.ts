@@ -24,7 +24,7 @@ export interface Shapes {
 export type Annotation = Mask | Shapes | { kind: 'picture' }
 
 export const BOX_NAME = /box|(?<![a-z])(rects?|rois?)(?![a-z])/i
-export const POINT_NAME = /point|kpts?|kps|landmark|joint/i
+export const POINT_NAME = /key_?point|kpts?|kps|landmark|(^|\.)(points|joints)(_?2d)?$/i
 
 export const isNamedAsShapes = (name: string): boolean => BOX_NAME.test(name) || POINT_NAME.test(name)
 export const isShapes = (annotation: Annotation): annotation is Shapes => 'units' in annotation

@@ -9,9 +9,9 @@ import type { AnnotationKind, Look } from '../look.ts'
 import { depthsOf, type Scene, sceneOf } from '../scene.ts'
 import { spreadOver } from '../statistics.ts'
 import type { Values } from '../values.ts'
-import { type Annotation, BOX_NAME, isNamedAsShapes, type Mask, POINT_NAME } from './annotation.ts'
+import { type Annotation, BOX_NAME, isNamedAsShapes, type Mask, POINT_NAME, type Shapes } from './annotation.ts'
 import { MOST_CLASSES } from './mask.ts'
-import { fittingShapes, MOST_NUMBERS, numbersOf } from './shapes.ts'
+import { fittingShapes, MOST_NUMBERS, numbersOf, type RowNumbers } from './shapes.ts'
 
 /** A row of the column, with the picture of the same row. */
 export interface SampledRow {
@@ -39,8 +39,9 @@ const FEW_LABELS = 32
 const FLATNESS = { named: 0.5, unnamed: 0.9 }
 /** Probabilities that were stored as float16 add up to 1 within this. */
 const SUM_TOLERANCE = 0.02
-/** A list of coordinates with no telling name is no longer than this. */
+/** A list of coordinates with no telling name is no longer than this, and this share of it fits the pictures. */
 const MOST_UNNAMED_OBJECTS = 1000
+const LEAST_UNNAMED_FIT = 0.9
 
 /** What the rows suggest, unless the look says what to draw them as. What is no tensor column can only be shapes. */
 export function judgeColumn(name: string, sample: SampledRow[], look: Look, isTensor = true): Judgement {
@@ -55,8 +56,7 @@ export function judgeColumn(name: string, sample: SampledRow[], look: Look, isTe
   if (kind === 'picture') return { annotation: { kind }, kinds, classes: [] }
   if (kind === 'boxes' || kind === 'points') {
     const width = kind === 'boxes' ? 4 : pointWidth(rows)
-    const read = rows.map(({ values, picture }) => ({ numbers: numbersOf(values, width) ?? [], picture: picture.tile }))
-    return { annotation: fittingShapes(kind, width, read), kinds, classes: [] }
+    return { annotation: fittingShapes(kind, width, numbersIn(rows, width)).shapes, kinds, classes: [] }
   }
   const scores = kind !== 'classes' ? null : scoresIn(pixels)
   const hasBackground = kind !== 'classes' || dim < 0 || scores === 'logits' || pixels.addUpToOne
@@ -67,6 +67,10 @@ export function judgeColumn(name: string, sample: SampledRow[], look: Look, isTe
     kinds,
     classes: classes.filter(Number.isInteger).slice(0, MOST_CLASSES),
   }
+}
+
+function numbersIn(rows: SampledRow[], width: number): RowNumbers[] {
+  return rows.map(({ values, picture }) => ({ numbers: numbersOf(values, width) ?? [], picture: picture.tile }))
 }
 
 /** Colours that the user chose for the column are kept when it lies over another. */
@@ -162,29 +166,28 @@ function pointWidth(rows: SampledRow[]): number {
 }
 
 function likelyKinds(name: string, rows: SampledRow[], dim: number, pixels: Pixels): (AnnotationKind | false)[] {
-  const isListOf = (width: number): boolean =>
+  const isListOf = (kind: Shapes['kind'], width: number): boolean =>
     rows.length > 0 &&
     rows.every(({ values: { view }, picture }) => {
       const [count, last] = view.shape
-      return (
-        view.shape.length === 2 && last === width && count <= MOST_UNNAMED_OBJECTS && picture.tile.width > 2 * width
-      )
-    })
+      return view.shape.length === 2 && last === width && count <= MOST_UNNAMED_OBJECTS && picture.tile.width > 2 * width
+    }) &&
+    fittingShapes(kind, width, numbersIn(rows, width)).share >= LEAST_UNNAMED_FIT
   const isNamed = isNamedAsMask(name)
   const isWhole = [...pixels.distinct].every(Number.isInteger)
   const isFlat = pixels.distinct.size <= FEW_LABELS || pixels.flatness >= FLATNESS[isNamed ? 'named' : 'unnamed']
-  const isDrawn = isWhole && isFlat && !DEPTH_NAME.test(name)
+  const isDrawn = isWhole && isFlat && (isNamed || rows.length > 0) && !DEPTH_NAME.test(name)
   const scores = scoresIn(pixels)
   const planes = rows[0]?.values.view.shape[dim] ?? 1
-  const isOneHot = scores === 'one-hot' && !(planes === 3 && pixels.distinct.has(255))
+  const isOneHot = isDrawn && scores === 'one-hot' && !(planes === 3 && pixels.distinct.has(255))
   const areLikely = scores === 'probabilities' && (SCORE_NAME.test(name) || (planes > 1 && pixels.addUpToOne))
   // One object a row, or none, looks like a single plane of labels.
   const isStack = new Set(rows.map(({ values }) => values.view.shape[dim])).size > 1
   return [
     BOX_NAME.test(name) && 'boxes',
     POINT_NAME.test(name) && 'points',
-    isListOf(4) && 'boxes',
-    isListOf(2) && 'points',
+    isListOf('boxes', 4) && 'boxes',
+    isListOf('points', 2) && 'points',
     isDrawn && !isStack && (dim < 0 || (pixels.areEqual && (planes === 1 || planes === 3))) && 'labels',
     (isOneHot || areLikely || (planes > 1 && LOGIT_NAME.test(name))) && 'classes',
     isDrawn && isNamed && 'colours',

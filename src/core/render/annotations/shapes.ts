@@ -1,4 +1,4 @@
-import { greatest, max, sum } from 'd3-array'
+import { greatest, max } from 'd3-array'
 import { elementCount } from '../../tensor/tensor.ts'
 import { classColour } from '../colours.ts'
 import type { Box } from '../exact.ts'
@@ -88,23 +88,19 @@ export function fitsPicture({ left, top, width, height }: Box): boolean {
   return fits(left, width) && fits(top, height)
 }
 
-/** The reading under which most shapes lie inside their pictures. */
-export function fittingShapes(
-  kind: Shapes['kind'],
-  width: number,
-  rows: { numbers: number[][]; picture: Size }[],
-): Shapes {
+export interface RowNumbers {
+  numbers: number[][]
+  picture: Size
+}
+
+/** The reading under which most shapes lie inside their pictures, and the share that does. */
+export function fittingShapes(kind: Shapes['kind'], width: number, rows: RowNumbers[]): { shapes: Shapes; share: number } {
   const largest = max(rows.flatMap(({ numbers }) => numbers.flatMap((own) => own.slice(0, kind === 'boxes' ? 4 : 2))))
-  const units = largest !== undefined && largest < LARGEST_FRACTION ? 'fractions' : 'pixels'
-  const fitting = (shapes: Shapes): number =>
-    sum(rows, ({ numbers, picture }) =>
-      sum(numbers, (own) => {
-        const box = placeShape(own, shapes, picture)
-        return Number(box !== null && fitsPicture(box))
-      }),
-    )
-  return greatest(
-    FORMAT_ORDER[units].map((format): Shapes => ({ kind, width, format, units })),
-    fitting,
-  )!
+  const units: Units = largest !== undefined && largest < LARGEST_FRACTION ? 'fractions' : 'pixels'
+  const readings = FORMAT_ORDER[units].map((format) => {
+    const shapes = { kind, width, format, units }
+    const boxes = rows.flatMap(({ numbers, picture }) => numbers.flatMap((own) => placeShape(own, shapes, picture) ?? []))
+    return { shapes, share: boxes.filter(fitsPicture).length / Math.max(1, boxes.length) }
+  })
+  return greatest(readings, ({ share }) => share)!
 }

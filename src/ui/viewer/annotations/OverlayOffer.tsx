@@ -1,5 +1,7 @@
 import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { isNamedAsMask } from '../../../core/doctor/whole/standard.ts'
+import { isNamedAsShapes } from '../../../core/render/annotations/annotation.ts'
 import { useDataset, useInfo } from '../../../state/hooks/dataset.ts'
 import { namedPartner } from './partner.ts'
 
@@ -11,7 +13,7 @@ export function OverlayOffer({ column }: { column: string }): ReactNode {
   const { setComparison, setView } = useDataset().display
   const info = useInfo()
   const partner = namedPartner(info, column)
-  if (partner === undefined || info.columns.length > MOST_COLUMNS || namedPartner(info, null) === column) return null
+  if (partner === undefined || info.columns.length > MOST_COLUMNS || isNamedAsMask(column) || isNamedAsShapes(column)) return null
   const show = (): void => {
     setComparison({ column: partner, overlay: true })
     setView('compare')

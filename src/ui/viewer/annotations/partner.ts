@@ -13,8 +13,8 @@ import type { Judged, Styled } from '../../../worker/annotating.ts'
 const MASK_NAME = /mask|seg|label|annot|target|depth/i
 
 /** The columns that can be drawn with this one. */
-export function partnersOf({ columns, listedVectors }: DatasetInfo, column: string | null): string[] {
-  return [...columns.map(({ name }) => name), ...listedVectors].filter((name) => name !== column)
+export function partnersOf({ columns, listedShapes }: DatasetInfo, column: string | null): string[] {
+  return [...columns.map(({ name }) => name), ...listedShapes].filter((name) => name !== column)
 }
 
 const mayBePlane = ({ shape, uniformShape }: DatasetInfo['columns'][number]): boolean =>
