@@ -40,12 +40,15 @@ test('draws a mask alike in every row, with its names, and never over another ro
   // Records the picture and the mask together, whenever either changes.
   await page.evaluate(() => {
     const level = (name: string) =>
-      document.querySelector<HTMLCanvasElement>(`[aria-label="${name}"]`)?.getContext('2d')!.getImageData(8, 8, 1, 1).data
+      document.querySelector<HTMLCanvasElement>(`[aria-label="${name}"]`)?.getContext('2d')!.getImageData(8, 8, 1, 1)
+        .data
     const seen = (window['seen'] = new Set())
     const put = CanvasRenderingContext2D.prototype['putImageData']
     CanvasRenderingContext2D.prototype.putImageData = function (...given: unknown[]) {
       Reflect.apply(put, this, given)
-      queueMicrotask(() => seen.add(`${level('Tensor preview')?.[0]} ${level('Compared column')?.[3] ? 'covered' : 'clear'}`))
+      queueMicrotask(() =>
+        seen.add(`${level('Tensor preview')?.[0]} ${level('Compared column')?.[3] ? 'covered' : 'clear'}`),
+      )
     }
   })
   await goToRow(page, 1)
@@ -73,7 +76,11 @@ test('draws a mask alike in every row, with its names, and never over another ro
 
 test('draws one-hot and probability masks, and keeps their settings in the address', async ({ page }) => {
   const file = fixture('annotations/segmentation.parquet')
-  await open(page, file, '#file=segmentation.parquet&column=image&view=compare&compare={"column":"one_hot","overlay":true}')
+  await open(
+    page,
+    file,
+    '#file=segmentation.parquet&column=image&view=compare&compare={"column":"one_hot","overlay":true}',
+  )
   await expectPixel(compared(page), 8, 8, BLUE)
   await expectPixel(compared(page), 20, 16, YELLOW)
   await expectPixel(compared(page), 0, 0, CLEAR)
@@ -106,7 +113,9 @@ test('draws boxes and key points with their classes, in the format that fits', a
   await field(page, 'Box format').selectOption('xyxy')
   await expect(legend(page)).toContainText('1 does not fit the picture')
   await expect.poll(() => layerAt(page, 12, 6)).toEqual(BLUE)
-  await choose(page, 'objects.keypoints')
+  await showView(page, 'Picture')
+  await page.getByRole('button', { name: /^objects.keypoints float32/ }).click()
+  await button(page, 'Show on image').click()
   await expect(legend(page)).toHaveText('2 pointscatdog')
   await expect.poll(() => layerAt(page, 24, 18)).toEqual(YELLOW)
 

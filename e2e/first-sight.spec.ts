@@ -5,7 +5,8 @@ import { BLUE, expectPixel, grey, open, safetensors, savedColours, showView, YEL
 
 const summary = (page: Page) => page.getByRole('group', { name: 'Summary' })
 const readOut = (page: Page) => page.getByRole('status', { name: 'Element read-out' })
-const select = (page: Page, column: string) => page.getByRole('button', { name: new RegExp(`^${column} (float|uint)`) }).click()
+const select = (page: Page, column: string) =>
+  page.getByRole('button', { name: new RegExp(`^${column} (float|uint)`) }).click()
 const floats = (length: number, value: (at: number) => number) => Float32Array.from({ length }, (_, at) => value(at))
 
 test('marks a lone NaN at any zoom, and goes to it and to the extremes across slices', async ({ page }) => {

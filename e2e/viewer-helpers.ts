@@ -29,7 +29,6 @@ export const expectPixel = (canvas: Locator, x: number, y: number, rgba: number[
   expect.poll(async () => (await canvasPixels(canvas)).at(x, y)).toEqual(rgba)
 export const grey = (level: number) => [level, level, level, 255]
 
-
 /** Saves the view as PNG, and counts the file's pixels by their "r,g,b". */
 export async function savedColours(page: Page) {
   const png = await savedBy(page, button(page, 'Save as PNG'))
@@ -49,5 +48,9 @@ export async function savedColours(page: Page) {
 }
 
 /** The first three of Observable 10, as labels 1 to 3 and a plot's first lines have them. */
-export const [BLUE, YELLOW, RED] = [[0x42, 0x69, 0xd0, 255], [0xef, 0xb1, 0x18, 255], [0xff, 0x72, 0x5c, 255]]
+export const [BLUE, YELLOW, RED] = [
+  [0x42, 0x69, 0xd0, 255],
+  [0xef, 0xb1, 0x18, 255],
+  [0xff, 0x72, 0x5c, 255],
+]
 export const CLEAR = [0, 0, 0, 0]

@@ -2,13 +2,7 @@ import { expect, test } from '@playwright/test'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { fixture } from '../test/paths.ts'
-import {
-  canvasPixels,
-  chooseFiles,
-  expectAccessible,
-  preview,
-  savedBy,
-} from './helpers.ts'
+import { canvasPixels, chooseFiles, expectAccessible, preview, savedBy } from './helpers.ts'
 import { expectPixel, grey, open, safetensors, showView } from './viewer-helpers.ts'
 
 const ramp = (length: number) => Uint8Array.from({ length }, (_, index) => index)

@@ -68,7 +68,7 @@ export function labelLevel(value: number): number {
 }
 
 /** Where class 0 is a class like any other, it borrows the colour of a label that is hardly ever used. */
-const STAND_IN_FOR_ZERO = 252
+const STAND_IN_FOR_ZERO = 251
 
 /** The label whose colour a class has, in a mask and on a box alike. */
 export function labelOfClass(number: number): number {

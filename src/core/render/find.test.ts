@@ -20,7 +20,9 @@ test('goes round the NaNs of a turned and flipped row in logical order', () => {
   const property = fc.property(places, (offsets) => {
     const values = new Float32Array(69 * 71)
     for (const offset of offsets) values[offset] = NaN
-    const expected = offsets.map((at) => [70 - (at % 71), Math.floor(at / 71)]).sort((a, b) => a[0] - b[0] || a[1] - b[1])
+    const expected = offsets
+      .map((at) => [70 - (at % 71), Math.floor(at / 71)])
+      .sort((a, b) => a[0] - b[0] || a[1] - b[1])
     let after: number[] | null = null
     for (const index of [...expected, expected[0]]) {
       after = find(tensorOf(values, 'float32', [69, 71], { permutation: [1, 0] }), { flip: [0] }, 'nan', after)
@@ -31,7 +33,11 @@ test('goes round the NaNs of a turned and flipped row in logical order', () => {
 })
 
 test('tells apart the extremes of integers that are one double', () => {
-  const row = tensorOf(BigInt64Array.from([1n, 0n, 2n, 1n], (step) => 2n ** 62n + step), 'int64', [4])
+  const row = tensorOf(
+    BigInt64Array.from([1n, 0n, 2n, 1n], (step) => 2n ** 62n + step),
+    'int64',
+    [4],
+  )
   expect([find(row, {}, 'min', null), find(row, {}, 'max', null), find(row, {}, 'nan', null)]).toEqual([[1], [2], null])
 })
 

@@ -11,7 +11,9 @@ test.each([
 ])('takes names from an id2label.json that holds %s', async (text, expected) => {
   const masks = arrowFile({ mask: { values: new Uint8Array(4), shape: [2, 2] } })
   const files = [blobAt('set/train.arrow', masks), blobAt('set/id2label.json', text)]
-  const names = await using(files, {}, (dataset) => readClassNames(dataset, undefined, { openSource: openWebSource }, {}))
+  const names = await using(files, {}, (dataset) =>
+    readClassNames(dataset, undefined, { openSource: openWebSource }, {}),
+  )
   expect(names).toEqual(expected)
 })
 
@@ -23,5 +25,8 @@ test('a class that is only a name keeps its number, also where the judged rows l
 
 test('an object without a box leaves the others in their places', () => {
   const { shape, bytes } = tensorOfObjects([null, [1, 2, 3, 4]])!
-  expect([shape, [...new Float64Array(bytes.buffer)]]).toEqual([[2, 4], [NaN, NaN, NaN, NaN, 1, 2, 3, 4]])
+  expect([shape, [...new Float64Array(bytes.buffer)]]).toEqual([
+    [2, 4],
+    [NaN, NaN, NaN, NaN, 1, 2, 3, 4],
+  ])
 })

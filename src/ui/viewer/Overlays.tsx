@@ -45,11 +45,14 @@ export function StripMarks({ layer: { shown, scene }, viewport }: OverlayProps):
 
 /** Smaller tiles would be hidden by their labels. */
 const LABELLED_TILE = 44
+/** A tile with fewer elements to a side, such as a kernel, would lose a whole one to its label unless it is larger. */
+const COARSE_TILE = { elements: 6, size: 128 }
 
 export function TileLabels({ layer: { shown, scene }, viewport: { box, frame } }: OverlayProps): ReactNode {
   const { width, height, gap, columns, count } = scene.tile
   const size = placePart(scene, box, { left: 0, top: 0, width, height })
-  if (scene.tiled.length === 0 || Math.min(size.width, size.height) < LABELLED_TILE) return null
+  const least = Math.max(width, height) < COARSE_TILE.elements ? COARSE_TILE.size : LABELLED_TILE
+  if (scene.tiled.length === 0 || Math.min(size.width, size.height) < least) return null
   const { x, y } = visibleRegion(scene, box, frame)
   const labels: ReactNode[] = []
   for (let row = Math.floor(y.first / (height + gap)); row * (height + gap) < y.first + y.count; row++) {

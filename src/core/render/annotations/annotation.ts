@@ -49,9 +49,11 @@ export function partnerLook(look: Look, isOver: boolean): Look {
   return isOver && look.map === null ? { ...look, map: 'viridis' } : look
 }
 
+/** Below this, a class's probability would only tint the whole picture. */
+const FAINT = 0.1
+
 /** Where every pixel has a class, the likeliest is drawn however unsure it is. */
-export function thresholdOf({ scores, dim, hasBackground }: Mask, look: Look): number {
-  if (scores === 'logits') return -Infinity
-  const usual = scores === 'probabilities' && (look.heat !== null || (hasBackground && dim >= 0)) ? 0 : 0.5
-  return scores === 'probabilities' ? (look.threshold ?? usual) : usual
+export function thresholdOf(mask: Mask, look: Look): number {
+  if (mask.scores !== 'probabilities') return mask.scores === 'logits' ? -Infinity : 0.5
+  return look.threshold ?? (isHeat(mask, look) ? FAINT : mask.hasBackground && mask.dim >= 0 ? 0 : 0.5)
 }

@@ -170,7 +170,9 @@ function likelyKinds(name: string, rows: SampledRow[], dim: number, pixels: Pixe
     rows.length > 0 &&
     rows.every(({ values: { view }, picture }) => {
       const [count, last] = view.shape
-      return view.shape.length === 2 && last === width && count <= MOST_UNNAMED_OBJECTS && picture.tile.width > 2 * width
+      return (
+        view.shape.length === 2 && last === width && count <= MOST_UNNAMED_OBJECTS && picture.tile.width > 2 * width
+      )
     }) &&
     fittingShapes(kind, width, numbersIn(rows, width)).share >= LEAST_UNNAMED_FIT
   const isNamed = isNamedAsMask(name)

@@ -94,12 +94,18 @@ export interface RowNumbers {
 }
 
 /** The reading under which most shapes lie inside their pictures, and the share that does. */
-export function fittingShapes(kind: Shapes['kind'], width: number, rows: RowNumbers[]): { shapes: Shapes; share: number } {
+export function fittingShapes(
+  kind: Shapes['kind'],
+  width: number,
+  rows: RowNumbers[],
+): { shapes: Shapes; share: number } {
   const largest = max(rows.flatMap(({ numbers }) => numbers.flatMap((own) => own.slice(0, kind === 'boxes' ? 4 : 2))))
   const units: Units = largest !== undefined && largest < LARGEST_FRACTION ? 'fractions' : 'pixels'
   const readings = FORMAT_ORDER[units].map((format) => {
     const shapes = { kind, width, format, units }
-    const boxes = rows.flatMap(({ numbers, picture }) => numbers.flatMap((own) => placeShape(own, shapes, picture) ?? []))
+    const boxes = rows.flatMap(({ numbers, picture }) =>
+      numbers.flatMap((own) => placeShape(own, shapes, picture) ?? []),
+    )
     return { shapes, share: boxes.filter(fitsPicture).length / Math.max(1, boxes.length) }
   })
   return greatest(readings, ({ share }) => share)!

@@ -10,7 +10,7 @@ import { useCall } from '../../../state/hooks/use-call.ts'
 import { useNewest } from '../../../state/hooks/use-newest.ts'
 import type { Judged, Styled } from '../../../worker/annotating.ts'
 
-const MASK_NAME = /mask|seg|label|annot|target|depth/i
+export const isNamedAsPlane = (name: string): boolean => /mask|seg|label|annot|target|depth|one_?hot/i.test(name)
 
 /** The columns that can be drawn with this one. */
 export function partnersOf({ columns, listedShapes }: DatasetInfo, column: string | null): string[] {
@@ -23,7 +23,7 @@ const mayBePlane = ({ shape, uniformShape }: DatasetInfo['columns'][number]): bo
 /** The first column whose name says that it marks something in this one. */
 export function namedPartner(info: DatasetInfo, column: string | null): string | undefined {
   const partners = partnersOf(info, column)
-  const mask = info.columns.find((own) => own.name !== column && mayBePlane(own) && MASK_NAME.test(own.name))
+  const mask = info.columns.find((own) => own.name !== column && mayBePlane(own) && isNamedAsPlane(own.name))
   return mask?.name ?? partners.find((name) => BOX_NAME.test(name)) ?? partners.find((name) => POINT_NAME.test(name))
 }
 
