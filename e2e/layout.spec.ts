@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
-import { button, expectAccessible, field, openFiles } from './helpers.ts'
+import { npyBytes } from '../test/npy.ts'
+import { button, expectAccessible, field, openFiles, upload } from './helpers.ts'
 import { expectPicture, HEIGHT, INTERLEAVED, openBytes, PADDED, pixel, typeShape, WIDTH } from './layout-helpers.ts'
 
 test('reinterpreting repairs a reshaped picture, and reordering keeps it', async ({ page }) => {
@@ -110,6 +111,16 @@ test("PyTorch's verdicts stay folded, and follow a crop", async ({ page }) => {
   await field(page, 'Take from W').fill(':64')
   await button(page, 'PyTorch').click()
   await expect(verdicts).toHaveText(['No', 'No', 'Yes', 'No'])
+})
+
+test('the editor asks what pasted strides count, where either would fit', async ({ page }) => {
+  await openFiles(page, upload('a.npy', npyBytes('<f4', [20, 30], new Uint8Array(4 * 600))))
+  await typeShape(page, '(4, 5) (120, 4)')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('group', { name: 'What the strides count' })).toBeHidden()
+  await typeShape(page, '(4, 5) (120, 4)')
+  await button(page, 'Bytes, 4 an element (numpy)').click()
+  await expect.poll(() => page.url()).toContain('as=4,5&strides=30,1')
 })
 
 test('the calculator reads what numpy printed, with no file', async ({ page, context }) => {

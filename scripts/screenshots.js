@@ -17,7 +17,11 @@ const folder = mkdtempSync(join(tmpdir(), 'stridescope-'))
 
 /** @param {string} from @param {string} name @param {string} flags @returns {string} the new file's path */
 function convert(from, name, flags) {
-  execFileSync(process.execPath, ['dist/cli/stridescope.js', 'convert', from, join(folder, name), ...flags.split(' ')])
+  execFileSync(
+    process.execPath,
+    ['dist/cli/stridescope.js', 'convert', from, join(folder, name), ...flags.split(' ')],
+    { stdio: 'pipe' },
+  )
   return join(folder, name)
 }
 
@@ -54,6 +58,7 @@ const SCENES = [
       for (const tile of [1, 3])
         await page.getByRole('listbox', { name: 'Gallery' }).getByRole('option').nth(tile).click()
       await click(page, 'Flip H')
+      await page.getByText('Read 24 of 24 rows and').waitFor()
     },
   },
   {

@@ -6,6 +6,8 @@ export interface AddressBar {
   read(): { address: Address | null; isOurs: boolean }
   /** A new entry in the history; null is the start page. */
   push(address: Address | null): void
+  /** Rewrites the present entry. */
+  replace(address: Address): void
   /** Keeps the present entry in step with `addressNow`, from now until the next call. */
   follow(addressNow: (() => Address) | null): void
   /** Tells it that `addressNow` would give something else. */
@@ -67,6 +69,7 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
       return { address, isOurs: entry !== null }
     },
     push: (address) => write('pushState', address),
+    replace: (address) => write('replaceState', address),
     follow(next) {
       addressNow = next
       changed()

@@ -7,6 +7,7 @@ import { UNEDITED } from '../dataset/edited.ts'
 import { defaultOptions } from '../dataset/export-options.ts'
 import { orderOf } from '../dataset/export-order.ts'
 import { OPEN_DATASETS } from './visits.ts'
+import { goTo } from './go-to.ts'
 
 const REPAIR = { flip: [1] }
 const reshaped = (name = 'reshaped.parquet') => blobAt(name, readFileSync(sample('reshaped.parquet')))
@@ -36,6 +37,22 @@ describe('work is kept', () => {
     expect([tab.current.info.name, recipes(tab), row(tab)]).toEqual(['a.npy', [REPAIR], 3])
     await tab.go(-1)
     expect(tab.current).toBeNull()
+  })
+
+  test('Back leads from a row to the Overview, and from there to the picture', async () => {
+    const tab = await repaired(pictures('a.npy'))
+    const place = () => [tab.current.overview.getState().isOpen, row(tab), recipes(tab)]
+    tab.current.overview.setState({ isOpen: true })
+    await goTo(tab.app, { dataset: 'a.npy', row: 1 })
+    tab.current.edits.setRecipe(tab.current.firstColumn, { flip: [0] })
+    await tab.settle()
+    await tab.go(-1)
+    expect(place()).toEqual([true, 3, [{ flip: [0] }]])
+    await tab.go(-1)
+    expect(place()).toEqual([false, 3, [{ flip: [0] }]])
+    await tab.go(1)
+    await tab.go(1)
+    expect(place()).toEqual([false, 1, [{ flip: [0] }]])
   })
 
   test('Back to an old entry does not undo what was done since', async () => {

@@ -36,9 +36,22 @@ type WayOn = (error: unknown) => Message['action']
 export function createNavigation(visits: Visits, bar: AddressBar, activity: Activity): Navigation {
   const store = createStore<{ current: DatasetState | null }>(() => ({ current: null }))
   const nextAttempt = newestWins()
-  let stopFollowing: (() => void) | undefined
+  let stopFollowing: (() => void)[] = []
+  let isRestoring = false
 
   const addressNow = (state: DatasetState): Address => addressOf(state.source, state.savedView())
+
+  /** The Overview is a page of its own, so Back leads from a row to it, and from it to the picture. */
+  function pushOverview(state: DatasetState): () => void {
+    return state.overview.subscribe(({ isOpen }, before) => {
+      if (isOpen === before.isOpen || isRestoring) return
+      const left = state.savedView()
+      if (before.isOpen) left.set('overview', '1')
+      else left.delete('overview')
+      bar.replace(addressOf(state.source, left))
+      bar.push(addressNow(state))
+    })
+  }
 
   function setCurrent(state: DatasetState | null, inPlace: boolean): void {
     const { current } = store.getState()
@@ -46,8 +59,8 @@ export function createNavigation(visits: Visits, bar: AddressBar, activity: Acti
     if (current !== state) current?.leave()
     const isSameEntry = current && state && visits.find(addressOf(state.source)) === current
     if (!inPlace && !isSameEntry) bar.push(state && addressNow(state))
-    stopFollowing?.()
-    stopFollowing = state?.onViewChange(bar.changed)
+    for (const stop of stopFollowing) stop()
+    stopFollowing = state ? [state.onViewChange(bar.changed), pushOverview(state)] : []
     bar.follow(state && (() => addressNow(state)))
     if (state) visits.keep(state)
     store.setState({ current: state })
@@ -69,7 +82,12 @@ export function createNavigation(visits: Visits, bar: AddressBar, activity: Acti
       const earlier = visits.find(addressOf(source))
       if (context.signal?.aborted && state !== earlier) state.dispose()
       context.signal?.throwIfAborted()
-      if (view || state !== earlier) state.restore(view ?? earlier?.savedView(), overrides)
+      isRestoring = true
+      try {
+        if (view || state !== earlier) state.restore(view ?? earlier?.savedView(), overrides)
+      } finally {
+        isRestoring = false
+      }
       if (earlier && state !== earlier) state.exportOptions.setState(earlier.exportOptions.getState())
       setCurrent(state, inPlace)
       return state

@@ -182,9 +182,10 @@ export function createOpening(
     if (isShown && visit) bar.follow(null)
     else navigation.showStart(true)
     if (!address) return
-    // An entry holds the view as it was then. Back to another data set must not undo the work done on it since.
-    const overrides = !isOurs || isShown
-    const arrival = { inPlace: true, overrides, view: visit && !overrides ? undefined : address.view }
+    // An entry holds the view as it was then. Back to another data set, or past the Overview, must not undo later work.
+    const passesOverview = address.view.has('overview') !== visit?.overview.getState().isOpen
+    const overrides = !isOurs || (isShown && !passesOverview)
+    const arrival = { inPlace: true, overrides, view: visit && isOurs && !isShown ? undefined : address.view }
     const sibling = visit ?? visits.getState().visits.find(({ source }) => source.stamp === address.stamp)
     if (visit) void openSource(visit.source, arrival)
     else if (address.link)

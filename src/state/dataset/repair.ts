@@ -1,3 +1,4 @@
+import { group } from 'd3-array'
 import { type Finding, type FindingKind, isProblem, repairsOf } from '../../core/doctor/finding.ts'
 import { countRows, rangesOfRows, type RowRanges, subtract } from '../../core/recipe/ranges.ts'
 import { type Fix, fixOf } from '../../jobs/scan/repairs.ts'
@@ -53,7 +54,7 @@ export function proposalsOf(report: ScanReport): Proposal[] {
       }),
     ),
   )
-  return Array.from(Map.groupBy(all, ({ key }) => key).values(), ([first]) => first)
+  return Array.from(group(all, ({ key }) => key).values(), ([first]) => first)
 }
 
 /** Whether it is ticked at first. A note's fix is a matter of taste, and leaving rows out is for the user to choose. */

@@ -5,6 +5,7 @@ import { callsFor, type PanelName } from '../dataset/panels.ts'
 import { TIME_VIEW } from '../dataset/timeline.ts'
 import { usePreference } from './app.ts'
 import { useDisplay, useEdits, useInfo, useSelection } from './dataset.ts'
+import { useTarget } from './rules.ts'
 
 export interface Panels {
   isOpen: (panel: PanelName) => boolean
@@ -36,12 +37,13 @@ export function usePanels(): Panels {
   }
 }
 
-/** Stays true after Undo, so that the editor does not fold under the pointer. */
+/** Choosing rows to edit counts. It stays true after Undo, so that the editor does not fold under the pointer. */
 function useWasEdited(column: string | null): boolean {
   const isEdited = useEdits(
     (state) => !isEmptyRecipe(appliedRecipe(state, column)) || appliedRules(state, column).length > 0,
   )
+  const isAimed = useTarget(({ rows }) => rows !== null)
   const [last, setLast] = useState<string | null>(null)
-  if (isEdited && last !== column) setLast(column)
+  if ((isEdited || isAimed) && last !== column) setLast(column)
   return column !== null && last === column
 }

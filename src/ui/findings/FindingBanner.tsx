@@ -14,6 +14,7 @@ import {
 } from '../../state/hooks/dataset.ts'
 import { ExhibitPicture } from './ExhibitPicture.tsx'
 import styles from './FindingBanner.module.css'
+import { PreviewBanner } from './PreviewBanner.tsx'
 
 /** Offers the layout that the values show, above the picture, until the user has given the column one of their own. */
 export function FindingBanner(): ReactNode {
@@ -25,7 +26,8 @@ export function FindingBanner(): ReactNode {
   const isDismissed = useFindings(({ dismissed }) => column !== null && dismissed.includes(column))
   const own = useEdits(({ recipes }) => recipes.get(column ?? ''))
   const isPreviewed = useIsPreviewed(column ?? '', finding?.fix ?? undefined)
-  if (column === null || !report?.layout || !finding?.fix || isDismissed || own?.as || own?.permutation) return null
+  if (column === null || !report?.layout || !finding?.fix || isDismissed || own?.as || own?.permutation)
+    return <PreviewBanner />
 
   const { fix, example, title } = finding
   const dataset = result!.report.datasets.find(({ name }) => name === source.member.name)!
