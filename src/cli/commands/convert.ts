@@ -79,6 +79,7 @@ export function addConvert(program: Command): void {
     'convert in.parquet out.arrow --as H=224,W=224,C=3        give a flat list its shape',
     'convert in/ out/ --column image --column mask --flip 1   one recipe for two columns, shard by shard',
     'convert in/ out/ --column mask --at 7,33 --flip W        a rule: only these rows change',
+    "convert in.pt out.safetensors --column '*.conv.weight' --as OIHW --to HWIO",
   ])
   command.action(async (input: string, output: string) => {
     const { convert } = await import('../actions/convert.ts')

@@ -16,7 +16,11 @@ const KINDS = { bool: 'b', int: 'i', uint: 'u', float: 'f' }
 /** What comes before the row-major, little-endian elements. bfloat16 is `<V2`, as numpy saves ml_dtypes' type. */
 export function npyHeader(dtype: DType, shape: readonly number[]): Uint8Array {
   const { kind, size } = DTYPES[dtype]
-  const descr = dtype === 'bfloat16' ? '<V2' : `${size === 1 ? '|' : '<'}${KINDS[kind]}${size}`
+  return npyHeaderOf(dtype === 'bfloat16' ? '<V2' : `${size === 1 ? '|' : '<'}${KINDS[kind]}${size}`, shape)
+}
+
+/** `descr` is a type string of numpy's array interface. */
+export function npyHeaderOf(descr: string, shape: readonly number[]): Uint8Array {
   const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': ${formatTuple(shape)}, }`
   const length = Math.ceil((10 + dict.length + 1) / ALIGNMENT) * ALIGNMENT - 10
   const text = `${NPY_MAGIC}\x01\x00${String.fromCharCode(length & 255, length >> 8)}${dict.padEnd(length - 1)}\n`

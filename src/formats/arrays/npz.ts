@@ -15,7 +15,7 @@ async function arrayOf(archive: ByteSource, entry: FileEntry, context: Context):
     const member = await openMember(archive, entry, context)
     // A decoder holds a window and buffers, so a member gets its lasting one only when its elements are read.
     const source = entry.compressionMethod === DEFLATED ? memberOnFirstRead(archive, entry) : member
-    return { ...(await readNpyHeader(member, context)), name, source }
+    return { ...(await readNpyHeader(member, context)), name, source, verbatim: { offset: 0, bytes: member.length } }
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     return refusedArray(name, error.message)

@@ -11,6 +11,8 @@ export interface StoredArray extends ArrayHeader {
   offset: number
   /** Set where the source is a storage, of which the array may be any view. */
   view?: SavedView
+  /** The part of the source that a file of the same format can take over, though it cannot be read as a tensor. */
+  verbatim?: { offset: number; bytes: number; type?: string }
 }
 
 export function refusedArray(name: string, error: string): StoredArray {

@@ -31,6 +31,10 @@ const DTYPES = new Map<unknown, DType>(
   } as const),
 )
 
+export function safetensorsType(dtype: DType): string {
+  return String([...DTYPES].find(([, known]) => known === dtype)![0])
+}
+
 function arrayOf(name: string, entry: unknown, source: ByteSource, dataStart: number): StoredArray {
   const { dtype, shape, data_offsets: span } = isRecord(entry) ? entry : {}
   if (!isShape(shape) || !isShape(span) || span.length !== 2) {
@@ -42,7 +46,8 @@ function arrayOf(name: string, entry: unknown, source: ByteSource, dataStart: nu
     ? numberElement(known)
     : refusedElement(`elements of type ${excerpt(dtype)}, which is not supported`)
   const array = { name, element, shape, fortran: false, source, offset: dataStart + span[0] }
-  if (!known || storedBytes(array) === length) return array
+  if (!known) return typeof dtype === 'string' ? { ...array, verbatim: { offset: array.offset, bytes: length, type: dtype } } : array
+  if (storedBytes(array) === length) return array
   return { ...array, element: refusedElement(`${length} bytes, but its shape needs ${storedBytes(array)}`) }
 }
 

@@ -47,7 +47,7 @@ export async function convertRows(
     eachRowOnError(run, piece.firstRow + at, plan.name, (part) => {
       if (part.kind === 'invalid') throw new UserError(part.error)
       if (forNpy && (part.kind === 'null' || part.valid?.includes(0)))
-        throw new UserError('A .npy file cannot hold null rows or elements')
+        throw new UserError('A .npy, .npz or .safetensors file cannot hold null rows or elements')
       if (part.kind === 'null') return void rows.push(part)
       if (plan.inSteps && !keepsSteps(column, part, planFor(part, plan))) throw new UserError(STEPS_STAY)
       if (part.padded) {

@@ -13,6 +13,11 @@ const SAMPLE_BYTES = 2 * 2 ** 20
 
 /** Converts the first rows for real, and scales their size to all. It fails as the export would on those rows. */
 export async function estimateExport(dataset: Dataset, { spec, rows }: ExportPlan, context: Context): Promise<Written> {
+  if (spec.named) {
+    const { arrayBytes } = await import('./arrays/write.ts')
+    const files = spec.named.isWhole ? rows.count : 1
+    return { bytes: files * spec.named.arrays.reduce((bytes, array) => bytes + arrayBytes(array), 0), warnings: [] }
+  }
   const size = (chunks: Uint8Array[]): number => chunks.reduce((bytes, chunk) => bytes + chunk.length, 0)
   const { schema } = arrange(await dataset.shards[0].open(context), spec)
   const writer = await createWriter(spec.target, schema, spec.codec, [])

@@ -6,7 +6,7 @@ import { digestOf } from '../../formats/sidecars/features.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Codec } from '../../formats/table.ts'
 import { createWriter } from '../../formats/writers/create.ts'
-import { TARGETS } from '../../formats/writers/targets.ts'
+import { holdsPlainArrays, TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, DatasetInfo, OpenFile } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import { arrange } from './arrange.ts'
@@ -55,12 +55,12 @@ export async function planExport(
   const partitions = request.folder ? info.partitions : []
   const drop = dropped.filter((name) => !partitions.includes(name))
 
-  const indexes = TARGETS[target].bareArray ? [] : await planIndex(dataset, rows, request.folder ?? false, context)
+  const indexes = holdsPlainArrays(target) ? [] : await planIndex(dataset, rows, request.folder ?? false, context)
   const changesValues = columns.length + drop.length > 0 || rows.count < info.rows
   const identity = changesValues
     ? digestOf(JSON.stringify([columns, drop, rows.count, checksumOf(rows, info.rows)]))
     : ''
-  const spec = {
+  const spec: ExportSpec = {
     target,
     codec: chooseCodec(info.codec, request),
     columns,
@@ -69,11 +69,17 @@ export async function planExport(
     index: indexes[0],
     identity,
   }
-  await createWriter(target, arrange(file, spec).schema, spec.codec, [])
-  const warnings = [
+  const warnings: Warning[] = []
+  if (TARGETS[target].namedArrays) {
+    const { planArrays } = await import('./arrays/plan.ts')
+    const { warnings: own, ...named } = await planArrays(dataset, spec, { rows, isFolder: request.folder ?? false }, context)
+    spec.named = named
+    warnings.push(...own)
+  } else await createWriter(target, arrange(file, spec).schema, spec.codec, [])
+  warnings.push(
     ...warningsFor(dataset, file, spec, request),
     ...(await valueWarnings(dataset, spec, request, rows, context)),
-  ]
+  )
   if (drop.length < dropped.length)
     warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
   if (rows.count === 0 && info.rows > 0) warnings.push(`No row of ${info.name} is chosen, so its output is empty.`)
@@ -99,13 +105,18 @@ function completeEdits(
   const named = edits.map(({ column }) => findColumn(info, column).name)
   const twice = named.find((name, index) => named.indexOf(name) !== index)
   if (twice !== undefined) throw new UserError(`Column "${twice}" has two recipes`)
-  if (TARGETS[target].bareArray) {
-    if (edits.length > 1) throw new UserError('A .npy file holds one column')
-    const edit = edits[0] ?? { column: findColumn(info).name, recipe: {} }
+  const { bareArray, namedArrays, suffixes } = TARGETS[target]
+  const asPlainArray = (edit: ColumnEdit): ColumnEdit & { logical: true } => {
+    const what = `A ${suffixes[0]} file`
     if (edit.type)
-      throw new UserError(`A .npy file holds a plain array, so ${advice('--type does not apply', 'no type applies')}`)
-    if (edit.recipe.keepLogical) throw new UserError(`A .npy file ${STORES_LOGICAL}`)
-    return [{ ...edit, type: 'fixed', logical: true }]
+      throw new UserError(`${what} holds ${bareArray ? 'a plain array' : 'plain arrays'}, so ${advice('--type does not apply', 'no type applies')}`)
+    if (edit.recipe.keepLogical) throw new UserError(`${what} ${STORES_LOGICAL}`)
+    return { ...edit, type: 'fixed', logical: true }
+  }
+  if (namedArrays) return edits.map(asPlainArray)
+  if (bareArray) {
+    if (edits.length > 1) throw new UserError('A .npy file holds one column')
+    return [asPlainArray(edits[0] ?? { column: findColumn(info).name, recipe: {} })]
   }
   // Shards that each fix another shape can share one file only as a variable-shape column.
   const differs = ({ name, shape }: OpenFile['columns'][number]): boolean =>

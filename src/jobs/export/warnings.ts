@@ -70,7 +70,7 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
   if (spec.index && 'field' in spec.index)
     warnings.push(`The pandas index is no longer a range, so it is written as the column "${spec.index.field}".`)
 
-  for (const { name: column, path, shapePath, permutation: kept } of file.columns) {
+  for (const { name: column, path, shapePath, permutation: kept } of spec.named ? [] : file.columns) {
     if (spec.drop.includes(schema.fields[path[0]].name)) continue
     const plan = spec.columns.find(({ name }) => name === column)
     const permutation = plan ? plan.layout.permutation : kept

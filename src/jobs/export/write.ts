@@ -8,15 +8,9 @@ import { arrange } from './arrange.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
 import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
-import type { Warning } from './warnings.ts'
+import type { Sink, Written } from './sink.ts'
 
-/** Takes the output's next bytes. It is not called again until it has finished, and their memory is then reused. */
-export type Sink = (chunks: Uint8Array[]) => Promise<void>
-
-export interface Written {
-  bytes: number
-  warnings: Warning[]
-}
+export type { Sink, Written }
 
 /** Below this, starting workers takes longer than the work. */
 const POOL_BYTES = 8 * 2 ** 20
@@ -33,6 +27,10 @@ export async function writeExport(
   outer: Context,
   shard?: Shard,
 ): Promise<Written> {
+  if (spec.named) {
+    const { writeArrays } = await import('./arrays/write.ts')
+    return { bytes: await writeArrays(dataset, { spec, rows }, sink, outer), warnings: [] }
+  }
   const failure = new AbortController()
   const context = { signal: AbortSignal.any([failure.signal, ...(outer.signal ? [outer.signal] : [])]) }
   const model = shard ?? dataset.shards[0]

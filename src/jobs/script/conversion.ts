@@ -2,6 +2,7 @@ import { byteLengthOf } from '../../core/tensor/tensor.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Table } from '../../formats/table.ts'
+import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
 import { arrange, type Origin } from '../export/arrange.ts'
 import { BATCH_BYTES } from '../../dataset/batches.ts'
@@ -12,6 +13,7 @@ import { columnCode, type ColumnSource, namesOf } from './column.ts'
 import { fileReader, tableWriter } from './containers.ts'
 import { bound, call, type Code, code, dict, tuple, type Value } from './literal.ts'
 import { metadataCode } from './metadata.ts'
+import { cannotScript } from './refusal.ts'
 import { columnSteps, type Recipes } from './steps.ts'
 
 /** A script holds each row of a batch as an object of its own. */
@@ -26,6 +28,7 @@ export async function conversionFields(
   { recipes, toFolder }: { recipes: Recipes; toFolder: boolean },
   context: Context,
 ): Promise<ConversionFields> {
+  if (spec.named) throw cannotScript(`write ${TARGETS[spec.target].suffixes[0]} files`)
   const file = await dataset.shards[0].open(context)
   const { table } = file
   const { schema, origins, changes } = arrange(file, spec)

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Codec } from '../../formats/table.ts'
-import { type Target, targetLike } from '../../formats/writers/targets.ts'
+import { type Target, targetLike, targetOfArrays } from '../../formats/writers/targets.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import { familyOf, wholeMember } from '../app/source.ts'
 import type { Edits } from './edits.ts'
@@ -24,7 +24,8 @@ export interface ExportOptions {
 }
 
 export function defaultOptions(scope: Scope): ExportOptions {
-  const target = targetLike(scope.info.format)
+  const { format, rowsAxis, rows } = scope.info
+  const target = rowsAxis !== 'on' && rows === 1 ? targetOfArrays(format) : targetLike(format)
   return { target, codec: null, types: new Map(), rows: 'all', typedRows: '', drop: [], extent: extentsOf(scope)[0] }
 }
 

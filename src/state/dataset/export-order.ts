@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.ts'
 import { parseParts, parseSelection } from '../../core/recipe/parse.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
-import { TARGETS, withoutSuffix } from '../../formats/writers/targets.ts'
+import { holdsPlainArrays, targetLike, TARGETS, withoutSuffix } from '../../formats/writers/targets.ts'
 import type { Conversion } from '../../jobs/export/conversion.ts'
 import { convertArguments, type ExportOrder } from '../../jobs/export/order.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
@@ -31,7 +31,7 @@ export function orderOf(scope: Scope, options: ExportOptions, screen: OnScreen):
     drop: TARGETS[target].bareArray
       ? []
       : options.drop.filter((field) => !toFolder || !info.partitions.includes(field)),
-    target: toFolder && target === info.format ? undefined : target,
+    target: toFolder && target === info.format && target === targetLike(info.format) ? undefined : target,
     codec: TARGETS[target].bareArray ? undefined : TARGETS[target].codecs.find((allowed) => allowed === options.codec),
     dataset: hasOthers && extent !== 'folder' ? name : undefined,
     ...rowsFor(
@@ -78,8 +78,8 @@ function editsFor(
     ...(extent === 'folder' ? [...edits.keys(), ...types.keys()] : []),
   ])
   return [...names]
-    .filter((name) => edits.has(name) || types.has(name))
-    .map((name) => ({ ...editOf(name), type: types.get(name) }))
+    .map((name) => ({ ...editOf(name), type: holdsPlainArrays(target) ? undefined : types.get(name) }))
+    .filter(({ column: name, type }) => edits.has(name) || type)
 }
 
 function rowsFor(

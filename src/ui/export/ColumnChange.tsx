@@ -6,7 +6,7 @@ import { formatShape, plural } from '../../core/text/format.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
 import { OUTPUT_TYPE_NAMES, OUTPUT_TYPES } from '../../formats/outputs/types.ts'
-import { TARGETS } from '../../formats/writers/targets.ts'
+import { holdsPlainArrays, TARGETS } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from '../../jobs/export/column-plan.ts'
 import { setType } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions } from '../../state/hooks/dataset.ts'
@@ -34,9 +34,10 @@ export function ColumnChange({
   plan?: ColumnPlan
   unknown: boolean
 }): ReactNode {
-  const { exportOptions } = useDataset()
+  const { exportOptions, info } = useDataset()
   const type = useExportOptions(({ types }) => types.get(column.name))
-  const isNpy = useExportOptions(({ target }) => TARGETS[target].bareArray)
+  const isPlain = useExportOptions(({ target }) => holdsPlainArrays(target))
+  const isStacked = useExportOptions(({ target }) => TARGETS[target].bareArray) || info.rows > 1
   const shape = column.shape ?? column.uniformShape
   const before = plan?.before ?? (shape && { ...column, shape })
   const effect = !plan ? 'unchanged' : plan.moves ? 'moves' : 'metadata'
@@ -77,8 +78,8 @@ export function ColumnChange({
           ) : (
             <p className="muted">{unknown ? '–' : 'The same'}</p>
           )}
-          {isNpy ? (
-            <p className={styles.stored}>Rows stacked in one array</p>
+          {isPlain ? (
+            <p className={styles.stored}>{isStacked ? 'Rows stacked in one array' : 'One array'}</p>
           ) : (
             <select
               aria-label={`Store ${column.name} as`}

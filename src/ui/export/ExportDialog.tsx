@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { formatBytes, formatCount, plural } from '../../core/text/format.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { ExportPreview } from '../../jobs/export/preview.ts'
@@ -16,6 +16,9 @@ import { Reminders } from './Reminders.tsx'
 import { TakeHome } from './TakeHome.tsx'
 import { useExportPreview } from './use-export-preview.ts'
 import { Warnings } from './Warnings.tsx'
+
+/** One recipe may be on every layer of a model, and the options must stay within reach. */
+const MOST_COLUMNS = 4
 
 export default function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const run = useExportRun((state) => state.run)
@@ -35,10 +38,13 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
   const edits = useColumnEdits()
   const selected = useSelection((state) => state.column)
   const { preview, error, pending, progress } = useExportPreview()
+  const [showsAll, setShowsAll] = useState(false)
 
   const ready = error ? null : preview
   const isEdited = (name: string): boolean => types.has(name) || edits.some(({ column }) => column === name)
   const listed = info.columns.filter(({ name }) => name === selected || (!TARGETS[target].bareArray && isEdited(name)))
+  const isShortened = !showsAll && listed.length > MOST_COLUMNS
+  const shown = isShortened ? listed.slice(0, 2) : listed
   const failure = error ?? (run.stage === 'idle' ? run.error : null)
 
   const footer =
@@ -79,7 +85,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title="Export" width={660} onClose={onClose} footer={footer}>
       <fieldset className={styles.form} disabled={run.stage === 'running'} aria-busy={pending}>
         <Reminders columns={listed.map(({ name }) => name)} />
-        {listed.map((column) => (
+        {shown.map((column) => (
           <ColumnChange
             key={column.name}
             column={column}
@@ -87,6 +93,11 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
             plan={preview?.columns.find((plan) => plan.name === column.name)}
           />
         ))}
+        {shown.length < listed.length && (
+          <button type="button" className="quiet" onClick={() => setShowsAll(true)}>
+            Show {plural(listed.length - shown.length, 'more column')} with edits
+          </button>
+        )}
         <FileOptions codec={preview?.codec} />
         {failure && <Notice tone="error">{failure}</Notice>}
         {run.stage === 'idle' && run.cancelled && <Notice tone="info">Cancelled. Nothing was saved.</Notice>}

@@ -80,7 +80,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           Compression
           <select
             value={codec ?? ''}
-            disabled={bareArray}
+            disabled={TARGETS[target].codecs.length < 2}
             onChange={(event) => set({ codec: event.target.value as Codec })}
           >
             {!codec && <option value="" />}

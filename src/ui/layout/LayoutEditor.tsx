@@ -7,6 +7,7 @@ import { useEdits, useInfo } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
+import { LikeColumns } from './LikeColumns.tsx'
 import { MoreEdits } from './MoreEdits.tsx'
 import { Orders } from './Orders.tsx'
 import { PlanVerdicts } from './PlanVerdicts.tsx'
@@ -21,7 +22,8 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
   const { layout } = form
   const [open, setOpen] = useState<string | null>(null)
   const previewing = useEdits((state) => state.preview?.of === 'fix')
-  const saved = useInfo().columns.find(({ name }) => name === column)?.saved
+  const { columns } = useInfo()
+  const saved = columns.find(({ name }) => name === column)?.saved
   const undeclared = form.varies
   const verdictsFor = (planned: Plan): ReactNode =>
     saved && isEmptyRecipe(planned.recipe) ? <SavedVerdicts saved={saved} /> : <PlanVerdicts plan={planned} />
@@ -42,6 +44,7 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
       content: plan ? verdictsFor(plan) : <p className="muted">The layout does not fit this row.</p>,
     },
     { name: 'Code', content: <RecipeCode column={column} /> },
+    ...(columns.length > 1 ? [{ name: 'Other columns', content: <LikeColumns column={column} /> }] : []),
   ]
 
   return (

@@ -2,7 +2,7 @@ import { BATCH_BYTES } from '../../../dataset/batches.ts'
 import { within } from '../../../dataset/selection.ts'
 import type { Context } from '../../../formats/context.ts'
 import { filesOf, type Location, type OpenSource } from '../../../formats/sources/source.ts'
-import { TARGETS } from '../../../formats/writers/targets.ts'
+import { holdsPlainArrays } from '../../../formats/writers/targets.ts'
 import { planExport } from '../plan.ts'
 import { writeExport } from '../write.ts'
 import type { FolderFile, Part } from './part.ts'
@@ -15,8 +15,8 @@ export function shardFiles({ dataset, plan, outputs }: Part, openSource: OpenSou
     if (!plan) return filesOf(shard.location).map((file) => copiedFile(file, file.name, openSource))
     const own = within(plan.rows, shard.firstRow, shard.firstRow + shard.rows)
     const write: FolderFile['write'] = async (sink, context, executor) => {
-      // Each .npy file has a shape of its own.
-      const { spec } = TARGETS[plan.spec.target].bareArray
+      // Each array file has shapes of its own.
+      const { spec } = holdsPlainArrays(plan.spec.target)
         ? await planExport(dataset, plan.request, context, own)
         : plan
       return writeExport(

@@ -1,11 +1,11 @@
 import { UserError } from '../../../core/errors.ts'
 import { formatNames } from '../../../core/text/format.ts'
-import type { DatasetInfo, Reader } from '../../../dataset/dataset.ts'
+import type { Dataset, DatasetInfo, Reader } from '../../../dataset/dataset.ts'
 import { type RowSelection, within } from '../../../dataset/selection.ts'
 import { folderOf } from '../../../dataset/shards/names.ts'
 import type { Context } from '../../../formats/context.ts'
 import { NO_CHANGES } from '../../../formats/sidecars/change.ts'
-import { targetLike, TARGETS, withoutSuffix } from '../../../formats/writers/targets.ts'
+import { holdsPlainArrays, type Target, targetLike, targetOfArrays, TARGETS, withoutSuffix } from '../../../formats/writers/targets.ts'
 import { namedColumns, resolveEdits } from '../../rules/columns.ts'
 import { arrange } from '../arrange.ts'
 import { type Conversion, membersCalled } from '../conversion.ts'
@@ -34,6 +34,12 @@ function hasColumn(info: DatasetInfo, { column }: TypedEdit): boolean {
   return namedColumns(info, column).length > 0
 }
 
+/** What a data set's files become where no container is asked for. */
+function ownTarget({ info, shards }: Dataset): Target {
+  const isModel = info.format === 'torch' || shards[0].location.bundle?.of === 'arrays'
+  return isModel ? targetOfArrays(info.format) : targetLike(info.format)
+}
+
 function hasField({ fields }: DatasetInfo, name: string): boolean {
   return fields.some((field) => field.name === name)
 }
@@ -60,7 +66,7 @@ export async function planFolder(
     const request = requestFor(member, { chosen, edited }, conversion, warn)
     request.forDatasets = cards.some((card) => shards[0].location.name.startsWith(card))
     const isKept = request.edits.length + request.drop!.length === 0 && rows[index].count === info.rows
-    const isCopied = isKept && !edited.includes(member) && request.target === targetLike(info.format)
+    const isCopied = isKept && !edited.includes(member) && request.target === ownTarget(member.dataset)
     if (isCopied) warnings.push(...info.warnings)
     parts.push(isCopied ? copiedPart(member) : await convertedPart(member, request, rows[index], warn, context))
   }
@@ -104,7 +110,7 @@ function requestFor(
   return {
     edits: resolveEdits(info, own),
     drop: share(drop, hasField),
-    target: (follows ? target : undefined) ?? targetLike(info.format),
+    target: (follows ? target : undefined) ?? ownTarget(member.dataset),
     codec: follows ? codec : undefined,
     folder: true,
   }
@@ -137,9 +143,9 @@ async function convertedPart(
   const plan = await planExport(dataset, request, context, rows)
   const file = await dataset.shards[0].open(context)
   const { target } = request
-  const { bareArray, savedAs, suffixes } = TARGETS[target]
+  const { savedAs, suffixes } = TARGETS[target]
   const forDatasets = request.forDatasets || file.table.schema.metadata.has('huggingface')
-  if (forDatasets && bareArray) warn(`Hugging Face datasets cannot load ${suffixes[0]} files.`)
+  if (forDatasets && holdsPlainArrays(target)) warn(`Hugging Face datasets cannot load ${suffixes[0]} files.`)
   if (forDatasets && rows.count === 0 && dataset.info.rows > 0)
     warn(`Hugging Face datasets cannot load an empty split, as ${name} will be.`)
   const usual = (forDatasets ? savedAs : undefined) ?? suffixes[0]
@@ -148,5 +154,5 @@ async function convertedPart(
     name: suffix ? withoutSuffix(location.name) + suffix : location.name,
     rows: within(rows, firstRow, firstRow + count).count,
   }))
-  return { dataset, plan, changes: arrange(file, plan.spec).changes, suffix, outputs: withoutEmptied(dataset, outputs) }
+  return { dataset, plan, changes: plan.spec.named ? NO_CHANGES : arrange(file, plan.spec).changes, suffix, outputs: withoutEmptied(dataset, outputs) }
 }
