@@ -24,7 +24,11 @@ PHOTOS = np.stack([data.astronaut()[at : at + 96 : 2, at : at + 128 : 2] for at 
 def weights():
     torch.manual_seed(0)
     layers = {f"blocks.{at}.conv.weight": torch.randn(4, 3 + at, 2, 5) for at in range(3)}
-    others = {"mask": torch.rand(3) > 0.5, "head.weight": torch.randn(3, 5).bfloat16(), "steps": torch.tensor(2**60 + 1)}
+    others = {
+        "mask": torch.rand(3) > 0.5,
+        "head.weight": torch.randn(3, 5).bfloat16(),
+        "steps": torch.tensor(2**60 + 1),
+    }
     return others | layers | {"nothing": torch.zeros(0, 2)}
 
 
@@ -101,7 +105,13 @@ def test_a_table_becomes_an_array_for_each_column(convert, tmp_path):
 
 def test_class_folders_become_what_imagefolder_loads(convert, stridescope, tmp_path):
     for at, photo in enumerate(PHOTOS):
-        path = tmp_path / "pets" / ("train" if at < 4 else "test") / ["cat", "dog"][at % 2] / f"{at}.{['png', 'jpg'][at // 2 % 2]}"
+        path = (
+            tmp_path
+            / "pets"
+            / ("train" if at < 4 else "test")
+            / ["cat", "dog"][at % 2]
+            / f"{at}.{['png', 'jpg'][at // 2 % 2]}"
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(photo).save(path)
     convert("pets", "out")
@@ -163,7 +173,10 @@ def test_lance_images(convert, tmp_path):
         return pa.field(name, kind, metadata=keys)
 
     flat = pa.list_(pa.uint8(), PHOTOS[0].size)
-    fields = [marked("fixed_shape_image_tensor", flat, '{"shape": [48, 64, 3]}'), marked("encoded_image", pa.binary(), "")]
+    fields = [
+        marked("fixed_shape_image_tensor", flat, '{"shape": [48, 64, 3]}'),
+        marked("encoded_image", pa.binary(), ""),
+    ]
     table = pa.table([list(PHOTOS.reshape(6, -1)), [png(photo) for photo in PHOTOS]], pa.schema(fields))
     pq.write_table(table, tmp_path / "in.parquet")
     convert("in.parquet", "out.npz")
@@ -172,7 +185,10 @@ def test_lance_images(convert, tmp_path):
 
 @pytest.mark.parametrize("kind", ["fixed", "list"])
 def test_lists_in_steps_are_converted_in_place(convert, tmp_path, kind):
-    episodes = [[{"action": [1.0, 2.0], "reward": 1}, {"action": [3.0, 4.0], "reward": 0}], [{"action": [5.0, 6.0], "reward": 2}]]
+    episodes = [
+        [{"action": [1.0, 2.0], "reward": 1}, {"action": [3.0, 4.0], "reward": 0}],
+        [{"action": [5.0, 6.0], "reward": 2}],
+    ]
     pq.write_table(pa.table({"steps": episodes}), tmp_path / "in.parquet")
     convert("in.parquet", "out.parquet", "--column", "steps.action", "--flip", "1", "--type", kind)
     flipped = [[step | {"action": step["action"][::-1]} for step in steps] for steps in episodes]

@@ -1,7 +1,7 @@
 import { type FileHandle, lstat, open, readdir, rename, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { UserError } from '../core/errors.ts'
-import type { Sink } from '../jobs/export/write.ts'
+import type { Sink } from '../jobs/export/sink.ts'
 import { cannotWrite } from './file-error.ts'
 
 const PARTIAL = /^\.(.*)\.(\d+)-\d+\.stridescope-partial$/s

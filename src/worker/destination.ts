@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.ts'
-import type { Sink } from '../jobs/export/write.ts'
+import type { Sink } from '../jobs/export/sink.ts'
 
 /**
  * Where an export goes: a file that the user picked, the site's private storage (from which the page then downloads

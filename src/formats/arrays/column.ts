@@ -9,14 +9,7 @@ import { concatBytes } from '../arrow/concat.ts'
 import { elementArray, elementField } from '../outputs/buffers.ts'
 import { fixed } from '../outputs/fixed.ts'
 import { outputField } from '../outputs/index.ts'
-import {
-  fromFortran,
-  nativeBytes,
-  type NumberElement,
-  type StoredForm,
-  storedLayout,
-  type TextElement,
-} from './header.ts'
+import { fromFortran, nativeBytes, type NumberElement, storedLayout, type TextElement } from './header.ts'
 
 /** How an array, or each row of it, shows as an Arrow column. */
 export interface ArrayColumn {
@@ -30,16 +23,10 @@ export interface RowForm {
   name: string
   shape: number[]
   fortran: boolean
-  /** Where strides decide the order in which a row's elements are read. */
-  stored?: StoredForm
 }
 
-export function tensorColumn(
-  element: NumberElement,
-  { name, shape, fortran, stored: form }: RowForm,
-  rowMajor = false,
-): ArrayColumn {
-  const layout = { ...storedLayout(element.dtype, shape, fortran && !rowMajor), ...form }
+export function tensorColumn(element: NumberElement, { name, shape, fortran }: RowForm, rowMajor = false): ArrayColumn {
+  const layout = storedLayout(element.dtype, shape, fortran && !rowMajor)
   const field = outputField(new Field(name, fixed.storage(layout), false), { type: 'fixed', layout, frames: false })
   return {
     field,

@@ -19,8 +19,6 @@ export interface ArrayHeader {
   fortran: boolean
 }
 
-export type StoredForm = Pick<Layout, 'shape' | 'permutation'>
-
 export function numberElement(dtype: DType, bigEndian = false): NumberElement {
   return { kind: 'number', dtype, size: itemSize(dtype), bigEndian }
 }

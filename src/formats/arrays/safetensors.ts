@@ -46,7 +46,10 @@ function arrayOf(name: string, entry: unknown, source: ByteSource, dataStart: nu
     ? numberElement(known)
     : refusedElement(`elements of type ${excerpt(dtype)}, which is not supported`)
   const array = { name, element, shape, fortran: false, source, offset: dataStart + span[0] }
-  if (!known) return typeof dtype === 'string' ? { ...array, verbatim: { offset: array.offset, bytes: length, type: dtype } } : array
+  if (!known)
+    return typeof dtype === 'string'
+      ? { ...array, verbatim: { offset: array.offset, bytes: length, type: dtype } }
+      : array
   if (storedBytes(array) === length) return array
   return { ...array, element: refusedElement(`${length} bytes, but its shape needs ${storedBytes(array)}`) }
 }

@@ -1,9 +1,9 @@
 import { Field, Null, Schema } from 'apache-arrow'
 import { messageOf, UserError } from '../../core/errors.ts'
 import { checkSize, LIMITS } from '../../core/limits.ts'
-import { asPermutation, type SavedView } from '../../core/memory/format.ts'
-import { inverse } from '../../core/tensor/permutation.ts'
-import { batched, makeView, slice, transpose } from '../../core/tensor/view.ts'
+import type { SavedView } from '../../core/memory/format.ts'
+import type { DType } from '../../core/tensor/dtype.ts'
+import { makeView, slice } from '../../core/tensor/view.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { formatBytes, formatShape, plural } from '../../core/text/format.ts'
 import { emptyArray } from '../arrow/take.ts'
@@ -13,29 +13,25 @@ import type { BadColumn } from '../encodings/column.ts'
 import { checkRank } from '../encodings/shapes.ts'
 import type { Table } from '../table.ts'
 import { type ArrayColumn, numberColumn, tensorColumn, textColumn } from './column.ts'
-import { checkComplete, type NumberElement } from './header.ts'
+import { checkComplete } from './header.ts'
 import { chooseRows } from './rows-axis.ts'
 import { readRows, readWhole, type StoredArray } from './rows.ts'
 import { readView } from './strided.ts'
 
 type ReadableColumn = ArrayColumn & { read(start: number, end: number, context: Context): Promise<Uint8Array> }
 
-/** A dense row keeps its order in memory, under a permutation. Any other is read in logical order. */
-function viewColumn(
-  { name, source }: StoredArray,
+/**
+ * Strides may differ from layer to layer, and mean nothing to PyTorch's `reshape`. So a row is read in logical order, and
+ * one recipe does the same to every tensor of a shape.
+ */
+function viewReader(
+  { source }: StoredArray,
   { shape, strides, offset }: SavedView,
-  element: NumberElement,
-  { hasRows, isPlain, rowMajor }: { hasRows: boolean; isPlain: boolean; rowMajor?: boolean },
-): ReadableColumn {
-  const first = Number(hasRows)
-  const row = makeView(element.dtype, shape.slice(first), strides.slice(first), offset)
-  const stored = (!rowMajor && asPermutation(row)) || { shape: row.shape, permutation: null }
-  const physical = transpose(row, stored.permutation && inverse(stored.permutation))
-  const rows = hasRows ? batched(physical, shape[0], strides[0]) : batched(physical, 1, 0)
-  return {
-    ...(isPlain ? numberColumn : tensorColumn)(element, { name, shape: row.shape, fortran: false, stored }),
-    read: (start, end, context) => readView(source, slice(rows, 0, start, 1, end - start), context),
-  }
+  dtype: DType,
+  hasRows: boolean,
+): ReadableColumn['read'] {
+  const whole = makeView(dtype, shape, strides, offset)
+  return (start, end, context) => readView(source, hasRows ? slice(whole, 0, start, 1, end - start) : whole, context)
 }
 
 /** `leader` is set where rows are made of the first dimension. */
@@ -55,8 +51,10 @@ function columnOf(array: StoredArray, leader: StoredArray | undefined, { rowMajo
     leader ? readRows(array, start, end, context) : readWhole(array, context)
   if (element.kind === 'text') return { ...textColumn(element, row), read }
   const isPlain = leader !== undefined && array !== leader && row.shape.length === 0
-  if (view) return viewColumn(array, view, element, { hasRows: leader !== undefined, isPlain, rowMajor })
-  return { ...(isPlain ? numberColumn(element, row) : tensorColumn(element, row, rowMajor)), read }
+  return {
+    ...(isPlain ? numberColumn(element, row) : tensorColumn(element, row, rowMajor)),
+    read: view ? viewReader(array, view, element.dtype, leader !== undefined) : read,
+  }
 }
 
 function leftOutError({ shape }: StoredArray, leader: StoredArray): string {

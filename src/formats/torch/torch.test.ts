@@ -31,11 +31,11 @@ test.each(expected)('$file has the values and strides that PyTorch loads', async
   ).toEqual(tensors.map(({ rows: _rows, ...tensor }) => tensor))
 })
 
-test.each([false, true])('rows are made of any view (row-major: %s)', async (rowMajor) => {
-  const { columns } = await inspected(fixture('torch/views.pt'), { rowsAxis: 0, rowMajor })
+test('rows are made of any view', async () => {
+  const { columns } = await inspected(fixture('torch/views.pt'), { rowsAxis: 0 })
   const batches = expected[0].tensors.filter(({ shape }) => shape.length > 1 && shape[0] === 4)
   expect(columns.map(({ rows }) => rows.map((row) => row.logicalSha256))).toEqual(batches.map(({ rows }) => rows))
-  expect(columns[1]).toMatchObject({ strides: [1, 18, 3], permutation: rowMajor ? null : [2, 0, 1] })
+  expect(columns[1]).toMatchObject({ strides: [1, 18, 3], shape: [3, 5, 6], permutation: null })
 })
 
 test('what cannot be read is listed, and plain values are metadata', async () => {

@@ -28,7 +28,9 @@ export function safetensorsHeader<Entry extends SafetensorsEntry>(
   const spans = new Map(order.map((entry) => [entry, [end, (end += entry.bytes)]]))
   const json = Object.fromEntries([
     ...(metadata.length > 0 ? [[METADATA, Object.fromEntries(metadata)] as const] : []),
-    ...entries.map((entry) => [entry.name, { dtype: entry.type, shape: entry.shape, data_offsets: spans.get(entry) }] as const),
+    ...entries.map(
+      (entry) => [entry.name, { dtype: entry.type, shape: entry.shape, data_offsets: spans.get(entry) }] as const,
+    ),
   ] as [string, unknown][])
   const text = new TextEncoder().encode(JSON.stringify(json))
   const length = Math.ceil(text.length / ALIGNMENT) * ALIGNMENT

@@ -7,7 +7,7 @@ import { arrange } from './arrange.ts'
 import { encodeBatch } from './batch.ts'
 import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
-import type { Written } from './write.ts'
+import type { Written } from './sink.ts'
 
 const SAMPLE_BYTES = 2 * 2 ** 20
 

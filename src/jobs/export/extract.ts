@@ -4,7 +4,7 @@ import { makeView } from '../../core/tensor/view.ts'
 import { bytesOf } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import { applyRecipe, type Order } from '../../core/recipe/apply.ts'
-import { planRecipe } from '../../core/recipe/plan.ts'
+import { hasBlueFirst, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Tensor } from '../../core/tensor/tensor.ts'
 import { npyFile } from '../../formats/writers/npy.ts'
@@ -23,10 +23,13 @@ export async function rowAsPng(tensor: Tensor, recipe: Recipe, order: Order): Pr
     import('../../core/render/picture.ts'),
     import('../../formats/images/png.ts'),
   ])
+  const plan = planRecipe(tensor, recipe)
   const result = { ...applyRecipe(tensor, recipe, order), permutation: null }
   if (result.shape.length === 2 && ['uint8', 'uint16'].includes(result.dtype) && !result.valid && !isTransposed(result))
     return [encodePng(result)]
-  const { width, height, rgba } = renderPicture(result, planRecipe(result, {}))
+  const { width, height, rgba } = hasBlueFirst(plan)
+    ? renderPicture(tensor, plan)
+    : renderPicture(result, planRecipe(result, {}))
   const hasAlpha = result.shape.includes(4) || rgba.some((value, index) => index % 4 === 3 && value < 255)
   const view = makeView('uint8', [height, width, hasAlpha ? 4 : 3], [width * 4, 4, 1])
   return [encodePng({ ...view, bytes: gather(bytesOf(rgba), view) })]

@@ -72,7 +72,12 @@ export async function planExport(
   const warnings: Warning[] = []
   if (TARGETS[target].namedArrays) {
     const { planArrays } = await import('./arrays/plan.ts')
-    const { warnings: own, ...named } = await planArrays(dataset, spec, { rows, isFolder: request.folder ?? false }, context)
+    const { warnings: own, ...named } = await planArrays(
+      dataset,
+      spec,
+      { rows, isFolder: request.folder ?? false },
+      context,
+    )
     spec.named = named
     warnings.push(...own)
   } else await createWriter(target, arrange(file, spec).schema, spec.codec, [])
@@ -109,7 +114,9 @@ function completeEdits(
   const asPlainArray = (edit: ColumnEdit): ColumnEdit & { logical: true } => {
     const what = `A ${suffixes[0]} file`
     if (edit.type)
-      throw new UserError(`${what} holds ${bareArray ? 'a plain array' : 'plain arrays'}, so ${advice('--type does not apply', 'no type applies')}`)
+      throw new UserError(
+        `${what} holds ${bareArray ? 'a plain array' : 'plain arrays'}, so ${advice('--type does not apply', 'no type applies')}`,
+      )
     if (edit.recipe.keepLogical) throw new UserError(`${what} ${STORES_LOGICAL}`)
     return { ...edit, type: 'fixed', logical: true }
   }

@@ -8,7 +8,8 @@ import type { ExportOrder } from './order.ts'
 import { openToJoin, planFile } from './plan-file.ts'
 import type { ExportPlan } from './plan.ts'
 import type { Warning } from './warnings.ts'
-import { type Sink, writeExport, type Written } from './write.ts'
+import type { Sink, Written } from './sink.ts'
+import { writeExport } from './write.ts'
 
 /** An order's input, open. */
 export type OrderInput = { folder: OpenFolder } | { dataset: Dataset }

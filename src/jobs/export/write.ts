@@ -10,8 +10,6 @@ import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import type { Sink, Written } from './sink.ts'
 
-export type { Sink, Written }
-
 /** Below this, starting workers takes longer than the work. */
 const POOL_BYTES = 8 * 2 ** 20
 

@@ -1,5 +1,6 @@
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { verdictsOf } from '../../core/memory/format.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { sizesOf } from '../../core/recipe/form.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
@@ -49,8 +50,8 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
 
   return (
     <>
-      {plan && <Orders plan={plan} layout={layout} />}
       {saved && <SavedTensor saved={saved} />}
+      {plan && <Orders plan={plan} layout={layout} isCopy={saved && !verdictsOf(saved).contiguous} />}
       <Reinterpret editor={editor} />
       <Reorder editor={editor} />
       {previewing && (

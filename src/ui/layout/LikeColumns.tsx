@@ -13,8 +13,12 @@ export function LikeColumns({ column }: { column: string }): ReactNode {
   const recipe = useEdits((state) => appliedRecipe(state, column))
   const [settled, setSettled] = useState(() => likePattern(column))
   const [pattern, setPattern] = useState(settled)
-  const { fitting, unfit } = useMemo(() => likeColumns(info.columns, column, pattern, recipe), [info, column, pattern, recipe])
-  if (isEmptyRecipe(recipe)) return <p className="muted">Edit this column first. Then others can take the same recipe.</p>
+  const { fitting, unfit } = useMemo(
+    () => likeColumns(info.columns, column, pattern, recipe),
+    [info, column, pattern, recipe],
+  )
+  if (isEmptyRecipe(recipe))
+    return <p className="muted">Edit this column first. Then others can take the same recipe.</p>
 
   const flags = recipeToFlags(recipe).join(' ')
   const lacking = fitting.filter((name) => recipeToFlags(recipes.get(name) ?? {}).join(' ') !== flags)

@@ -11,7 +11,7 @@ import { useTarget } from '../../state/hooks/rules.ts'
 import styles from './Orders.module.css'
 
 /** The result's physical and logical order, side by side, above what the file declares. */
-export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactNode {
+export function Orders({ plan, layout, isCopy }: { plan: Plan; layout: Layout; isCopy?: boolean }): ReactNode {
   const { shape, permutation, dtype } = plan.output
   const storedDims = permuted(plan.axes, permutation && inverse(permutation))
   const chips = (order: number[]): ReactNode => (
@@ -31,6 +31,7 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
   let caption = isEmptyRecipe(plan.recipe)
     ? `${dtype}, ${movesDims(permutation) ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
     : `Edited. The file has ${declared}`
+  if (isCopy && isEmptyRecipe(plan.recipe)) caption = `${dtype}, as a contiguous copy`
   if (!isPlain) caption = `${isRule ? 'Before this rule' : 'After its rules'} the row is ${declared}`
 
   return (
@@ -39,7 +40,13 @@ export function Orders({ plan, layout }: { plan: Plan; layout: Layout }): ReactN
         <dl title="The order in which the elements lie in memory, slowest first">
           <dt>
             Physical{' '}
-            <i>{isRule ? 'after the rule' : isPlain && isEmptyRecipe(plan.recipe) ? 'as stored' : 'as exported'}</i>
+            <i>
+              {isRule
+                ? 'after the rule'
+                : isPlain && !isCopy && isEmptyRecipe(plan.recipe)
+                  ? 'as stored'
+                  : 'as exported'}
+            </i>
           </dt>
           {chips(identity(shape.length))}
         </dl>

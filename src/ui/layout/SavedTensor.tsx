@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { memoryFormatName } from '../../core/memory/format-text.ts'
-import type { SavedView } from '../../core/memory/format.ts'
+import { type SavedView, verdictsOf } from '../../core/memory/format.ts'
 import { skippedCount } from '../../core/memory/map.ts'
 import { makeView } from '../../core/tensor/view.ts'
 import { formatCount, formatTuple, plural } from '../../core/text/format.ts'
@@ -24,6 +24,11 @@ export function SavedTensor({ saved }: { saved: SavedView }): ReactNode {
         Saved <b>{memoryFormatName(saved)}</b>: shape <code>{formatTuple(shape)}</code>, strides{' '}
         <code>{formatTuple(strides)}</code>, offset <code>{formatCount(offset)}</code>
       </p>
+      {!verdictsOf(saved).contiguous && (
+        <p className="muted">
+          Edits and exports start from <code>x.contiguous()</code>.
+        </p>
+      )}
       {elements > 0 && (
         <>
           <div className={styles.storage}>

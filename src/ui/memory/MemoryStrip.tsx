@@ -2,6 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useStat
 import { shortLabel } from '../../core/tensor/dim-names.ts'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { readingsOf, skippedCount } from '../../core/memory/map.ts'
+import { placementOf } from '../../core/memory/placement.ts'
 import { elementCount } from '../../core/tensor/tensor.ts'
 import { extent, makeView, transpose } from '../../core/tensor/view.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
@@ -36,9 +37,11 @@ export function MemoryStrip(): ReactNode {
 }
 
 function Strip({ column, row, rules, plan }: Shown): ReactNode {
-  const setPointer = useDataset().pointer.setState
-  const { logical, output, recipe } = plan
-  const { elements } = plan.stored
+  const { info, pointer: pointerStore } = useDataset()
+  const setPointer = pointerStore.setState
+  const { output, recipe } = plan
+  const saved = info.columns.find((other) => other.name === column)?.saved
+  const { logical, elements, inFile, inRow } = useMemo(() => placementOf(plan, saved), [plan, saved])
   const [track, setTrack] = useState<HTMLElement | null>(null)
   const { width } = useSize(track)
 
@@ -52,7 +55,12 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
   const reordered = useMemo(() => transpose(makeView(output.dtype, output.shape), output.permutation), [output])
 
   const pointer = usePointer((state) => state.pointed)
-  const pointed = pointer?.elements ?? NONE
+  // The picture knows nothing of an element that the row skips.
+  const [own, setOwn] = useState(NONE)
+  const pointed = useMemo(
+    () => (pointer?.from === 'strip' ? own : (pointer?.elements.map(inFile) ?? NONE)),
+    [pointer, own, inFile],
+  )
   const [visited, setVisited] = useState<{ recipe: object; anchors: number[] } | null>(null)
   const setAnchors = (anchors: number[]): void => setVisited({ recipe, anchors })
   const anchors = visited?.recipe === recipe ? visited.anchors : [extent(logical)?.first ?? 0]
@@ -61,14 +69,23 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
   const cellPixels = itemSize(logical.dtype) === 1 && logical.dtype !== 'bool' ? 32 : 52
   const cells = cellsAround(anchors, Math.max(4, Math.floor(width / cellPixels)), elements)
   const { skipBytes, asDtype } = recipe
-  const { answer } = useCall('storedTexts', { column, row, rules, skipBytes, asDtype, elements: cells })
-  const texts = new Map(answer)
+  const { answer } = useCall('storedTexts', {
+    column,
+    row,
+    rules,
+    skipBytes,
+    asDtype,
+    elements: cells.flatMap((cell) => inRow(cell) ?? []),
+  })
+  const ofRow = new Map<number | null, string>(answer)
+  const texts = new Map(cells.filter((cell) => ofRow.has(inRow(cell))).map((cell) => [cell, ofRow.get(inRow(cell))!]))
 
   const cursor = Math.min(pointed[0] ?? anchors[0], elements - 1)
   const readout = describeElement(plan, cursor, read(cursor), texts.get(cursor))
   const point = (element: number): void => {
-    if (pointer?.from !== 'strip' || element !== pointed[0])
-      setPointer({ pointed: { from: 'strip', elements: [element] } })
+    if (pointer?.from === 'strip' && element === pointed[0]) return
+    setOwn([element])
+    setPointer({ pointed: { from: 'strip', elements: [inRow(element) ?? []].flat() } })
   }
   const leave = (): void => setPointer({ pointed: null })
   const moveTo = (target: number): void => {
@@ -96,7 +113,7 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
   }
 
   const name = (at: number): string => shortLabel(plan.stored.dimNames, plan.axes[at])
-  const line = pointed.length > 0 ? readout : describeOrder(plan, dim, name(dim), dim === colour)
+  const line = pointed.length > 0 ? readout : describeOrder({ logical, elements }, dim, name(dim), dim === colour)
 
   return (
     <>

@@ -1,15 +1,21 @@
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { type Reading, skippedCount } from '../../core/memory/map.ts'
+import type { Placement } from '../../core/memory/placement.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import { formatCount, plural } from '../../core/text/format.ts'
 
 /** "Interleaved: C changes every element · 96 of 150,528 skipped". */
-export function describeOrder({ logical, stored }: Plan, dim: number, name: string, isColour: boolean): string {
-  const skipped = skippedCount(logical, stored.elements)
-  const total = formatCount(stored.elements)
+export function describeOrder(
+  { logical, elements }: Pick<Placement, 'logical' | 'elements'>,
+  dim: number,
+  name: string,
+  isColour: boolean,
+): string {
+  const skipped = skippedCount(logical, elements)
+  const total = formatCount(elements)
   let use = skipped ? `${formatCount(skipped)} of ${total} skipped` : `${total} in all`
   if (skipped === null) use = 'the strides overlap'
-  if (!(logical.shape[dim] > 1)) return skipped === 0 ? plural(stored.elements, 'element') : `Elements: ${use}`
+  if (!(logical.shape[dim] > 1)) return skipped === 0 ? plural(elements, 'element') : `Elements: ${use}`
 
   const stride = Math.abs(logical.strides[dim])
   if (stride === 0) return `Every ${name} reads the same elements · ${use}`

@@ -39,14 +39,16 @@ export async function planArrays(
 
   const tensorArray = async (name: string): Promise<NamedArray> => {
     const plan: ColumnPlan =
-      columns.find((edited) => edited.name === name || tensors.some((part) => part.name === edited.name && part.partOf === name)) ??
-      (await planColumn(dataset, { column: name, recipe: {}, type: 'fixed', logical: true }, rows, context))
+      columns.find(
+        (edited) => edited.name === name || tensors.some((part) => part.name === edited.name && part.partOf === name),
+      ) ?? (await planColumn(dataset, { column: name, recipe: {}, type: 'fixed', logical: true }, rows, context))
     const { dtype, shape } = plan.layout
     return { kind: 'tensors', name: plan.name, dtype, shape: [...rowAxis, ...(shape as number[])], plan }
   }
   const plainArray = (name: string, path: FieldPath): NamedArray | null => {
     const stored = isWhole && info.format === target && table.stored?.arrays[path[0]]
-    if (stored && stored.verbatim) return { kind: 'copy', name, shape: stored.shape, index: path[0], bytes: stored.verbatim.bytes }
+    if (stored && stored.verbatim)
+      return { kind: 'copy', name, shape: stored.shape, index: path[0], bytes: stored.verbatim.bytes }
     const field = fieldAt(table.schema, path)
     const dtype: DType | null = extensionName(field) ? elementDtype(field) : dtypeOf(field.type)
     if (table.unreadable.has(path[0])) return null
@@ -78,7 +80,12 @@ export async function planArrays(
   const describesTable = (key: string): boolean =>
     !isArrayFile && (Object.hasOwn(ENTRIES, key) || FOREIGN_SCHEMAS.includes(key) || key.startsWith('ARROW:'))
   const metadata = [...table.schema.metadata].filter(([key]) => !describesTable(key))
-  const warnings = leftOut.length > 0 ? [`Only the tensors and numbers in ${formatNames([...new Set(leftOut.map((name) => name.split('.')[0]))])} are written.`] : []
+  const warnings =
+    leftOut.length > 0
+      ? [
+          `Only the tensors and numbers in ${formatNames([...new Set(leftOut.map((name) => name.split('.')[0]))])} are written.`,
+        ]
+      : []
   if (metadata.length > 0 && !namedArrays!.metadata)
     warnings.push(`A ${label} holds no metadata, so ${formatNames(metadata.map(([key]) => key))} will be left out.`)
   return { arrays, isWhole, metadata, warnings }

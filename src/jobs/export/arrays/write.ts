@@ -42,13 +42,18 @@ export function arrayBytes(array: NamedArray): number {
   return elementCount(array.shape) * (array.kind === 'text' ? TEXT_BYTES : itemSize(array.dtype))
 }
 
-async function* cellsOf({ dataset, rows, context }: Job, { name, path }: Of<'numbers' | 'text'>): AsyncGenerator<ArrayData> {
+async function* cellsOf(
+  { dataset, rows, context }: Job,
+  { name, path }: Of<'numbers' | 'text'>,
+): AsyncGenerator<ArrayData> {
   for await (const { shard, start, end, picks, firstRow } of piecesOf(dataset, rows, scalesOf([path]), context)) {
     const read = await (await dataset.shards[shard].open(context)).table.read(path, start, end, context)
     const cells = picks ? takeRows(read, picks) : read
     for (let row = 0; (cells.validity || cells.dictionary) && row < cells.length; row++) {
       if (resolveRow(cells, row)) continue
-      throw new UserError(`Column "${name}", row ${formatCount(firstRow + (picks?.[row] ?? row))}: An array cannot hold a null`)
+      throw new UserError(
+        `Column "${name}", row ${formatCount(firstRow + (picks?.[row] ?? row))}: An array cannot hold a null`,
+      )
     }
     yield cells
   }
@@ -91,7 +96,13 @@ async function* elementsOf(job: Job, array: Of<'tensors' | 'numbers' | 'copy'>):
       yield await source.read(verbatim!.offset + at, Math.min(BATCH_BYTES, array.bytes - at), context)
   } else {
     const { name, plan } = array
-    for await (const piece of piecesOf(dataset, rows, scalesOf([name]), context, BATCH_BYTES / Math.max(1, plan.growth))) {
+    for await (const piece of piecesOf(
+      dataset,
+      rows,
+      scalesOf([name]),
+      context,
+      BATCH_BYTES / Math.max(1, plan.growth),
+    )) {
       const column = columnIn(await dataset.shards[piece.shard].open(context), name, piece.file.location.name)
       for (const run of (await convertRows({ column, plan }, piece, true, context)).rows)
         if (run.kind === 'tensors') yield run.bytes
@@ -123,7 +134,11 @@ export async function writeArrays(
     outer.onProgress?.({ label: 'Writing', done: Math.min(bytes, total), total, unit: 'bytes' })
   }
   if (spec.target === 'npz') {
-    const members = arrays.map((array) => ({ name: `${array.name}.npy`, lastModified: NO_DATE, input: npyMember(job, array) }))
+    const members = arrays.map((array) => ({
+      name: `${array.name}.npy`,
+      lastModified: NO_DATE,
+      input: npyMember(job, array),
+    }))
     await makeZip(members).pipeTo(new WritableStream({ write: (chunk) => write([chunk]) }))
     return bytes
   }

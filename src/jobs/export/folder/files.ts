@@ -16,9 +16,7 @@ export function shardFiles({ dataset, plan, outputs }: Part, openSource: OpenSou
     const own = within(plan.rows, shard.firstRow, shard.firstRow + shard.rows)
     const write: FolderFile['write'] = async (sink, context, executor) => {
       // Each array file has shapes of its own.
-      const { spec } = holdsPlainArrays(plan.spec.target)
-        ? await planExport(dataset, plan.request, context, own)
-        : plan
+      const { spec } = holdsPlainArrays(plan.spec.target) ? await planExport(dataset, plan.request, context, own) : plan
       return writeExport(
         dataset,
         { spec: { ...spec, index: plan.indexes[index] }, rows: own },

@@ -4,7 +4,7 @@ import type { Changes } from '../../../formats/sidecars/change.ts'
 import type { Location } from '../../../formats/sources/source.ts'
 import type { Executor } from '../../pool/executor.ts'
 import type { ExportPlan } from '../plan.ts'
-import type { Sink, Written } from '../write.ts'
+import type { Sink, Written } from '../sink.ts'
 
 /** What becomes of one data set of a folder. */
 export interface Part {

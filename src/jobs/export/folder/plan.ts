@@ -5,7 +5,14 @@ import { type RowSelection, within } from '../../../dataset/selection.ts'
 import { folderOf } from '../../../dataset/shards/names.ts'
 import type { Context } from '../../../formats/context.ts'
 import { NO_CHANGES } from '../../../formats/sidecars/change.ts'
-import { holdsPlainArrays, type Target, targetLike, targetOfArrays, TARGETS, withoutSuffix } from '../../../formats/writers/targets.ts'
+import {
+  holdsPlainArrays,
+  type Target,
+  targetLike,
+  targetOfArrays,
+  TARGETS,
+  withoutSuffix,
+} from '../../../formats/writers/targets.ts'
 import { namedColumns, resolveEdits } from '../../rules/columns.ts'
 import { arrange } from '../arrange.ts'
 import { type Conversion, membersCalled } from '../conversion.ts'
@@ -154,5 +161,11 @@ async function convertedPart(
     name: suffix ? withoutSuffix(location.name) + suffix : location.name,
     rows: within(rows, firstRow, firstRow + count).count,
   }))
-  return { dataset, plan, changes: plan.spec.named ? NO_CHANGES : arrange(file, plan.spec).changes, suffix, outputs: withoutEmptied(dataset, outputs) }
+  return {
+    dataset,
+    plan,
+    changes: plan.spec.named ? NO_CHANGES : arrange(file, plan.spec).changes,
+    suffix,
+    outputs: withoutEmptied(dataset, outputs),
+  }
 }

@@ -3,7 +3,7 @@ import type { Context } from '../../../formats/context.ts'
 import type { FolderFile } from './part.ts'
 import type { Executor } from '../../pool/executor.ts'
 import type { Warning } from '../warnings.ts'
-import type { Sink, Written } from '../write.ts'
+import type { Sink, Written } from '../sink.ts'
 
 /** A page can save only one file in every browser, so a folder is streamed into an uncompressed zip. */
 export async function writeZip(
