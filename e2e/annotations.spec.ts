@@ -114,7 +114,7 @@ test('draws boxes and key points with their classes, in the format that fits', a
   await expect(legend(page)).toContainText('1 does not fit the picture')
   await expect.poll(() => layerAt(page, 12, 6)).toEqual(BLUE)
   await showView(page, 'Picture')
-  await page.getByRole('button', { name: /^objects.keypoints float32/ }).click()
+  await button(page, 'objects.keypoints float32').click()
   await button(page, 'Show on image').click()
   await expect(legend(page)).toHaveText('2 pointscatdog')
   await expect.poll(() => layerAt(page, 24, 18)).toEqual(YELLOW)

@@ -92,7 +92,7 @@ export interface Look {
   hidden: number[] | null
   /** The least probability that is drawn. */
   threshold: number | null
-  /** The class whose probability is drawn, in place of the likeliest class. */
+  /** The class whose probability is drawn, or -1 for the likeliest class. */
   heat: number | null
   boxFormat: BoxFormat | null
   units: Units | null

@@ -42,7 +42,7 @@ const lookSchema = v.partial(
     outline: v.boolean(),
     hidden: indices,
     threshold: between(0, 1),
-    heat: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+    heat: v.pipe(v.number(), v.safeInteger(), v.minValue(-1)),
     boxFormat: keyOf(BOX_FORMATS),
     units: keyOf(UNITS),
   }),

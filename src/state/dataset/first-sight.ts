@@ -1,5 +1,5 @@
 import type { DisplayStore } from './display.ts'
-import type { Edits } from './edits.ts'
+import type { Edits, EditsState } from './edits.ts'
 import { type Findings, reportIn } from './findings.ts'
 import type { Scan } from './scan.ts'
 import type { Scope } from './scope.ts'
@@ -22,20 +22,27 @@ export function previewFlatPictures(
   { selection, edits, scan, findings, display }: Parts,
 ): void {
   let settled: string | null = null
+  /** The preview that was started here. It follows the doctor, whom more rows may make less sure. */
+  let started: EditsState['preview'] = null
 
   function follow(): void {
     const { column } = selection.getState()
-    if (column === null || column === settled) return
-    settled = null
+    if (column !== settled) settled = null
     const report = reportIn(scan.getState(), source.member.name, column)
-    if (!report || scan.getState().isStale) return
-    settled = column
-    const { fix } = report.findings.find(({ kind }) => kind === 'shape-missing') ?? {}
     const { recipes, rules, preview } = edits.getState()
+    const isOurs = preview !== null && preview === started
+    if (column === null || !report || scan.getState().isStale || (settled !== null && !isOurs)) return
+    settled = column
+
+    const fix = report.candidates.length === 0 && report.findings.find(({ kind }) => kind === 'shape-missing')?.fix
+    if (!fix) return isOurs ? edits.setPreview(null) : undefined
     const { view, camera } = display.getState()
+    const { dismissed, previewed } = findings.getState()
     const isUntouched = !recipes.has(column) && !rules.has(column) && !preview && camera.zoom === 1
-    const isWanted = (view === null || view === 'gallery') && !findings.getState().dismissed.includes(column)
-    if (fix && report.candidates.length === 0 && isUntouched && isWanted) findings.previewFix(column, fix)
+    const isWanted = (view === null || view === 'gallery') && !dismissed.includes(column)
+    if (isOurs ? JSON.stringify(fix) === JSON.stringify(previewed?.fix) : !isUntouched || !isWanted) return
+    findings.previewFix(column, fix)
+    started = edits.getState().preview
   }
 
   selection.subscribe(follow)

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
-import { dimKind } from '../../core/tensor/dim-names.ts'
 import { identity } from '../../core/tensor/permutation.ts'
 import { COLOUR_MODES, type ColourMode } from '../../core/render/look.ts'
-import { colourModesFor, depthsOf } from '../../core/render/scene.ts'
+import { colourModesFor } from '../../core/render/scene.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Choice } from './Choice.tsx'
@@ -35,33 +34,10 @@ export function Controls({
       <div className={styles.main}>
         {channels > 1 && <Channels layer={layer} buttoned={buttoned} />}
         {dims.length > 0 && <Sliders layer={layer} dims={dims} />}
-        {layer.arrangement === 'picture' && <FalseColourOffer layer={layer} />}
         {children}
       </div>
       {viewport && <ZoomControls viewport={viewport} />}
     </div>
-  )
-}
-
-/** Sentinel-2's 13 bands have red, green and blue here. */
-const SENTINEL = { count: 13, bands: [3, 2, 1] }
-
-/** Planes without a name may be bands as well as slices. */
-function FalseColourOffer({ layer: { shown, scene } }: { layer: Layer }): ReactNode {
-  const { setRole, setLook } = useDataset().display
-  const [dim] = depthsOf(scene)
-  const count = scene.shape[dim]
-  const isNamed = dimKind(shown.plan.logicalNames?.[dim] ?? '')
-  if (scene.colour >= 0 || scene.tiled.length > 0 || !(count >= 3) || isNamed) return null
-  const show = (): void => {
-    const bands = count === SENTINEL.count ? SENTINEL.bands : [count - 1, Math.floor(count / 2), 0]
-    setRole(shown, dim, 'colour')
-    setLook(shown.column, { mode: 'false', alone: false, bands })
-  }
-  return (
-    <button title={`Show three planes of ${dimLabel(shown, dim)} as red, green and blue`} onClick={show}>
-      False colour
-    </button>
   )
 }
 

@@ -4,6 +4,7 @@ import { OverlayOffer } from './annotations/OverlayOffer.tsx'
 import { Axes, indexAxis } from './Axes.tsx'
 import type { Point } from './camera.ts'
 import { Controls } from './Controls.tsx'
+import { FalseColourOffer } from './FalseColourOffer.tsx'
 import { useGoToFound } from './found.ts'
 import { dimLabel, type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend } from './Legend.tsx'
@@ -64,6 +65,7 @@ export function PictureView(subject: Subject): ReactNode {
       </div>
       <Controls layer={layer} viewport={viewport}>
         <Legend layer={layer} marks={drawn.done?.answer.marks} range={drawn.done?.answer.ranges[0]} />
+        {layer.arrangement === 'picture' && <FalseColourOffer layer={layer} />}
         {layer.arrangement === 'picture' && <OverlayOffer column={shown.column} />}
       </Controls>
     </>

@@ -5,10 +5,14 @@ export interface Mask {
   kind: 'labels' | 'classes' | 'colours'
   /** The logical dimension that has a plane for each class, or that only repeats the labels; -1 if there is none. */
   dim: number
+  /** Of the rows that it was judged by. In others, `dim` means nothing. */
+  rank: number
   /** What the planes of classes hold. */
   scores: 'one-hot' | 'probabilities' | 'logits' | null
   /** Whether every pixel has a class, so that class 0 is the background. A stack of objects' masks has none. */
   hasBackground: boolean
+  /** Set where there is one plane of probabilities, such as a matte: the class whose they are. */
+  onlyClass?: number
 }
 
 /** A column of coordinates in another's pictures. */
@@ -35,10 +39,14 @@ export function hiddenClasses(annotation: Annotation, look: Look): number[] {
   return look.hidden ?? (isMask(annotation) && annotation.hasBackground ? [0] : [])
 }
 
-/** Whether one class's probability is drawn, in place of the likeliest class. */
-export function isHeat({ scores }: Mask, look: Look): boolean {
-  return scores === 'probabilities' && look.heat !== null
+/** In place of a class whose probability is drawn. */
+export const LIKELIEST = -1
+
+export function heatOf({ scores, onlyClass }: Mask, look: Look): number {
+  return scores === 'probabilities' ? (look.heat ?? onlyClass ?? LIKELIEST) : LIKELIEST
 }
+
+export const isHeat = (mask: Mask, look: Look): boolean => heatOf(mask, look) !== LIKELIEST
 
 export function isOutlined(mask: Mask, look: Look): boolean {
   return look.outline && !isHeat(mask, look)

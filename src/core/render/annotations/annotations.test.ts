@@ -111,6 +111,17 @@ describe('a column is judged', () => {
       ],
       { scores: 'probabilities' },
     ],
+    [
+      'a matte',
+      'mask',
+      [
+        floats(
+          plane,
+          labels.map((own) => own / 4),
+        ),
+      ],
+      { scores: 'probabilities', onlyClass: 1 },
+    ],
     ['logits', 'logits', [floats([4, ...plane], noise(4 * AREA))], { scores: 'logits' }],
     ['a photo', 'target', [bytes([...plane, 3], photo(1, 'HWC', [...plane, 3]))], { kind: 'picture' }],
     ['depth', 'depth', [bytes(plane, labels)], { kind: 'picture' }],
@@ -147,8 +158,15 @@ test('planes of classes are drawn as the labels that argmax gives', () => {
     return own.indexOf(Math.max(...own))
   })
   expect(
-    drawn(floats([5, ...plane], scores), { kind: 'classes', dim: 0, scores: 'logits', hasBackground: true }),
-  ).toEqual(drawn(bytes(plane, argmax), { kind: 'labels', dim: -1, scores: null, hasBackground: true }))
+    drawn(floats([5, ...plane], scores), { kind: 'classes', dim: 0, rank: 3, scores: 'logits', hasBackground: true }),
+  ).toEqual(drawn(bytes(plane, argmax), { kind: 'labels', dim: -1, rank: 2, scores: null, hasBackground: true }))
+})
+
+test('a row that lacks the dimension of classes is never cut along another', () => {
+  const [row, stacked] = [bytes(plane, labels), { dim: 0, rank: 3, hasBackground: true }]
+  const asLabels = { ...stacked, kind: 'labels', scores: null } as const
+  expect(drawn(row, asLabels)).toEqual(drawn(bytes([1, ...plane], labels), asLabels))
+  expect(() => drawn(row, { ...stacked, kind: 'classes', scores: 'one-hot' })).toThrow('This mask is 24 × 32')
 })
 
 test('every format gives the same box, and padding gives none', () => {

@@ -61,9 +61,10 @@ export function judgeColumn(name: string, sample: SampledRow[], look: Look, isTe
   const scores = kind !== 'classes' ? null : scoresIn(pixels)
   const hasBackground = kind !== 'classes' || dim < 0 || scores === 'logits' || pixels.addUpToOne
   const planes = dim < 0 ? 2 : rows[0].values.view.shape[dim]
+  const onlyClass = dim < 0 || planes === 1 ? planes - 1 : undefined
   const classes = { labels: [...pixels.distinct].sort((a, b) => a - b), classes: identity(planes), colours: [] }[kind]
   return {
-    annotation: { kind, dim, scores, hasBackground },
+    annotation: { kind, dim, rank: rows[0]?.values.view.shape.length ?? 2, scores, hasBackground, onlyClass },
     kinds,
     classes: classes.filter(Number.isInteger).slice(0, MOST_CLASSES),
   }

@@ -1,11 +1,14 @@
+import { UserError } from '../../errors.ts'
 import type { Plan } from '../../recipe/plan.ts'
+import { elementCount } from '../../tensor/tensor.ts'
 import { slice, stepAlong, type View } from '../../tensor/view.ts'
+import { formatShape } from '../../text/format.ts'
 import { labelOfClass } from '../colours.ts'
 import { type Drawing, drawRegion, type Raster, type Region } from '../draw.ts'
 import { DEFAULT_LOOK, type Look } from '../look.ts'
 import { depthsOf, type Scene, sceneOf } from '../scene.ts'
 import { type ReadValues, storedNoData, type Values } from '../values.ts'
-import { hiddenClasses, isHeat, isOutlined, type Mask, thresholdOf } from './annotation.ts'
+import { heatOf, hiddenClasses, isHeat, isOutlined, type Mask, thresholdOf } from './annotation.ts'
 
 export interface MaskDrawing extends Drawing {
   /** The classes that the region holds, hidden or not, in order. */
@@ -23,14 +26,15 @@ const BLACK = 0xff << 24
 
 const HEAT_MAP = 'viridis'
 
-const flattened = (view: View, dim: number): View => (view.shape[dim] > 0 ? slice(view, dim, 0, 1, 1) : view)
+function flattened(view: View, { dim, rank }: Mask): View {
+  return view.shape.length === rank && view.shape[dim] > 0 ? slice(view, dim, 0, 1, 1) : view
+}
 
 /** A mask's classes make one plane, whatever their number. */
 export function maskScene(plan: Plan, look: Look, mask: Mask): Scene {
-  const { kind, dim } = mask
-  if (kind === 'colours') return sceneOf(plan, look, 'picture')
+  if (mask.kind === 'colours') return sceneOf(plan, look, 'picture')
   const map = isHeat(mask, look) ? HEAT_MAP : 'labels'
-  return sceneOf({ ...plan, logical: flattened(plan.logical, dim) }, { ...look, alone: true, map }, 'picture')
+  return sceneOf({ ...plan, logical: flattened(plan.logical, mask) }, { ...look, alone: true, map }, 'picture')
 }
 
 /** The look with the sliders of the picture's: the last slider of one goes with the last of the other, and so on back. */
@@ -51,6 +55,11 @@ export function drawMask(
   region: Region,
   isOver: boolean,
 ): MaskDrawing {
+  const { shape } = values.view
+  if (mask.kind === 'classes' && shape.length !== mask.rank && elementCount(shape) > 0)
+    throw new UserError(
+      `This mask is ${formatShape(shape)}, while those of the first rows have ${mask.rank} dimensions`,
+    )
   const scene = maskScene(plan, look, mask)
   const seen = new Set<number>()
   let drawing: Drawing
@@ -60,7 +69,7 @@ export function drawMask(
     for (let at = 0; isOver && at < pixels.length; at++) if (pixels[at] === BLACK) pixels[at] = 0
   } else {
     const read = isHeat(mask, look) ? probabilityReader(values, mask, look) : labelReader(values, mask, look, seen)
-    const view = { ...flattened(values.view, mask.dim), dtype: 'float64' as const }
+    const view = { ...flattened(values.view, mask), dtype: 'float64' as const }
     const plain: Look = {
       ...DEFAULT_LOOK,
       range: 'fixed',
@@ -80,7 +89,7 @@ function classStep({ view }: Values, dim: number, plane: number): number {
 
 function probabilityReader(values: Values, mask: Mask, look: Look): ReadValues {
   const threshold = thresholdOf(mask, look)
-  const plane = mask.dim < 0 ? 0 : look.heat!
+  const plane = mask.dim < 0 ? 0 : heatOf(mask, look)
   return (base, offsets, out) => {
     if (plane >= (values.view.shape[mask.dim] ?? 1)) return void out.fill(UNLIKELY)
     values.read(base + classStep(values, mask.dim, plane), offsets, out)

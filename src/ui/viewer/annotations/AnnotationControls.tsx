@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react'
 import {
+  heatOf,
   isHeat,
   isMask,
   isOutlined,
   isShapes,
+  LIKELIEST,
   type Mask,
   type Shapes,
   thresholdOf,
@@ -81,10 +83,10 @@ function Probabilities({ judged, mask, look, change }: Settings & { judged: Judg
     <>
       <select
         aria-label="Class shown"
-        value={look.heat ?? ''}
-        onChange={({ target }) => change({ heat: target.value === '' ? null : Number(target.value) })}
+        value={heatOf(mask, look)}
+        onChange={({ target }) => change({ heat: Number(target.value) })}
       >
-        <option value="">Likeliest class</option>
+        <option value={LIKELIEST}>Likeliest class</option>
         {classes.map((number) => (
           <option key={number} value={number}>
             Probability of {classText(number, judged)}

@@ -1,6 +1,7 @@
 import { useMemo } from 'react'
 import { BOX_NAME, POINT_NAME } from '../../../core/render/annotations/annotation.ts'
 import { DEFAULT_LOOK, type Look } from '../../../core/render/look.ts'
+import { elementCount } from '../../../core/tensor/tensor.ts'
 import type { DatasetInfo } from '../../../dataset/dataset.ts'
 import { shownRecipe } from '../../../state/dataset/edits.ts'
 import { type Shown, tryShowing } from '../../../state/dataset/shown.ts'
@@ -64,6 +65,8 @@ export function useShownRow(column: string | null, row: number): { shown: Shown 
     if (column === null || done?.request.column !== column) return { shown: null, why: (column && error) ?? '' }
     if (!done.answer) return { shown: null, why: done.request.row === row ? nullRow(column) : '' }
     const tried = rules && tryShowing({ ...done.request, layout: done.answer }, rules, recipe)
+    if (tried?.shown && elementCount(tried.shown.plan.logical.shape) === 0)
+      return { shown: null, why: done.request.row === row ? `This row is empty in ${column}` : '' }
     return { shown: tried?.shown ?? null, why: tried?.error ?? '' }
   }, [column, row, done, error, rules, recipe])
 }
