@@ -1,8 +1,9 @@
 import type { Exhibit, Shown } from '../../core/doctor/finding.ts'
-import { planRecipe } from '../../core/recipe/plan.ts'
+import { type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import { layOver } from '../../core/render/annotations/over.ts'
 import { pixelOf } from '../../core/render/colours.ts'
 import { drawRegion, type Raster, wholeRegion } from '../../core/render/draw.ts'
+import { markEvery } from '../../core/render/lone.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
 import { renderThumbnail } from '../../core/render/thumbnail.ts'
@@ -14,10 +15,12 @@ const MASK_OPACITY = 0.3
 const OUTLINE_OPACITY = 0.85
 /** The outline's width, of the picture's longer side. */
 const OUTLINE_SHARE = 1 / 100
+/** How far a lone NaN's mark reaches, likewise: a single pixel of it would go unseen. */
+const LONE_SHARE = 1 / 40
 const LABELS: Look = { ...DEFAULT_LOOK, map: 'labels', markClipped: false }
 
 /** A row of any split to draw. */
-export type Picture = Omit<Exhibit, 'caption'> & { isMask?: boolean }
+export type Picture = Omit<Exhibit, 'caption'> & { isMask?: boolean; hasNaN?: boolean }
 
 /** White, just inside each label's edge, on a clear ground. */
 function outlineOf({ width, height, rgba }: Raster): Raster {
@@ -44,6 +47,14 @@ function withMask(picture: Raster, mask: Tensor, { recipe = {} }: Shown): Raster
   return layOver(layOver(picture, over, MASK_OPACITY), outlineOf(over), OUTLINE_OPACITY)
 }
 
+function widenLoneMarks(drawn: Raster, tensor: Tensor, plan: Plan, look: Look, size: number): void {
+  if (plan.logical.shape.length < 2) return
+  const scene = sceneOf(plan, look, 'picture')
+  const side = Math.max(drawn.width, drawn.height)
+  if (!scene.isWaves)
+    markEvery(valuesOf(tensor, plan), scene, wholeRegion(scene, size), drawn, Math.round(side * LONE_SHARE))
+}
+
 /** A picture, or a word where there is nothing to draw. `layout` is the logical shape and dtype, which no picture shows. */
 export type DrawnExhibit = (Raster | { text: string; error?: string; isUnread?: true }) & { layout?: string }
 
@@ -53,13 +64,14 @@ export async function drawExhibit(
   size: number,
   read: (shown: Shown) => Promise<Tensor | null>,
 ): Promise<DrawnExhibit> {
-  const { recipe = {}, range, overlay, isMask } = picture
+  const { recipe = {}, range, overlay, isMask, hasNaN } = picture
   const tensor = await read(picture)
   if (!tensor) return { text: 'null' }
   const look: Look = range ? { ...DEFAULT_LOOK, range: 'fixed', fixed: range } : isMask ? LABELS : DEFAULT_LOOK
   const plan = planRecipe(tensor, recipe)
   const drawn = renderThumbnail(tensor, plan, look, size)
   if (typeof drawn === 'string') return { text: drawn }
+  if (hasNaN) widenLoneMarks(drawn, tensor, plan, look, size)
   const mask = overlay && (await read(overlay))
   const layout = `${plan.logical.shape.join('×')} ${plan.output.dtype}`
   return { ...(mask ? withMask(drawn, mask, overlay) : drawn), layout }

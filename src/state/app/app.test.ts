@@ -45,7 +45,7 @@ describe('work is kept', () => {
     tab.current.overview.setState({ isOpen: true })
     await goTo(tab.app, { dataset: 'a.npy', row: 1 })
     tab.current.edits.setRecipe(tab.current.firstColumn, { flip: [0] })
-    await tab.settle()
+    await expect.poll(() => tab.history.href).toContain('row=1')
     await tab.go(-1)
     expect(place()).toEqual([true, 3, [{ flip: [0] }]])
     await tab.go(-1)

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import type { DrawnExhibit, Picture } from '../../jobs/overview/exhibits.ts'
+import { reportIn } from '../../state/dataset/findings.ts'
 import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 import { DrawnThumbnail, pixelsFor } from '../viewer/Thumbnail.tsx'
 import styles from './Findings.module.css'
@@ -16,7 +17,12 @@ export function ExhibitPicture({ picture, size, withLayout }: ExhibitPictureProp
   const { pictures } = useDataset().findings
   const judged = useScan(({ result }) => result?.edits)
   const edits = useMemo(() => JSON.stringify(judged ?? []), [judged])
-  const wanted = JSON.stringify(picture)
+  const hasNaN = useScan((state) =>
+    reportIn(state, picture.dataset, picture.column)?.findings.some(
+      ({ kind, rows }) => kind === 'non-finite' && rows?.includes(picture.row),
+    ),
+  )
+  const wanted = JSON.stringify({ ...picture, hasNaN })
   const [done, setDone] = useState<{ wanted: string; drawn: DrawnExhibit } | null>(null)
   useEffect(
     () =>

@@ -7,7 +7,7 @@ import { FindingMessage } from './FindingMessage.tsx'
 import styles from './Findings.module.css'
 
 /** Two or three to a line of the panel, so that the finding's words and buttons stay in view. */
-const PICTURE_SIZES = { two: 80, three: 60 }
+const PICTURE_SIZES = { two: 80, three: 56 }
 
 /** For the side panel. */
 export function FindingCard(found: Found): ReactNode {
