@@ -3,11 +3,14 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
+from urllib.request import urlopen
 
 import datasets
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import CLI, ROOT
+from huggingface_hub.utils._shared_blobs import publish_blob_to_shared_store
 
 CARD = """---
 configs:
@@ -80,3 +83,20 @@ def test_every_command_agrees_with_datasets(snapshot, stridescope, tmp_path):
     np.testing.assert_array_equal(np.load(tmp_path / "test.npy"), test)
     stridescope("convert", SET, tmp_path / "fixed", "--to", "2,0,1")
     np.testing.assert_array_equal(loaded(tmp_path / "fixed", "day", "train"), train.transpose(0, 3, 1, 2))
+
+
+def test_a_snapshot_is_served_from_the_shared_blobs(snapshot, tmp_path):
+    name = "night/all-00000-of-00001.parquet"
+    link, content = Path(snapshot, name), (tmp_path / "pushed" / name).read_bytes()
+    cache = tmp_path / "home" / "hub"
+    # As the library does after a download through Xet, which the stand-in does not offer.
+    assert publish_blob_to_shared_store(
+        blob_path=str(link.resolve()), xet_hash="ab" * 32, cache_dir=cache, expected_size=len(content)
+    )
+    assert link.resolve().is_relative_to(cache.resolve() / "blobs")
+    command = ["node", CLI, snapshot, "--port", "0", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert urlopen(f"{server.stdout.readline().strip()}data/{name}").read() == content
+        finally:
+            server.terminate()

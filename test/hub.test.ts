@@ -98,6 +98,15 @@ describe('listing', () => {
     expect(hub.resolved()).toEqual(['README.md'])
   })
 
+  test('where a suffix says nothing, the first file speaks for its series', async () => {
+    const series = (suffix, content) => Array.from({ length: 9 }, (_, index) => [`train/${index}${suffix}`, content(index)])
+    const arrays = series('', (index) => npyBytes('|u1', [1], Uint8Array.of(index)))
+    const tokens = series('.bin', () => 'no container').map(([name, text]) => [name.replace('train', 'test'), text])
+    hub.push('datasets/o/bare', Object.fromEntries([...arrays, ...tokens]))
+    expect(await firstValues('hf://datasets/o/bare')).toEqual([...Array(9).keys()])
+    expect(hub.resolved().filter((name) => name.endsWith('.bin'))).toEqual(['0.bin'])
+  })
+
   test.each([
     ['hf://datasets/o/mistyped', /HTTP 401.*mistyped, or it is private or gated.*HF_TOKEN/],
     ['hf://datasets/o/gated', /is gated.*HF_TOKEN/],

@@ -60,7 +60,7 @@ export function kindsAmong(files: File[]): Survey[][] | null {
 /** An empty marker such as _SUCCESS, or a file of another kind. */
 function isSideFile(file: Failure | Unread): boolean {
   const claimed = containerOfName(file.location.name)
-  if (!('error' in file)) return !claimed
+  if (!('error' in file)) return !claimed || Boolean(claimed.sharesSuffixes)
   return claimed
     ? Boolean(claimed.sharesSuffixes) && file.error instanceof UnknownFormatError
     : file.error instanceof NoContainerError

@@ -1,4 +1,5 @@
 import { group } from 'd3-array'
+import { containerOfName } from '../../formats/containers.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Place } from './declaration.ts'
 import { kinOf } from './grouping.ts'
@@ -8,7 +9,7 @@ const FEW_FILES = 8
 
 /**
  * The files of a list on the hub whose names say where they belong, so that they need not be read to find the data sets:
- * all those of a split or numbered set that are named alike, and else all but the first of a long series.
+ * all those of a split or numbered set that are named alike and plainly as data, and else all but the first of a long series.
  */
 export function filesToldByName(files: Location[], places: Map<Location, Place>): Set<Location> {
   const told = new Set<Location>()
@@ -16,7 +17,8 @@ export function filesToldByName(files: Location[], places: Map<Location, Place>)
   for (const own of group(files, (file) => places.get(file)!.key).values()) {
     const { split, isWhole } = places.get(own[0])!
     const series = [...group(own, (file) => kinOf(file, places)).values()]
-    const isEvident = series.length === 1 && (split !== undefined || isWhole)
+    const claimed = containerOfName(own[0].name)
+    const isEvident = series.length === 1 && (split !== undefined || isWhole) && claimed && !claimed.sharesSuffixes
     for (const alike of series)
       if (isEvident || alike.length > FEW_FILES) for (const file of alike.slice(isEvident ? 0 : 1)) told.add(file)
   }
