@@ -99,7 +99,8 @@ describe('listing', () => {
   })
 
   test('where a suffix says nothing, the first file speaks for its series', async () => {
-    const series = (suffix, content) => Array.from({ length: 9 }, (_, index) => [`train/${index}${suffix}`, content(index)])
+    const series = (suffix, content) =>
+      Array.from({ length: 9 }, (_, index) => [`train/${index}${suffix}`, content(index)])
     const arrays = series('', (index) => npyBytes('|u1', [1], Uint8Array.of(index)))
     const tokens = series('.bin', () => 'no container').map(([name, text]) => [name.replace('train', 'test'), text])
     hub.push('datasets/o/bare', Object.fromEntries([...arrays, ...tokens]))

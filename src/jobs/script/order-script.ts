@@ -19,7 +19,7 @@ export function orderScript(
   if (folder) return folderScript(folder, paths, openSource, context)
   const [{ dataset, plan }] = converted
   const [{ location }] = dataset.shards
-  if (location.kind === 'url' && dataset.shards.length === 1)
+  if (location.kind === 'url' && !location.bundle && dataset.shards.length === 1)
     return fileScript(dataset, plan, { ...paths, input: location.url, fromFolder: false }, context)
   return fileScript(dataset, plan, { ...paths, fromFolder: source.input !== location.name }, context)
 }
