@@ -15,17 +15,20 @@ let runs = 0
 /** The command's entry runs again under each new address, and what it imports stays loaded.
  * @param {{ cwd: string, args: string[] }} request */
 async function command({ cwd, args }) {
-  const write = process.stderr.write.bind(process.stderr)
-  let stderr = ''
-  process.stderr.write = (text) => Boolean((stderr += String(text)))
+  const printed = { stdout: '', stderr: '' }
+  const restores = /** @type {const} */ (['stdout', 'stderr']).map((name) => {
+    const write = process[name].write.bind(process[name])
+    process[name].write = (text) => Boolean((printed[name] += String(text)))
+    return () => (process[name].write = write)
+  })
   process.chdir(cwd)
   process.argv = [process.execPath, 'stridescope', ...args]
   process.exitCode = 0
   await import(`${cli}?${++runs}`).finally(() => {
-    process.stderr.write = write
+    for (const restore of restores) restore()
     process.chdir(home)
   })
-  return { status: process.exitCode, stderr }
+  return { status: process.exitCode, ...printed }
 }
 
 async function startSite() {
