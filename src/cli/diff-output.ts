@@ -23,10 +23,11 @@ export function diffJson(diffs: NamedDiff[]): unknown {
     columns: diffs.flatMap((diff) =>
       diff.columns.map((column) => {
         const { name, nameInB, verdict, fix, rows, moved, maxAbs, meanAbs, worst, unmatched } = column
+        const nearest = column.nearest && { fix: recipeToFlags(column.nearest.recipe), maxAbs: column.nearest.maxAbs }
         const dataset = diff.names.a ?? diff.names.b
         const message = columnSentences(column, diff).join(' ')
         const flags = fix && recipeToFlags(fix)
-        return { name, nameInB, dataset, verdict, fix: flags, rows, moved, maxAbs, meanAbs, worst, unmatched, message }
+        return { name, nameInB, dataset, verdict, fix: flags, rows, moved, maxAbs, meanAbs, worst, unmatched, nearest, message }
       }),
     ),
     datasets: diffs.map(({ names, rows, pairs, fields, unread }) => ({

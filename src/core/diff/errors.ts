@@ -41,6 +41,9 @@ interface Exports {
 /** Elements worked on at a time: as float64 they stay in the processor's cache. */
 const BLOCK = 2 ** 13
 
+/** The places in the kernel's record. */
+const [SUM, PEAK, UNMATCHED, IS_OVER] = [0, 1, 2, 3]
+
 /** A block of each side in the kernel's memory. */
 type Blocks<Block> = [a: Block, b: Block]
 
@@ -49,7 +52,6 @@ interface Bench {
   bytes: Blocks<Uint8Array>
   singles: Blocks<Float32Array>
   doubles: Blocks<Float64Array>
-  /** The sum of the errors, the largest, how many are not finite, and whether one is beyond the limits. */
   record: Float64Array
 }
 
@@ -136,10 +138,11 @@ export function measureErrors(a: TensorRun, b: TensorRun, limits: Limits): Error
       let at = Math.max(start, row * length) - start
       const count = Math.min(end, (row + 1) * length) - start - at
       measure(ours.byteOffset + at * size, theirs.byteOffset + at * size, count, record.byteOffset)
-      const [sum, peak, unmatched, isOver] = record
-      errors.sum += sum
+      const peak = record[PEAK]
+      const unmatched = record[UNMATCHED]
+      errors.sum += record[SUM]
       errors.unmatched += unmatched
-      if (isOver || unmatched > 0) errors.isOver[row] = 1
+      if (record[IS_OVER] || unmatched > 0) errors.isOver[row] = 1
       errors.largest[row] = Math.max(errors.largest[row], unmatched > 0 ? Infinity : peak)
       if (peak <= errors.peak) continue
       while (Math.abs(theirs[at] - ours[at]) !== peak) at++

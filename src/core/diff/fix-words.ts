@@ -20,10 +20,14 @@ function orderWords(to: DimRef[]): string {
   return `as ${to.join(to.every((dim) => String(dim).length === 1) ? '' : ' × ')}`
 }
 
-function takeWords(take: Take): string {
-  const [dim, picks] = [dimWords(take.dim), selectionText(take)]
-  if ('slice' in take) return `${take.slice[2] ? 'thinned' : 'cropped'} to ${picks} of ${dim}`
-  return kindOf(take.dim) === 'C' ? `with the channels ${picks}` : `with ${picks} of ${dim}`
+function takeWords(takes: Take[]): string[] {
+  const part = (take: Take): string => `${selectionText(take)} of ${dimWords(take.dim)}`
+  const crops = takes.filter((take) => 'slice' in take && !take.slice[2])
+  const rest = takes.filter((take) => !crops.includes(take))
+  return [
+    ...(crops.length > 0 ? [`cropped to ${crops.map(part).join(' and ')}`] : []),
+    ...rest.map((take) => (kindOf(take.dim) === 'C' ? `with the channels ${selectionText(take)}` : `with ${part(take)}`)),
+  ]
 }
 
 function flipWords(dim: DimRef, channels: number | undefined): string {
@@ -58,7 +62,7 @@ export function fixWords(fix: Recipe, layout: Layout): string {
     !sameItems(stored.view.shape, layout.shape) || movesDims(layout.permutation) !== movesDims(stored.permutation)
   return [
     ...(as && isReread ? [`reshaped to ${formatShape(stored.view.shape, stored.dimNames)}`] : []),
-    ...take.map(takeWords),
+    ...takeWords(take),
     ...(to ? [orderWords(to)] : []),
     ...flip.map((dim) => flipWords(dim, channels)),
     ...scalingWords(fix),

@@ -18,6 +18,8 @@ export interface ColumnDiff extends Pick<Tally, 'pairs' | 'rows' | 'errors' | 'u
   worst: Spot | null
   /** Those of `rows` that are in B at another place. */
   moved: number[]
+  /** Where there is no fix: a recipe that a looser tolerance would accept, and the most that it leaves in any row. */
+  nearest: { recipe: Recipe; layout: Layout; maxAbs: number } | null
 }
 
 /** An ordinary column that differs. */

@@ -1,4 +1,5 @@
 // What a comparison says, in the words of both the terminal and the page.
+import { advice } from '../errors.ts'
 import { formatFigure } from '../stats/statistics.ts'
 import { formatCount, formatShape, plural } from '../text/format.ts'
 import { fixWords } from './fix-words.ts'
@@ -33,12 +34,27 @@ function headline({ verdict, fix, layout, rows, pairs, maxAbs, moved }: ColumnDi
   if (pairs === 0) return 'No rows could be compared.'
   const made = fix && layout ? `B is A ${fixWords(fix, layout)}` : null
   if (rows.length === 0) return `${made}${among && `,${among}`}.`
+  if (moved.length === pairs) return `${made ?? 'B is A'}, with its rows in another order.`
   if (moved.length === rows.length) return `${made ?? 'B is A'}, but ${rowWords(rows)} merely moved.`
   if (made || 2 * rows.length < pairs) return `${made ?? 'B is A'}, except ${rowWords(rows)}.`
   return `B differs from A${whereWords(rows, pairs)}.`
 }
 
-function details({ verdict, rows, pairs, maxAbs, meanAbs, worst, unmatched, misfit, moved }: ColumnDiff): string[] {
+/** The least tolerance of one digit that covers an error. */
+function toleranceFor(error: number): string {
+  const unit = 10 ** Math.floor(Math.log10(error))
+  return (unit * (Math.floor(error / unit) + 1)).toExponential(0)
+}
+
+function details(column: ColumnDiff): string[] {
+  const { verdict, rows, pairs, maxAbs, meanAbs, worst, unmatched, misfit, moved, nearest } = column
+  if (nearest) {
+    const atol = toleranceFor(nearest.maxAbs)
+    return [
+      `It is nearly A ${fixWords(nearest.recipe, nearest.layout)}: within ${formatFigure(nearest.maxAbs)}.`,
+      `To accept that, ${advice(`add --atol ${atol}`, `set atol to ${atol}`)}.`,
+    ]
+  }
   if (verdict !== 'different' || (moved.length > 0 && moved.length === rows.length)) return []
   const inRow = (row: number): string => (pairs > 1 ? ` in row ${row}` : '')
   return [
@@ -46,6 +62,7 @@ function details({ verdict, rows, pairs, maxAbs, meanAbs, worst, unmatched, misf
     misfit && `A is ${formWords(misfit.a)}${inRow(misfit.row)}, where B is ${formWords(misfit.b)}.`,
     worst &&
       maxAbs !== null &&
+      !moved.includes(worst.row) &&
       `The largest difference is ${formatFigure(maxAbs)}${inRow(worst.row)} at [${worst.index.join(', ')}]: ${worst.a} against ${worst.b}. The mean is ${formatFigure(meanAbs!)}.`,
     unmatched > 0 && `A NaN, infinity or null meets another value in ${plural(unmatched, 'element')}.`,
   ].filter((line) => typeof line === 'string')

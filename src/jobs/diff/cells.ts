@@ -4,6 +4,7 @@ import { exactReader } from '../../core/tensor/dtype.ts'
 import { type ArrayData, bitAt } from '../../formats/arrow/array.ts'
 import { decimalText } from '../../formats/arrow/cell-text.ts'
 import { integerOf, resolveRow, rowBytes, rowKey, rowSpan, signedInteger } from '../../formats/arrow/row.ts'
+import { typeName } from '../../formats/arrow/type-name.ts'
 import { childFields, dtypeOf, layoutOf } from '../../formats/arrow/types.ts'
 
 /** Equal, as the keys of a Map are, exactly where two cells hold the same value, in whatever width or unit. */
@@ -55,10 +56,29 @@ function holdsFloats({ type }: ArrayData): boolean {
   return dtype !== null && isFloat(dtype)
 }
 
+/** Where two flat arrays have one type and no nulls, a test that is true of cells with the same bytes. */
+function bytesTest(a: ArrayData, b: ArrayData): ((rowA: number, rowB: number) => boolean) | null {
+  const layout = layoutOf(a.type)
+  const isFlat = layout.kind === 'fixed' || layout.kind === 'bytes'
+  if (!isFlat || a.validity || b.validity || typeName(a.type) !== typeName(b.type)) return null
+  const width = 'width' in layout ? layout.width : 0
+  const startOf = ({ offsets }: ArrayData, row: number): number => (offsets ? offsets[row] : row * width)
+  return (rowA, rowB) => {
+    const ours = startOf(a, rowA)
+    const theirs = startOf(b, rowB)
+    const length = startOf(a, rowA + 1) - ours
+    if (length !== startOf(b, rowB + 1) - theirs) return false
+    for (let at = 0; at < length; at++) if (a.values![ours + at] !== b.values![theirs + at]) return false
+    return true
+  }
+}
+
 /** Ordinary floats must be the same, unless the user has chosen a tolerance. */
 export function cellTest(a: ArrayData, b: ArrayData, tolerance: Tolerance): (rowA: number, rowB: number) => boolean {
   const isTolerant = tolerance.isChosen && holdsFloats(a) && holdsFloats(b)
+  const haveSameBytes = bytesTest(a, b)
   return (rowA, rowB) => {
+    if (haveSameBytes?.(rowA, rowB)) return true
     const ours = cellKey(a, rowA)
     const theirs = cellKey(b, rowB)
     if (Object.is(ours, theirs)) return true

@@ -12,6 +12,7 @@ import type { DatasetView } from '../rules/view.ts'
 import { type Match, type Matched, matchColumns } from './columns.ts'
 import { explainColumns, type Verified } from './explain.ts'
 import { movedRows } from './moved.ts'
+import { nearestFix } from './nearest.ts'
 import { matchInOrder, MOST_KEYS, pairByKey, pairByPlace, type Pairing, readKeys, repeatsIn } from './pairing.ts'
 import type { Sides } from './pass.ts'
 import type { FieldTally, Side } from './task.ts'
@@ -45,6 +46,7 @@ function columnDiff({ a, b }: Match, verdict: Verdict, tally: Tally): ColumnDiff
     maxAbs: isMeasured ? tally.maxAbs : null,
     meanAbs: isMeasured ? tally.sum / Math.max(1, elements) : null,
     moved: [],
+    nearest: null,
     pairs,
     unmatched,
     misfits,
@@ -112,14 +114,18 @@ export async function diffDatasets(
   const columns: ColumnDiff[] = []
   for (const match of matched.columns) {
     const column = verified.get(match)
-    if (!column) columns.push(columnDiff(match, match.a === null ? 'only-b' : 'only-a', emptyTally()))
-    else
-      columns.push({
-        ...columnDiff(match, verdictOf(sides, column), column.tally),
-        fix: column.fix?.recipe ?? null,
-        layout: column.layout,
-        moved: await movedRows(sides, column, context),
-      })
+    if (!column) {
+      columns.push(columnDiff(match, match.a === null ? 'only-b' : 'only-a', emptyTally()))
+      continue
+    }
+    const moved = await movedRows(sides, column, context)
+    columns.push({
+      ...columnDiff(match, verdictOf(sides, column), column.tally),
+      fix: column.fix?.recipe ?? null,
+      layout: column.layout,
+      moved,
+      nearest: moved.length > 0 ? null : await nearestFix(sides, column, context),
+    })
   }
 
   const tallies = new Map<Match, FieldTally>(sharedFields.map((match, index) => [match, explained.fields[index]]))
