@@ -27,7 +27,21 @@ export function diffJson(diffs: NamedDiff[]): unknown {
         const dataset = diff.names.a ?? diff.names.b
         const message = columnSentences(column, diff).join(' ')
         const flags = fix && recipeToFlags(fix)
-        return { name, nameInB, dataset, verdict, fix: flags, rows, moved, maxAbs, meanAbs, worst, unmatched, nearest, message }
+        return {
+          name,
+          nameInB,
+          dataset,
+          verdict,
+          fix: flags,
+          rows,
+          moved,
+          maxAbs,
+          meanAbs,
+          worst,
+          unmatched,
+          nearest,
+          message,
+        }
       }),
     ),
     datasets: diffs.map(({ names, rows, pairs, fields, unread }) => ({

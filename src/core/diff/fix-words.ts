@@ -26,7 +26,9 @@ function takeWords(takes: Take[]): string[] {
   const rest = takes.filter((take) => !crops.includes(take))
   return [
     ...(crops.length > 0 ? [`cropped to ${crops.map(part).join(' and ')}`] : []),
-    ...rest.map((take) => (kindOf(take.dim) === 'C' ? `with the channels ${selectionText(take)}` : `with ${part(take)}`)),
+    ...rest.map((take) =>
+      kindOf(take.dim) === 'C' ? `with the channels ${selectionText(take)}` : `with ${part(take)}`,
+    ),
   ]
 }
 

@@ -26,7 +26,9 @@ export interface Probes {
 /** A crop of a mask that is off by one changes a few elements in a hundred. */
 const PROBES = 384
 /** Elements that are looked through for the extremes, which in a sparse mask are all that tells. */
-const LOOKED_AT = 2 ** 17
+const LOOKED_AT = { sparse: 2 ** 17, varied: 2 ** 12 }
+/** Probes with this many different values are not of a sparse row. */
+const VARIED = 32
 /** Any two points lie on a line. */
 export const LEAST_POINTS = 5
 /** With fewer levels than this, anything is within one level of some line. */
@@ -66,7 +68,8 @@ export function probesOf(pairs: Pair[], dim: number | null, channel: number): Pr
   const step = spreadingStep(total)
   const places: number[] = []
   const extremes = { low: Infinity, high: -Infinity, places: [0, 0] }
-  for (let seen = 0, place = 0; seen < Math.min(total, LOOKED_AT); seen++, place = (place + step) % total) {
+  for (let seen = 0, place = 0; seen < Math.min(total, LOOKED_AT.sparse); seen++, place = (place + step) % total) {
+    if (seen === LOOKED_AT.varied && new Set(places.map(valueAt)).size >= VARIED) break
     const value = valueAt(place)
     if (!Number.isFinite(value)) continue
     if (places.length < PROBES) places.push(place)

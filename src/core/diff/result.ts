@@ -47,12 +47,19 @@ export interface Pairs {
 export interface DatasetDiff {
   rows: [a: number, b: number]
   pairs: Pairs
+  /** For each row of A, that of B, or -1; null where it is the same number. */
+  partners: Int32Array | null
   columns: ColumnDiff[]
   fields: FieldDiff[]
   /** Columns that a side has and that cannot be read, so that nothing is known of them. */
   unread: { name: string; side: 'a' | 'b'; error: string }[]
   /** What to try, where the sides seem to have been paired wrongly. */
   hints: string[]
+}
+
+export function partnerIn({ partners, rows }: DatasetDiff, row: number): number | null {
+  const partner = partners ? partners[row] : row
+  return partner >= 0 && partner < rows[1] ? partner : null
 }
 
 export function agrees({ verdict }: ColumnDiff): boolean {

@@ -124,8 +124,9 @@ export function* scalingsFor(
   function* fitted(points: Lanes, rounding: Recipe, leastLimit: number, lastAllowance: number): Generator<Fix> {
     const lines = fitLines(points)
     if (!lines) return
-    // A line that is all but the identity would only be a way to claim the allowance.
-    const moves = points.some(({ x }, lane) => errorOf({ x, y: x }, lines[lane]) > NEAR * allowance)
+    // A line that is all but the identity would only be a way to stretch the tolerance, or to claim the allowance.
+    const least = Math.max(NEAR * allowance, 2 * noiseOf(dtype, low, high, tolerance))
+    const moves = points.some(({ x }, lane) => errorOf({ x, y: x }, lines[lane]) > least)
     if (!moves) return
     const errors = points.map((own, lane) => errorOf(own, lines[lane]))
     const shortest = (limitOf: (error: number) => number): Recipe => ({

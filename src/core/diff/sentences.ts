@@ -59,7 +59,10 @@ function details(column: ColumnDiff): string[] {
   const inRow = (row: number): string => (pairs > 1 ? ` in row ${row}` : '')
   return [
     moved.length > 0 && `Of these, ${rowWords(moved)} merely moved.`,
-    misfit && `A is ${formWords(misfit.a)}${inRow(misfit.row)}, where B is ${formWords(misfit.b)}.`,
+    misfit &&
+      (misfit.a === misfit.b
+        ? `Neither side can be read${inRow(misfit.row)}.`
+        : `A is ${formWords(misfit.a)}${inRow(misfit.row)}, where B is ${formWords(misfit.b)}.`),
     worst &&
       maxAbs !== null &&
       !moved.includes(worst.row) &&

@@ -2,7 +2,6 @@ import type { DatasetDiff } from '../../core/diff/result.ts'
 import { globTest } from '../../core/text/glob.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import type { Context } from '../../formats/context.ts'
-import { mainColumns } from '../../formats/encodings/column.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import { tableFields } from '../table/fields.ts'
 import type { Side } from './task.ts'
@@ -26,7 +25,7 @@ interface Contents {
   names: Set<string>
 }
 
-async function contentsOf(dataset: Dataset, context: Context): Promise<Contents> {
+async function contentsOf(dataset: Dataset, asked: string[], context: Context): Promise<Contents> {
   const { info, shards } = dataset
   const { columns } = await (shards.find(({ rows }) => rows > 0) ?? shards[0]).open(context)
   const bad = new Map(info.badColumns.map(({ name, error }) => [name, error]))
@@ -35,13 +34,16 @@ async function contentsOf(dataset: Dataset, context: Context): Promise<Contents>
   const ordinary = (await tableFields(dataset, context)).filter(
     ({ comparable, name, path }) => comparable && !bad.has(name) && !shapes.has(path.join()),
   )
-  const tensors = mainColumns(info.columns).map(({ name }) => name)
+  const named = new Set(asked.flatMap((text) => text.split('=')))
+  const tensors = info.columns
+    .filter(({ name, partOf }) => partOf === undefined || named.has(name))
+    .map(({ name }) => name)
   const fields = new Map(ordinary.map(({ name, path }) => [name, path]))
   return { tensors, fields, bad, names: new Set([...tensors, ...fields.keys(), ...bad.keys()]) }
 }
 
 /** A name may hold "=" itself, so the sides are asked where it is to be cut. */
-export function splitNames(text: string, a: Set<string>, b: Set<string>): Record<Side, string> | null {
+function splitNames(text: string, a: Set<string>, b: Set<string>): Record<Side, string> | null {
   if (a.has(text) || b.has(text)) return null
   const cuts = Array.from(text.matchAll(/=/g), ({ index }) => ({ a: text.slice(0, index), b: text.slice(index + 1) }))
   return cuts.find((cut) => a.has(cut.a) && b.has(cut.b)) ?? null
@@ -57,8 +59,8 @@ function byName(ours: string[], theirs: string[]): Match[] {
 
 /** `asked` holds names, patterns and `NAME=NAME_IN_B`. Without any, every column takes part. */
 export async function matchColumns(sides: Record<Side, Dataset>, asked: string[], context: Context): Promise<Matched> {
-  const a = await contentsOf(sides.a, context)
-  const b = await contentsOf(sides.b, context)
+  const a = await contentsOf(sides.a, asked, context)
+  const b = await contentsOf(sides.b, asked, context)
   const hasOneEach = [a, b].every(({ tensors, bad }) => tensors.length === 1 && bad.size === 0)
   let columns = hasOneEach ? [{ a: a.tensors[0], b: b.tensors[0] }] : byName(a.tensors, b.tensors)
   let fields = byName([...a.fields.keys()], [...b.fields.keys()])

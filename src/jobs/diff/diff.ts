@@ -7,13 +7,14 @@ import { sameItems } from '../../core/tensor/tensor.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import type { Context } from '../../formats/context.ts'
+import { mainColumns } from '../../formats/encodings/column.ts'
 import type { Executor } from '../pool/executor.ts'
 import type { DatasetView } from '../rules/view.ts'
 import { type Match, type Matched, matchColumns } from './columns.ts'
 import { explainColumns, type Verified } from './explain.ts'
 import { movedRows } from './moved.ts'
 import { nearestFix } from './nearest.ts'
-import { matchInOrder, MOST_KEYS, pairByKey, pairByPlace, type Pairing, readKeys, repeatsIn } from './pairing.ts'
+import { matchInOrder, MOST_KEYS, pairByKey, pairByPlace, readKeys, repeatsIn } from './pairing.ts'
 import type { Sides } from './pass.ts'
 import type { FieldTally, Side } from './task.ts'
 
@@ -26,7 +27,7 @@ export interface DiffOptions {
   rtol?: number
 }
 
-export interface Compared extends DatasetDiff, Pick<Pairing, 'partners'>, Pick<Matched, 'found'> {}
+export interface Compared extends DatasetDiff, Pick<Matched, 'found'> {}
 
 /** Ordinary columns that are read once more, to see whether one of them is a key. */
 const KEYS_TRIED = 3
@@ -151,7 +152,9 @@ export function diffAlone({ info }: Dataset, side: Side): Compared {
   return {
     rows,
     pairs: { key: null, count: 0, alone: rows, unpaired: null, repeated: [[], []], moved: 0 },
-    columns: info.columns.map(({ name }) => columnDiff({ a: name, b: name }, `only-${side}`, emptyTally())),
+    columns: mainColumns(info.columns).map(({ name }) =>
+      columnDiff({ a: name, b: name }, `only-${side}`, emptyTally()),
+    ),
     fields: info.fields
       .filter(({ tensors }) => tensors.length === 0)
       .map(({ name }) => ({ name, only: side, rows: [], example: null })),

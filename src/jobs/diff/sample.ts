@@ -11,8 +11,11 @@ import { partnerOf } from './pairing.ts'
 import type { Sides } from './pass.ts'
 import type { Side } from './task.ts'
 
-/** The search holds these rows, and puts each guess to them. Small rows say less, so more of them are taken. */
-const SAMPLE = { mostRows: 96, fewestRows: 3, bytes: 12 * 2 ** 20 }
+/**
+ * The search holds these rows, and puts each guess to them. Small rows say less, so more of them are taken: as
+ * neighbours, since each place costs a page of the file.
+ */
+const SAMPLE = { mostRows: 96, fewestRows: 3, places: 8, bytes: 8 * 2 ** 20 }
 
 /** Each selected row by itself, with its number. It lies in memory that holds its neighbours too. */
 export async function* eachRow(
@@ -64,11 +67,16 @@ export async function samplePairs(
   const bytes = (await rowBytes(a, names.a, context)) + (await rowBytes(b, names.b, context))
   const wanted = Math.max(SAMPLE.fewestRows, Math.floor(SAMPLE.bytes / bytes))
   const count = Math.min(among.count, SAMPLE.mostRows, wanted)
-  const startOf = (stratum: number): number => Math.floor((stratum * among.count) / count)
-  // Not evenly spaced, or rows that take turns could all be of one kind.
-  const rows = Array.from({ length: count }, (_, at) =>
-    among.at(startOf(at) + scatter(at, startOf(at + 1) - startOf(at))),
-  )
+  const places = Math.min(count, SAMPLE.places)
+  const shareOf = (total: number, place: number): number => Math.floor((place * total) / places)
+  const rows = Array.from({ length: places }, (_, place) => {
+    const first = shareOf(among.count, place)
+    const room = shareOf(among.count, place + 1) - first
+    const length = Math.min(room, shareOf(count, place + 1) - shareOf(count, place))
+    // Not evenly spaced, or rows that take turns could all be of one kind.
+    const start = first + scatter(place, room - length + 1)
+    return Array.from({ length }, (__, at) => among.at(start + at))
+  }).flat()
   const ours = await readRows(a, names.a, rows, context)
   const theirs = await readRows(
     b,
@@ -78,6 +86,6 @@ export async function samplePairs(
   )
   return [...ours].flatMap(([row, run]) => {
     const partner = theirs.get(partnerOf(pairing, row))
-    return partner ? [{ a: run, b: inLogicalOrder(partner) as TensorRun, weight: among.count / count }] : []
+    return partner ? [{ a: run, b: inLogicalOrder(partner) as TensorRun, weight: among.count / rows.length }] : []
   })
 }

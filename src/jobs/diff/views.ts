@@ -1,6 +1,6 @@
 import { applyFix, inLogicalOrder } from '../../core/diff/fix.ts'
 import { differenceOf } from '../../core/diff/pictures.ts'
-import type { ColumnDiff } from '../../core/diff/result.ts'
+import { type ColumnDiff, partnerIn } from '../../core/diff/result.ts'
 import { UserError } from '../../core/errors.ts'
 import { elementCount, type Run, sameItems, type TensorRun } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
@@ -24,11 +24,6 @@ export interface PairView {
 
 /** In logical order; or why there is nothing to show. */
 type Row = TensorRun | string
-
-export function partnerIn({ partners, rows }: Pick<Compared, 'partners' | 'rows'>, row: number): number | null {
-  const partner = partners ? partners[row] : row
-  return partner >= 0 && partner < rows[1] ? partner : null
-}
 
 function shown(run: Run): Row {
   if (run.kind !== 'tensors') return run.kind === 'null' ? 'The row is null.' : run.error

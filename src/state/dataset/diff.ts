@@ -4,6 +4,7 @@ import { isAbort, messageOf, UserError } from '../../core/errors.ts'
 import type { Collection, Member } from '../../dataset/collection.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
+import type { Compared } from '../../jobs/diff/diff.ts'
 import { counterpartOf } from '../../jobs/diff/members.ts'
 import type { OtherSide } from '../../worker/calls/diff.ts'
 import type { CallRequest } from '../../worker/calls/index.ts'
@@ -17,9 +18,12 @@ import type { RowOrder } from './row-order.ts'
 import type { Scope, Services } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
 
+/** `id` is that of its views in the worker. */
+export type DiffResult = Compared & { id: number }
+
 export interface DiffState extends DiffView {
-  /** `id` is that of its views in the worker. Null while it is being worked out. */
-  result: (DatasetDiff & { id: number }) | null
+  /** Null while it is being worked out. */
+  result: DiffResult | null
   error: string | null
   /** The data sets that B could be, and the one that it is. */
   members: Member[]

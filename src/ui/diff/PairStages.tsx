@@ -70,7 +70,7 @@ function Stages({ pair, mode, nameOfA, main }: StagesProps & { main: Layer }): R
   const name = mode === 'difference' ? `B − ${nameOfA}` : main === a ? nameOfA : 'B'
   const cut = mode === 'wipe' ? wipe : Number(!showsB)
   const mainStage = (
-    <div className={stage.area}>
+    <div className={`${stage.area} ${styles.clipped}`}>
       <Stage viewport={viewport} probe={probe} onProbe={onProbe}>
         <div className={stage.cover} style={over ? { clipPath: `inset(0 ${100 * (1 - cut)}% 0 0)` } : undefined}>
           <div className={styles.layer}>

@@ -1,10 +1,15 @@
+import { bisectLeft } from 'd3-array'
 import { Columns2, Diff, Images, type LucideIcon, SquareSplitHorizontal, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ColumnDiff, DatasetDiff } from '../../core/diff/result.ts'
+import { type ColumnDiff, partnerIn } from '../../core/diff/result.ts'
+import { formatFigure } from '../../core/stats/statistics.ts'
+import { formatCount, formatShape } from '../../core/text/format.ts'
+import type { DiffResult } from '../../state/dataset/diff.ts'
 import { DIFF_MODES, type DiffMode } from '../../state/dataset/diff-view.ts'
 import { useDataset, useLook, useSelection } from '../../state/hooks/dataset.ts'
 import { useDiff } from '../../state/hooks/diff.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
+import type { PartOfPair } from '../../worker/calls/diff.ts'
 import { ReadFailure } from '../common/ReadFailure.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Gallery } from '../rows/Gallery.tsx'
@@ -21,7 +26,7 @@ const MODES: Record<DiffMode, { label: string; Icon: LucideIcon }> = {
   gallery: { label: 'Gallery', Icon: Images },
 }
 
-export function PairViewer({ result }: { result: DatasetDiff & { id: number } }): ReactNode {
+export function PairViewer({ result }: { result: DiffResult }): ReactNode {
   const { diff, info } = useDataset()
   const { mode, isFixed } = useDiff((state) => state)
   const selected = useSelection((state) => state.column)
@@ -65,7 +70,13 @@ export function PairViewer({ result }: { result: DatasetDiff & { id: number } })
           <Gallery onOpen={() => diff.change({ mode: 'beside' })} />
         ) : (
           <InComparison id={result.id}>
-            <SelectedPair key={column.name} column={column} mode={mode} isFixed={isFixed && column.fix !== null} />
+            <SelectedPair
+              key={column.name}
+              result={result}
+              column={column}
+              mode={mode}
+              isFixed={isFixed && column.fix !== null}
+            />
           </InComparison>
         )}
       </div>
@@ -73,13 +84,47 @@ export function PairViewer({ result }: { result: DatasetDiff & { id: number } })
   )
 }
 
-function SelectedPair(props: { column: ColumnDiff; mode: Exclude<DiffMode, 'gallery'>; isFixed: boolean }): ReactNode {
-  const { column, mode, isFixed } = props
+interface PairProps {
+  result: DiffResult
+  column: ColumnDiff
+  mode: Exclude<DiffMode, 'gallery'>
+  isFixed: boolean
+}
+
+function SelectedPair({ result, column, mode, isFixed }: PairProps): ReactNode {
   const dataset = useDataset()
   const row = useSelection((state) => state.row)
   const look = useLook(column.name)
   const { done, error } = useNewest('describePair', { request: { column: column.name, row, isFixed } })
   if (!done) return <Nothing>{error ? <ReadFailure>{error}</ReadFailure> : 'Reading…'}</Nothing>
   const pair = pairOf({ ...done.request, parts: done.answer }, column, look, dataset)
-  return <PairStages pair={pair} mode={mode} nameOfA={done.request.isFixed ? 'A after the recipe' : 'A'} />
+  const shown = done.request.row
+  const partner = partnerIn(result, shown)
+  return (
+    <>
+      <PairStages pair={pair} mode={mode} nameOfA={done.request.isFixed ? 'A after the recipe' : 'A'} />
+      <div className={viewer.summary}>
+        <p>
+          <b>A</b>
+          {factsOf(done.answer.a, shown)} <b>B</b>
+          {factsOf(done.answer.b, partner)}
+        </p>
+        {partner !== null && column.verdict !== 'only-a' && <span>{rowVerdict(column, shown)}</span>}
+      </div>
+    </>
+  )
+}
+
+function factsOf({ layout }: PartOfPair, row: number | null): string {
+  const form = layout && `${layout.dtype} ${formatShape(layout.shape, layout.dimNames)}`
+  return [row === null ? 'no row' : `row ${formatCount(row)}`, form].filter(Boolean).join(', ')
+}
+
+function rowVerdict({ rows, errors, moved, fix }: ColumnDiff, row: number): string {
+  const at = bisectLeft(rows, row)
+  if (rows[at] !== row) return fix ? 'The recipe explains this row' : 'This row agrees'
+  if (moved.includes(row)) return 'B has this row at another place'
+  return errors[at] > 0 && errors[at] < Infinity
+    ? `This row differs by up to ${formatFigure(errors[at])}`
+    : 'This row differs'
 }

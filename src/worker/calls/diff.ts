@@ -40,7 +40,7 @@ async function openOther(a: Dataset, other: OtherSide, context: Context): Promis
 export async function compare(
   request: OfDataset & { comparison: number; other: OtherSide; options: DiffOptions },
   context: Context,
-): Promise<Omit<Compared, 'partners'>> {
+): Promise<Compared> {
   const [{ diffDatasets }, { pairReader }] = await Promise.all([
     import('../../jobs/diff/diff.ts'),
     import('../../jobs/diff/views.ts'),
@@ -52,8 +52,7 @@ export async function compare(
     context.signal?.throwIfAborted()
     const read = pairReader({ a, b }, compared)
     keepDataset(request.comparison, b, ({ column, row }, inner) => read(JSON.parse(column) as PairView, row, inner))
-    const { partners: _, ...told } = compared
-    return told
+    return compared
   } catch (error) {
     await b.close()
     throw error

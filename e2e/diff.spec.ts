@@ -1,0 +1,36 @@
+import { expect, test } from '@playwright/test'
+import { button, canvasPixels, expectAccessible } from './helpers.ts'
+
+test('the sample pair: the verdict, the pictures, a link, and the recipe applied', async ({ page }) => {
+  await page.goto('./')
+  await page.getByRole('button', { name: 'Before and after a port' }).click()
+  await expect(page.getByText('B is A as HWC, in BGR, divided by 255, except rows 4 and 17.')).toBeVisible()
+  await expect(page.getByText('2 of 24 rows')).toBeVisible()
+
+  // scripts/make-samples.py blacks out rows 52 to 75 and columns 84 to 115 of row 4.
+  const b = page.getByRole('img', { name: 'B', exact: true })
+  await expect.poll(async () => (await canvasPixels(b)).at(110, 70)).toEqual([0, 0, 0, 255])
+  const { x, y, width, height } = (await b.boundingBox())!
+  await page.mouse.move(x + (width * 110.5) / 128, y + (height * 52.5) / 96)
+  await expect(page.getByRole('row', { name: '[52, 110, 2]' }).getByRole('cell')).toHaveText([
+    '[52, 110, 2]',
+    '0.92941177',
+    '0',
+    '-0.92941177',
+  ])
+  await expectAccessible(page)
+
+  await button(page, 'Difference').click()
+  await expect(page).toHaveURL(/with-view=difference/)
+  await page.reload()
+  const difference = page.getByRole('img', { name: 'B − A after the recipe' })
+  await expect(difference).toBeVisible()
+  const { at } = await canvasPixels(difference)
+  const [red, , blue] = at(110, 52)
+  expect([at(0, 0), blue > red + 50]).toEqual([at(60, 40), true])
+
+  await button(page, 'Apply to A').click()
+  await page.keyboard.press('Escape')
+  await expect(page.getByText('float32 H=96 × W=128 × C=3').first()).toBeVisible()
+  await expect(page.getByText('2 of 24 rows')).toBeHidden()
+})
