@@ -28,6 +28,8 @@ test('plays an episode with its cameras and named joints, and names what it cann
     expect(await cursorOf('reward')).toBe(await cursorOf('action'))
   }
   await expectRow(0)
+  const rows = page.getByRole('region', { name: 'Rows', exact: true })
+  expect((await rows.boundingBox())!.width, 'the folded row table').toBeGreaterThan(1000)
   await expect(page.getByText('The frames of side are in video files')).toBeVisible()
   await expect(field(page, 'Rows a second').locator(':checked')).toHaveText('20 fps · 1×')
   const plot = await canvasPixels(action)

@@ -22,7 +22,7 @@ export function LeftOut({ videos, tracks, clip }: { videos: string[]; tracks: Tr
       ({ column, kind, format }) =>
         `The cells of ${column} hold ${kind} as ${format} files, which Stridescope does not decode.`,
     ),
-    unshown.length > 0 && `Not shown here: ${listed(unshown)}.`,
+    unshown.length > 0 && `Neither played nor plotted: ${listed(unshown)}.`,
     rows.length < episodeRows &&
       `These are ${formatCount(rows.length)} of ${formatCount(episodeRows)} rows, up to row ${formatCount(rows.at(-1)!)}. Go to another row for its part.`,
   ].filter(Boolean)

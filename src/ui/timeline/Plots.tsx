@@ -1,5 +1,13 @@
 import { ticks } from 'd3-array'
-import { type PointerEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import {
+  type CSSProperties,
+  type PointerEvent,
+  type ReactNode,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { useStore } from 'zustand'
 import { labelColour } from '../../core/render/colours.ts'
 import { exactText, shortNumber } from '../../core/render/exact.ts'
@@ -64,7 +72,7 @@ function Chart({
     player.seek(Math.floor(((clientX - currentTarget.getBoundingClientRect().left) / width) * count))
   }
   return (
-    <section className={styles.chart} aria-label={title} data-small={names.length === 1}>
+    <section className={styles.chart} aria-label={title} style={{ '--lines': names.length } as CSSProperties}>
       <div className={styles.levels} aria-hidden>
         {levels.ticks.map(({ at, text }) => (
           <span key={at} style={{ top: at }}>

@@ -1,6 +1,6 @@
 import { extent, ticks } from 'd3-array'
 import { labelColour, MARKS } from '../../core/render/colours.ts'
-import { shortNumber } from '../../core/render/exact.ts'
+import { numberWithin } from '../../core/render/exact.ts'
 import { shareOf } from '../../core/render/look.ts'
 import { widened } from '../../core/render/range.ts'
 import type { Series, Trace } from '../../jobs/timeline/series.ts'
@@ -30,7 +30,7 @@ export function levelsOf(series: Series | null, alone: number | null, height: nu
   const range = widened(min ?? NaN, max ?? NaN)
   const heightOf = (value: number): number => PADDING + (1 - shareOf(value, range)) * (height - 2 * PADDING)
   const levels = min === undefined ? [] : ticks(...range, Math.max(2, height / LEVEL_ROOM))
-  return { heightOf, ticks: levels.map((value) => ({ at: heightOf(value), text: shortNumber(value, 7) })) }
+  return { heightOf, ticks: levels.map((value) => ({ at: heightOf(value), text: numberWithin(value, range) })) }
 }
 
 /** A row without a value is a gap. NaN and infinity are bars in the picture's colours for them. */
