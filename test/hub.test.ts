@@ -223,6 +223,16 @@ describe('the page', () => {
     })
   })
 
+  test('compares one revision with another', async () => {
+    const changed = npyBytes('|u1', [8, 10, 3], new Uint8Array(240).fill(9))
+    hub.push('datasets/o/two', shards('train', 3))
+    hub.push('datasets/o/two', { ...shards('train', 3), 'train-00001-of-00003.npy': changed }, { branch: 'new' })
+    const { diff } = (await opened('hf://datasets/o/two')).tab.current
+    diff.change({ isOpen: true, other: { from: 'link', link: ['url', 'hf://datasets/o/two@new'] } })
+    const { columns } = await vi.waitUntil(() => diff.getState().result, 20_000)
+    expect(columns).toMatchObject([{ verdict: 'different', maxAbs: 8 }])
+  })
+
   test('opens very many shards only on request, and keeps the edits of the first', async () => {
     hub.push('datasets/o/many', shards('many', 201))
     const { tab, idle } = await opened('hf://datasets/o/many')
