@@ -280,3 +280,5 @@ def test_an_empty_choice_of_rows_gives_an_empty_file(convert, tmp_path):
     assert len(read(tmp_path / "out.parquet")) == 0
     write(pa.table({"x": [as_picture(PHOTOS[0], "PNG")[0]["bytes"]]}), tmp_path / "pictures.parquet")
     assert "No row" in convert("pictures.parquet", "none.parquet", "--rows", "5:", "--to", "2,0,1")
+    with_feature(datasets.Array3D(SIZES["wide"], "uint8"), PHOTOS).to_parquet(tmp_path / "arrays.parquet")
+    assert "datasets cannot load" in convert("arrays.parquet", "empty.parquet", "--rows", "2:2")

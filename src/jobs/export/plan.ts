@@ -16,8 +16,8 @@ import type { RowSelection } from '../../dataset/selection.ts'
 import { selectRows } from './rows.ts'
 import { planIndex } from './pandas-index.ts'
 import { valueWarnings } from './value-warnings.ts'
-import { type Warning, warningsFor } from './warnings.ts'
-import type { ExportSpec } from './spec.ts'
+import { isForDatasets, type Warning, warningsFor } from './warnings.ts'
+import { decidingText, type ExportSpec } from './spec.ts'
 
 export interface ExportPlan {
   spec: ExportSpec
@@ -58,7 +58,7 @@ export async function planExport(
   const indexes = holdsPlainArrays(target) ? [] : await planIndex(dataset, rows, request.folder ?? false, context)
   const changesValues = columns.length + drop.length > 0 || rows.count < info.rows
   const identity = changesValues
-    ? digestOf(JSON.stringify([columns, drop, rows.count, checksumOf(rows, info.rows)]))
+    ? digestOf(decidingText([columns, drop, rows.count < info.rows && [rows.count, checksumOf(rows)]]))
     : ''
   const spec: ExportSpec = {
     target,
@@ -87,15 +87,18 @@ export async function planExport(
   )
   if (drop.length < dropped.length)
     warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
-  if (rows.count === 0 && info.rows > 0) warnings.push(`No row of ${info.name} is chosen, so its output is empty.`)
+  if (rows.count === 0 && info.rows > 0) {
+    const loading = isForDatasets(request, file) ? ', which Hugging Face datasets cannot load' : ''
+    warnings.push(`No row of ${info.name} is chosen, so its output is empty${loading}.`)
+  }
   return { spec, rows, leftOut: info.rows - rows.count, request, indexes, warnings }
 }
 
-function checksumOf(rows: RowSelection, total: number): number {
+function checksumOf(rows: RowSelection): number {
   const number = new Float64Array(1)
   const bytes = bytesOf(number)
   let checksum = 0
-  for (let index = 0; rows.count < total && index < rows.count; index++) {
+  for (let index = 0; index < rows.count; index++) {
     number[0] = rows.at(index)
     checksum = CRC32.buf(bytes, checksum)
   }

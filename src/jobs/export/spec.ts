@@ -37,3 +37,8 @@ export interface ExportSpec {
   /** Differs whenever the exported values do. Empty where they are the input's. */
   identity: string
 }
+
+/** Plans as text, without the count that only reports on them: a shard's bytes must not depend on how many others there are. */
+export function decidingText(plans: unknown): string {
+  return JSON.stringify(plans, (key, value: unknown) => (key === 'changedRows' ? undefined : value))
+}

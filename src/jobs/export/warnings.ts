@@ -51,6 +51,11 @@ export function lateWarnings(planned: Warning[], found: Warning[]): string[] {
   return warningTexts(found.filter((warning) => !said.has(JSON.stringify(warning))))
 }
 
+/** Whether Hugging Face `datasets` wrote the input, or a card offers it to that library. */
+export function isForDatasets({ forDatasets }: ExportRequest, { table }: OpenFile): boolean {
+  return forDatasets || table.schema.metadata.has('huggingface')
+}
+
 /** Those that follow from the schema alone. */
 export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec, request: ExportRequest): Warning[] {
   const warnings: Warning[] = [...info.warnings]
@@ -76,11 +81,7 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
     const permutation = plan ? plan.layout.permutation : kept
     if (permutation && !sameItems(permutation, inverse(permutation))) warnings.push({ kind: 'permutation', column })
     if (plan && shapePath) warnings.push({ kind: 'shapeColumn', column: fieldAt(schema, shapePath).name })
-    if (
-      plan &&
-      ['fixed', 'variable'].includes(plan.type) &&
-      (request.forDatasets || schema.metadata.has('huggingface'))
-    )
+    if (plan && ['fixed', 'variable'].includes(plan.type) && isForDatasets(request, file))
       warnings.push({ kind: 'canonical', column })
   }
 

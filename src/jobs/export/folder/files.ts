@@ -4,11 +4,12 @@ import type { Context } from '../../../formats/context.ts'
 import { filesOf, type Location, type OpenSource } from '../../../formats/sources/source.ts'
 import { holdsPlainArrays } from '../../../formats/writers/targets.ts'
 import { planExport } from '../plan.ts'
+import { decidingText } from '../spec.ts'
 import { writeExport } from '../write.ts'
 import type { FolderFile, Part } from './part.ts'
 
 export function shardFiles({ dataset, plan, outputs }: Part, openSource: OpenSource): FolderFile[] {
-  const key = JSON.stringify([plan?.spec, dataset.options])
+  const key = decidingText([plan?.spec, dataset.options])
   return dataset.shards.flatMap((shard, index): FolderFile[] => {
     const { name, rows } = outputs[index]
     if (name === null) return []

@@ -21,7 +21,7 @@ import { keptRows, type NamedDataset } from '../kept-rows.ts'
 import { planRobot, type Robot } from '../lerobot/robot.ts'
 import { type ExportPlan, planExport } from '../plan.ts'
 import type { ExportRequest } from '../request.ts'
-import type { Warning } from '../warnings.ts'
+import { isForDatasets, type Warning } from '../warnings.ts'
 import { withoutEmptied } from './empty-shards.ts'
 import { shardFiles } from './files.ts'
 import type { OpenFolder } from './open.ts'
@@ -141,7 +141,7 @@ function copiedPart({ dataset }: NamedDataset): Part {
 }
 
 async function convertedPart(
-  { dataset, name }: NamedDataset,
+  { dataset }: NamedDataset,
   request: ExportRequest,
   rows: RowSelection,
   warn: (warning: string) => void,
@@ -151,10 +151,8 @@ async function convertedPart(
   const file = await dataset.shards[0].open(context)
   const { target } = request
   const { savedAs, suffixes } = TARGETS[target]
-  const forDatasets = request.forDatasets || file.table.schema.metadata.has('huggingface')
+  const forDatasets = isForDatasets(request, file)
   if (forDatasets && holdsPlainArrays(target)) warn(`Hugging Face datasets cannot load ${suffixes[0]} files.`)
-  if (forDatasets && rows.count === 0 && dataset.info.rows > 0)
-    warn(`Hugging Face datasets cannot load an empty split, as ${name} will be.`)
   const usual = (forDatasets ? savedAs : undefined) ?? suffixes[0]
   const suffix = target === dataset.info.format ? undefined : usual
   const outputs = dataset.shards.map(({ location, firstRow, rows: count }) => ({
