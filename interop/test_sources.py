@@ -69,6 +69,7 @@ def test_a_sharded_model_is_one_set_of_tensors(convert, stridescope, tmp_path, s
     assert_same(load_file(written), turned(weights()))
     save_file(weights(), tmp_path / "whole.safetensors")
     stridescope("diff", tmp_path / "model", tmp_path / "whole.safetensors")
+    assert "sharded model" in convert("model", "x.parquet", "--emit", "python", status=2)
 
 
 def test_npz_keeps_every_other_array(convert, tmp_path):
@@ -124,6 +125,10 @@ def test_class_folders_become_what_imagefolder_loads(convert, stridescope, tmp_p
     convert("pets/train", "train.npy")
     assert np.array_equal(np.load(tmp_path / "train.npy"), np.stack(list(expected["train"]["image"])))
     stridescope("diff", tmp_path / "pets", tmp_path / "out")
+    convert("pets/train", "flipped.npy", "--in", "dog", "--flip", "W")
+    plain = np.load(tmp_path / "train.npy")
+    assert np.array_equal(np.load(tmp_path / "flipped.npy"), [*plain[:2], *plain[2:, :, ::-1]])
+    assert "picture files" in convert("pets", "scripted", "--emit", "python", status=2)
 
 
 def test_pixel_columns_become_one_tensor(convert, stridescope, tmp_path):

@@ -99,7 +99,7 @@ export const CONTAINERS: Record<Format, Container> = {
     sharesSuffixes: true,
     arrays: { encoding: 'torch' },
   },
-  images: { label: 'pictures', suffixes: [], declares: { encoding: 'picture_file' } },
+  images: { label: 'picture files', suffixes: [], declares: { encoding: 'picture_file' } },
   raw: {
     label: 'raw bytes',
     suffixes: [],

@@ -1,9 +1,10 @@
-import { realpath } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { encodePath } from '../../core/text/escapes.ts'
 import { downloadUrl, isAddress } from '../../formats/sources/address.ts'
 import type { UrlLocation } from '../../formats/sources/source.ts'
 import { fileSource } from '../file-source.ts'
+import { isPictureName } from '../../dataset/shards/pictures.ts'
 import { isFolder, listFolder, listRemote } from '../locations.ts'
 import { locate } from './folder.ts'
 import { relay, relayLatest } from './relay.ts'
@@ -77,11 +78,12 @@ async function shareFolder(target: string): Promise<Share> {
     if (name === '') {
       // Listed afresh, so that reloading the page shows new files.
       await list()
-      return sendList(
-        exchange,
-        basename(resolve(target)),
-        Array.from(paths.keys(), (file) => ({ name: file })),
-      )
+      // With their sizes, a folder of pictures opens without a request for each.
+      const sized = Array.from(paths, async ([file, path]) => ({
+        name: file,
+        bytes: isPictureName(file) ? (await stat(path).catch(() => null))?.size : undefined,
+      }))
+      return sendList(exchange, basename(resolve(target)), await Promise.all(sized))
     }
     // Checked on each request: a file may have become a link since it was listed.
     const place = paths.has(name) ? await locate(folder, paths.get(name)!) : null

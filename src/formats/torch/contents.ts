@@ -15,6 +15,7 @@ export interface Contents {
 }
 
 const DICTS = ['dict', 'collections.OrderedDict', 'collections.defaultdict']
+const LABELS = ['torch.Size', 'torch.device']
 /** Roughly what it takes to remember one thing, besides its name. */
 const ENTRY_BYTES = 256
 
@@ -54,6 +55,7 @@ export function contentsOf(root: Pickled): Contents {
     spend(text.length + 8)
     return text
   }
+  const listText = (items: Plain[]): string => `[${items.map(itemText).join(', ')}]`
 
   const visit = (value: Pickled, keys: string[]): void => {
     if (keys.length > LIMITS.nesting)
@@ -61,8 +63,11 @@ export function contentsOf(root: Pickled): Contents {
     spend(keys.reduce((bytes, key) => bytes + key.length, ENTRY_BYTES + (typeof value === 'string' ? value.length : 0)))
     const name = keys.length > 0 ? keys.join('.') : 'tensor'
     if (isPlain(value)) return void contents.notes.set(name, String(value))
-    if (Array.isArray(value) && value.every(isPlain))
-      return void contents.notes.set(name, `[${value.map(itemText).join(', ')}]`)
+    if (Array.isArray(value) && value.every(isPlain)) return void contents.notes.set(name, listText(value))
+    // A dtype, a device or a size holds no values, so nothing is missed by not running it.
+    if (keys.length > 0 && isKind(value, 'name')) return void contents.notes.set(name, excerpt(value.name))
+    if (isKind(value, 'built') && LABELS.includes(value.by))
+      return void contents.notes.set(name, listText(value.args.slice(0, 2).flat().filter(isPlain)))
     const tensor = tensorOf(value)
     if (tensor) return void contents.tensors.push({ ...tensor, name })
     const members = membersOf(value)
@@ -71,7 +76,7 @@ export function contentsOf(root: Pickled): Contents {
         `${describe(value)}, which is never run`,
         'Save its tensors, or its state_dict(), with torch.save',
       )
-    if (!members) contents.leftOut.push({ name, error: `It is ${describe(value)}, which is never run and is left out` })
+    if (!members) contents.leftOut.push({ name, error: `It is ${describe(value)}, which is never run or read` })
     for (const [key, member] of members ?? []) visit(member, [...keys, key])
   }
   visit(root, [])

@@ -46,7 +46,7 @@ test('what cannot be read is listed, and plain values are metadata', async () =>
       float8: /float8_e4m3fn/,
       negated: /resolve_neg/,
       meta: /meta device/,
-      args: /argparse\.Namespace.*left out/,
+      args: /argparse\.Namespace.*never run/,
     }
     expect(info.badColumns).toEqual(
       Object.entries(reasons).map(([name, reason]) => ({ name, error: expect.stringMatching(reason) })),
@@ -54,6 +54,8 @@ test('what cannot be read is listed, and plain values are metadata', async () =>
     expect(Object.fromEntries((await shards[0].open({})).table.schema.metadata)).toMatchObject({
       epoch: '3',
       betas: '[0.9, 0.999]',
+      'like.0': 'torch.float16',
+      'like.1': '[2, 3]',
       seed: '1180591620717411303424',
     })
   })

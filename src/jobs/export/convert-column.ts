@@ -143,7 +143,7 @@ function checkFit(result: Layout, { type, layout, frames }: ColumnPlan): void {
   const rankFits = result.shape.length === layout.shape.length
   if (rankFits && layout.shape.every((size, dim) => size === null || size === result.shape[dim])) return
   const reason = rankFits
-    ? `for rows of any shape, ${chooseType('variable', 'list')}`
+    ? `for rows of any shape, ${chooseType('variable', 'list')}, in Parquet or Arrow`
     : 'all rows need the same number of dimensions'
   throw new UserError(
     `Its shape is ${formatShape(result.shape)}, but the column's is ${formatShape(layout.shape)}; ${reason}`,

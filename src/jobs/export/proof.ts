@@ -1,7 +1,10 @@
-import { formatCount, plural } from '../../core/text/format.ts'
+import { formatCount, formatNames, plural } from '../../core/text/format.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from './column-plan.ts'
 import type { ExportPlan } from './plan.ts'
+
+/** One recipe may be on every layer of a model. */
+const LISTED_COLUMNS = 8
 
 /** What an export changes and what it leaves alone, in sentences. A folder has a plan for each of its data sets. */
 export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftOut' | 'request'>[]): string[] {
@@ -15,15 +18,22 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftO
       columns.set(plan.name, sum)
     }
   }
-  const lines = Array.from(columns, ([name, { changed, rows, plans: own }]) => {
-    if (changed === 0) {
-      const why = own.some(({ hasRules }) => hasRules) ? ': its rules pick no row' : ''
-      return `"${name}" keeps its values in every row${why}.`
-    }
-    if (changed === rows) return `"${name}" changed in ${rows === 1 ? 'the one row' : `all ${plural(rows, 'row')}`}.`
-    const others = rows - changed === 1 ? 'one is' : `${formatCount(rows - changed)} are`
-    return `"${name}" changed in ${formatCount(changed)} of ${plural(rows, 'row')}; the other ${others} untouched.`
-  })
+  const inEveryRow = [...columns]
+    .filter(([, { changed, rows }]) => changed > 0 && changed === rows)
+    .map(([name]) => name)
+  const together = inEveryRow.length > LISTED_COLUMNS ? inEveryRow : []
+  const lines = [...columns]
+    .filter(([name]) => !together.includes(name))
+    .map(([name, { changed, rows, plans: own }]) => {
+      if (changed === 0) {
+        const why = own.some(({ hasRules }) => hasRules) ? ': its rules pick no row' : ''
+        return `"${name}" keeps its values in every row${why}.`
+      }
+      if (changed === rows) return `"${name}" changed in ${rows === 1 ? 'the one row' : `all ${plural(rows, 'row')}`}.`
+      const others = rows - changed === 1 ? 'one is' : `${formatCount(rows - changed)} are`
+      return `"${name}" changed in ${formatCount(changed)} of ${plural(rows, 'row')}; the other ${others} untouched.`
+    })
+  if (together.length > 0) lines.unshift(`${formatNames(together)} changed in every row.`)
   const numbered = plans.filter(({ request }) =>
     request.edits.some(({ rules = [] }) => rules.some(({ rows }) => rows.at && !rows.in)),
   )

@@ -69,7 +69,7 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
   const { schema } = file.table
   if (!request.codec && spec.codec !== info.codec) {
     warnings.push(
-      `The input is compressed with ${info.codec}, which cannot be written to ${TARGETS[spec.target].label}; ${spec.codec} is used.`,
+      `The input is compressed with ${info.codec}, which cannot be written to ${TARGETS[spec.target].label}; ${spec.codec === 'none' ? 'no codec' : spec.codec} is used.`,
     )
   }
   if (spec.index && 'field' in spec.index)

@@ -3,7 +3,7 @@ import { appendRange, type RowRanges } from '../../core/recipe/ranges.ts'
 import type { ColumnRecipe } from '../../core/recipe/recipe.ts'
 import { globTest } from '../../core/text/glob.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
-import type { Location } from '../../formats/sources/source.ts'
+import { filesOf, type Location } from '../../formats/sources/source.ts'
 
 /** A folder's name stands for the files in it. */
 function pathTest(typed: string): (path: string) => boolean {
@@ -20,10 +20,18 @@ function pathsOf({ kind, name, inFolder }: Location): string[] {
 /** The rows of the files that match any pattern, or of all without one. Null where no file does. */
 export function rowsInFiles({ shards }: Dataset, patterns: string[] = ['*']): RowRanges | null {
   const tests = patterns.map(pathTest)
-  const matching = shards.filter(({ location }) => tests.some((test) => pathsOf(location).some(test)))
+  const matches = (location: Location): boolean => tests.some((test) => pathsOf(location).some(test))
   const ranges: RowRanges = []
-  for (const { firstRow, rows } of matching) appendRange(ranges, firstRow, firstRow + rows)
-  return matching.length > 0 ? ranges : null
+  let found = false
+  for (const { location, firstRow, rows } of shards) {
+    const isWhole = matches(location)
+    if (isWhole) appendRange(ranges, firstRow, firstRow + rows)
+    else if (location.bundle?.of === 'pictures')
+      for (const [row, file] of filesOf(location).entries())
+        if (matches(file)) appendRange(ranges, firstRow + row, firstRow + row + 1)
+    found ||= isWhole
+  }
+  return found || ranges.length > 0 ? ranges : null
 }
 
 /** A pattern that matches nothing in the whole input is a slip, or was meant for another folder. */

@@ -99,7 +99,9 @@ export async function scanCollection(
     Object.assign(own.report, {
       rows: info.rows,
       files: shards.map(({ location: { name }, firstRow, rows }) => ({ name, firstRow, rows })),
-      columnNames: info.columns.map(({ name }) => name),
+      columnNames: info.columns
+        .filter(({ name, partOf }) => partOf === undefined || chosen?.has(name))
+        .map(({ name }) => name),
       badColumns: chosen ? [] : info.badColumns,
       warnings: info.warnings,
     } satisfies Partial<DatasetReport>)

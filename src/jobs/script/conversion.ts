@@ -29,6 +29,7 @@ export async function conversionFields(
   context: Context,
 ): Promise<ConversionFields> {
   if (spec.named) throw cannotScript(`write ${TARGETS[spec.target].suffixes[0]} files`)
+  if (dataset.shards[0].location.bundle?.of === 'arrays') throw cannotScript('read a sharded model')
   const file = await dataset.shards[0].open(context)
   const { table } = file
   const { schema, origins, changes } = arrange(file, spec)

@@ -10,7 +10,8 @@ export async function rowsPicked(request: OfDataset & { selector: Selector }, co
 
 /** The name of the file that holds a row. */
 export async function fileOfRow(request: OfDataset & { row: number }): Promise<string> {
-  return datasetOf(request).shards.findLast(({ firstRow }) => firstRow <= request.row)!.location.name
+  const { location, firstRow } = datasetOf(request).shards.findLast((shard) => shard.firstRow <= request.row)!
+  return (location.bundle?.of === 'pictures' ? location.bundle.files[request.row - firstRow].location : location).name
 }
 
 /** Each list of rows with all the others of their episodes. */
