@@ -61,7 +61,9 @@ test('downloads the exact values of an LZ4 file', async ({ page }) => {
   expect(sha256(saved.subarray(-values.length))).toBe(sha256(values))
 })
 
-test('copies numbers that the worker has to fetch first', async ({ page }) => {
+test('copies numbers that the worker has to fetch first', async ({ page, context, browserName }) => {
+  // Chrome gives this to any page in front; its headless shell does not.
+  if (browserName === 'chromium') await context.grantPermissions(['clipboard-write'])
   const values = Float32Array.of(-2, 0.1, 1, 3, -0, 8)
   await openFiles(page, upload('matrix.npy', npyBytes('<f4', [2, 3], new Uint8Array(values.buffer))))
   await button(page, 'Numbers').click()

@@ -39,5 +39,5 @@ test('opens the reshaped sample, repairs it in the editor, exports it and opens 
   await expect(page.getByRole('heading', { name: 'reshaped-fixed.parquet' })).toBeVisible()
   await expectDrawn(page, REPAIRED)
   await expect(page.getByRole('region', { name: 'Memory' })).toContainText('Planar')
-  await expect(page.getByRole('region', { name: 'Findings' })).toContainText('No problem')
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText('found no problem')
 })

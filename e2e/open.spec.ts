@@ -24,7 +24,7 @@ test('the start page is accessible, and each sample shows a picture', async ({ p
   for (const name of ['Channels-last', 'Variable shapes']) {
     await page.getByRole('button', { name }).click()
     await expect(preview(page)).toBeVisible()
-    await expect(page.getByRole('region', { name: 'Findings' })).toContainText('No problem')
+    await expect(page.getByRole('region', { name: 'Findings' })).toContainText('found no problem')
     await button(page, 'Stridescope start page').click()
   }
 })
@@ -87,7 +87,9 @@ test('a crashed worker gives a message and a way on, with the edits kept', async
   await firstPicture(page)
   await button(page, 'Reinterpret as HWC').click()
   await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error('out of order'))))
-  await expect(page.getByRole('alert')).toContainText('The background worker stopped')
+  await expect(page.getByRole('alert').filter({ hasText: 'Your file is unchanged' })).toContainText(
+    'The background worker stopped',
+  )
   await button(page, 'Reopen the file').click()
   await firstPicture(page, 2)
   await expect(button(page, 'Reinterpret as HWC')).toHaveAttribute('aria-pressed', 'true')

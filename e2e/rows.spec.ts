@@ -50,7 +50,10 @@ test("a thumbnail and a gallery tile have their row's colours", async ({ page })
   await expect(page.getByLabel('First dimension as rows')).toBeChecked()
   await page.keyboard.press('End')
   await page.getByRole('button', { name: 'Gallery' }).click()
-  for (const holder of [table(page).getByRole('row', { selected: true }), page.getByRole('option', { name: '4' })]) {
+  for (const holder of [
+    table(page).getByRole('row', { selected: true }),
+    page.getByRole('option', { name: 'row 4' }),
+  ]) {
     await expect(holder.locator('canvas')).toBeVisible()
     expect((await canvasPixels(holder)).at(3, 3)).toEqual([...colour, 255])
   }
