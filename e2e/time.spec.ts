@@ -18,10 +18,11 @@ test('plays an episode with its cameras and named joints, and names what it cann
   const action = page.getByRole('region', { name: 'action' })
   const cursorOf = async (name: string) =>
     (await page.getByRole('region', { name }).locator('canvas ~ i').boundingBox())!.x
+  const colourIn = async (camera: string) =>
+    (await canvasPixels(page.getByRole('img', { name: `Camera ${camera}` }))).at(3, 3)
   const expectRow = async (row: number) => {
     for (const camera of ['top', 'wrist'] as const) {
-      const drawn = async () => (await canvasPixels(page.getByRole('img', { name: `Camera ${camera}` }))).at(3, 3)
-      await expect.poll(drawn).toEqual([...colourOf(camera, row), 255])
+      await expect.poll(() => colourIn(camera)).toEqual([...colourOf(camera, row), 255])
     }
     await expect(action).toContainText(`pan ${row}lift ${100 + row}grip -${row}`)
     await expect(field(page, 'Go to row')).toHaveValue(String(row))
@@ -49,6 +50,9 @@ test('plays an episode with its cameras and named joints, and names what it cann
   await expectRow(8)
   await page.keyboard.press('ArrowRight')
   await expectRow(10)
+  await page.keyboard.press('l')
+  await field(page, 'Flip C').click()
+  await expect.poll(() => colourIn('top')).toEqual([...colourOf('top', 10).reverse(), 255])
   await expectAccessible(page)
   await page.setViewportSize({ width: 390, height: 800 })
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390)
