@@ -29,13 +29,13 @@ test('filters and sorts by an ordinary column, in the table and the gallery', as
 
   await page.getByRole('button', { name: 'Gallery' }).click()
   const tiles = page.getByRole('listbox', { name: 'Gallery' }).getByRole('option')
-  await expect(tiles).toHaveText([2, 6, 10, 14, 18, 22].map((row) => `${row} coffee`))
+  await expect(tiles).toHaveText([2, 6, 10, 14, 18, 22].map((row) => `row ${row} · coffee`))
   await expectAccessible(page)
 
   await page.getByRole('button', { name: 'Remove: label' }).click()
   await table(page).getByRole('button', { name: 'label' }).click()
-  await expect(tiles.first()).toHaveText('1 astronaut')
-  await expect(tiles.nth(1)).toHaveText('5 astronaut')
+  await expect(tiles.first()).toHaveText('row 1 · astronaut')
+  await expect(tiles.nth(1)).toHaveText('row 5 · astronaut')
 })
 
 test("a thumbnail and a gallery tile have their row's colours", async ({ page }) => {
