@@ -62,6 +62,15 @@ const SCENES = [
     },
   },
   {
+    name: 'diff',
+    sample: 'channels-last.parquet',
+    async arrange(page) {
+      await click(page, 'Compare with…')
+      await page.getByLabel('Files of B').setInputFiles('public/samples/ported.parquet')
+      await page.getByText('This row differs by up to').waitFor()
+    },
+  },
+  {
     name: 'export',
     sample: 'reshaped.parquet',
     async arrange(page) {

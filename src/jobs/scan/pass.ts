@@ -4,6 +4,7 @@ import { scalesOf } from '../../dataset/rows.ts'
 import { within } from '../../dataset/selection.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Executor } from '../pool/executor.ts'
+import { foldInOrder, poolFor } from '../pool/in-order.ts'
 import type { DatasetView } from '../rules/view.ts'
 import { type ColumnPass, mergePartial, startColumn } from './column-pass.ts'
 import type { ColumnPartial, PixelBudget } from './fold.ts'
@@ -13,8 +14,6 @@ import { type ScanBatch, scanBatch } from './task.ts'
 
 /** Columns that are read together. A checkpoint has one row, so its tensors are what the workers share out. */
 const COLUMNS_AT_A_TIME = { table: 32, oneRow: 4 }
-/** Of a file's own bytes. Less is read sooner than a worker starts. */
-const POOL_BYTES = 8 * 2 ** 20
 /** Columns that nobody asked for, but that are looked at in case they are a mask's pictures. */
 const MOST_OTHERS = 8
 
@@ -58,32 +57,21 @@ async function* batchesToScan(
   }
 }
 
-/** Folds the batches of one data set on the pool, and merges them in order, so that the result never depends on timing. */
-export async function passOver(
-  request: PassRequest,
-  executor: Executor | undefined,
-  { signal }: Context,
-): Promise<void> {
+/** Folds the batches of one data set, on the pool if there are enough. */
+export async function passOver(request: PassRequest, executor: Executor | undefined, context: Context): Promise<void> {
   const { dataset, names, ranges, passes } = request
   const { info, shards, rules } = dataset
-  const bytes = (info.bytes * rowsIn(ranges).count) / info.rows
-  // Each worker would fetch a remote file's pages and index for itself.
-  const isWorthWorkers = bytes > POOL_BYTES && shards[0].location.kind !== 'url'
-  const pool = isWorthWorkers && executor && executor.width > 1 ? executor : null
-  const stop = new AbortController()
-  const context = { signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]) }
+  const pool = poolFor(executor, [dataset], (info.bytes * rowsIn(ranges).count) / info.rows)
   const scratch = new Scratch(0)
-  const fold = (batch: ScanBatch): Promise<ColumnPartial[][]> =>
+  const fold = (batch: ScanBatch, inner: Context): Promise<ColumnPartial[][]> =>
     pool
-      ? pool.run('scanBatch', { ...batch, rules }, context)
-      : scanBatch(batch, ({ shard }) => shards[shard].open(context), scratch, context)
+      ? pool.run('scanBatch', { ...batch, rules }, inner)
+      : scanBatch(batch, ({ shard }) => shards[shard].open(inner), scratch, inner)
 
   const asked = new Set(names)
-  const flying: { batch: ScanBatch; result: Promise<ColumnPartial[][]> }[] = []
-  const mergeOldest = async (): Promise<void> => {
-    const { batch, result } = flying.shift()!
+  const merge = (result: ColumnPartial[][], batch: ScanBatch): void => {
     let rows = 0
-    for (const [index, partials] of (await result).entries()) {
+    for (const [index, partials] of result.entries()) {
       for (const [column, { name }] of batch.columns.entries()) {
         mergePartial(passes.get(name)!, partials[column], shards[batch.pieces[index].piece.shard])
         if (asked.has(name)) rows += partials[column].tally.rows
@@ -91,16 +79,5 @@ export async function passOver(
     }
     request.onMerged(rows)
   }
-  try {
-    for await (const batch of batchesToScan(request, context)) {
-      const result = fold(batch)
-      // A failure is thrown when its turn comes.
-      result.catch(() => {})
-      flying.push({ batch, result })
-      if (flying.length >= (pool ? 2 * pool.width : 1)) await mergeOldest()
-    }
-    while (flying.length > 0) await mergeOldest()
-  } finally {
-    stop.abort()
-  }
+  await foldInOrder({ batches: (inner) => batchesToScan(request, inner), fold, merge }, pool, context)
 }

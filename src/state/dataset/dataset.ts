@@ -96,7 +96,7 @@ export function createDataset(
   const handOverCamera = fitUnrelatedColumns(selection, shown, display)
   const timeline = createTimeline(scope, selection, display)
   const rowOrder = createRowOrder(scope, selection, edits, scan)
-  const diff = createDiff(services, scope, { selection, edits, rowOrder }, earlier.at(0)?.diff.collections)
+  const diff = createDiff(services, scope, { selection, edits, rowOrder }, earlier.at(0)?.diff)
   const findings = createFindings(scope, selection, edits, rowOrder, scan)
   const cells = createCells(scope, selection)
   previewFlatPictures(scope, { selection, edits, scan, findings, display })
@@ -160,7 +160,7 @@ export function createDataset(
       timeline.restore(view.time, view.row !== null)
       overview.setState(view.overview)
       rowOrder.restore(view.query, view.row !== null)
-      diff.restore(view.diff, view.row !== null)
+      diff.restore(params ? view.diff : null, view.row !== null)
       if (problems.length > 0)
         scope.showMessage({ title: 'Part of the address was left out', text: problems.join('. ') })
     },

@@ -3,6 +3,7 @@ import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { random } from '../../../test/scenes.ts'
 import { arrowFile } from '../../../test/tensor-files.ts'
+import { until } from '../store.ts'
 
 const SIZE = 64
 
@@ -19,7 +20,7 @@ function file(name: string, errors: Record<number, number> = {}, isReversed = fa
 type Tab = Awaited<ReturnType<typeof openTab>>
 
 async function settled(tab: Tab) {
-  await expect.poll(() => tab.current.diff.getState().result ?? tab.current.diff.getState().error).not.toBeNull()
+  await until(tab.current.diff, ({ result, error }) => Boolean(result ?? error))
   await tab.settle()
   return tab.current.diff.getState()
 }
@@ -71,6 +72,15 @@ test('a comparison with the edits follows them, and an answer that was overtaken
   release()
   expect((await settled(tab)).result!.columns[0].verdict).toBe('equal')
   expect(listed(tab)).toEqual([])
+})
+
+test('with a folder as B, another split of A is compared with its own counterpart', async () => {
+  const tab = await openTab()
+  await tab.drop(file('train.arrow'), file('test.arrow'))
+  await tab.current.diff.compareWithFiles([file('b/train.arrow', { 1: 1 }), file('b/test.arrow', { 2: 1 })])
+  expect([(await settled(tab)).nameOfB, listed(tab)]).toEqual(['b/train.arrow', [1]])
+  await tab.switchTo('test')
+  expect([(await settled(tab)).nameOfB, listed(tab)]).toEqual(['b/test.arrow', [2]])
 })
 
 test('a split is compared with another, and Back returns to the comparison', async () => {

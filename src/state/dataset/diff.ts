@@ -40,7 +40,10 @@ export interface Diff extends Watched<DiffState> {
   /** Compares anew if the change calls for it. */
   change: (change: Partial<DiffView>) => void
   compareWithFiles: (locations: Location[]) => Promise<void>
-  restore(view: DiffView, hasRow: boolean): void
+  /** Without a view, it goes on with the comparison of the split that was shown before. */
+  restore(view: DiffView | null, hasRow: boolean): void
+  /** Two folders are compared split by split, so another split of A is compared with its own counterpart. */
+  viewFor(collection: Collection): DiffView | null
   retry: () => void
   /** Lists the rows in which a tensor column or an ordinary one differs, the worst first. */
   showRows: (name: string) => void
@@ -69,10 +72,12 @@ export function createDiff(
   services: Services,
   scope: Scope,
   { selection, edits, rowOrder }: Parts,
-  collections = new Map<string, Collection>(),
+  previous?: Diff,
 ): Diff {
   const { source, call, runTask, signal: lifetime } = scope
   const store = createStore<DiffState>(() => ({ ...NO_DIFF, result: null, error: null, members: [], nameOfB: null }))
+  const collections = previous?.collections ?? new Map<string, Collection>()
+  const inherited = previous?.viewFor(source.collection) ?? NO_DIFF
   const nextRun = newestWins(lifetime)
   /** What the result, or the run under way, is of. */
   let question = ''
@@ -193,7 +198,14 @@ export function createDiff(
       const isAwaited = other?.from === 'files' && other.stamp === stamp
       change({ isOpen: true, ...(!isAwaited && { other: { from: 'files', name, stamp }, key: undefined }) })
     },
-    restore(view, hasRow) {
+    viewFor(collection) {
+      const { isOpen, other, members, key, atol, rtol, mode, isFixed } = store.getState()
+      const isFolder = (other?.from === 'files' || other?.from === 'link') && members.length > 1
+      if (!isOpen || !isFolder || collection !== source.collection) return null
+      return { isOpen, other: { ...other, member: undefined }, key, atol, rtol, mode, isFixed }
+    },
+    restore(saved, hasRow) {
+      const view = saved ?? inherited
       if (!view.other) return store.setState({ isOpen: false })
       store.setState(view)
       if (!follow(hasRow) && isNarrowed()) narrow(selection.getState().column, true)

@@ -55,7 +55,7 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
         >
           <input
             aria-label="Address of B"
-            placeholder="A file's address, or a data set's page on Hugging Face"
+            placeholder="An address, or a page on Hugging Face"
             inputMode="url"
             spellCheck={false}
             value={address}

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { useDataset, useOverview } from '../../state/hooks/dataset.ts'
 import { useDiff } from '../../state/hooks/diff.ts'
 import { ChooseOther } from './ChooseOther.tsx'
+import styles from './diff.module.css'
 
 export function DiffButton(): ReactNode {
   const { diff, overview, edits, editor } = useDataset()
@@ -10,6 +11,7 @@ export function DiffButton(): ReactNode {
   const isOverview = useOverview((state) => state.isOpen)
   const isShown = useDiff((state) => state.isOpen) && !isOverview
   const [isChoosing, setChoosing] = useState(false)
+  const label = hasOther ? 'Comparison' : 'Compare with…'
   const press = (): void => {
     editor.discard()
     edits.setPreview(null)
@@ -19,9 +21,14 @@ export function DiffButton(): ReactNode {
   }
   return (
     <>
-      <button aria-pressed={isShown} title="Compare with another file or split, or with the original" onClick={press}>
+      <button
+        aria-label={label}
+        aria-pressed={isShown}
+        title="Compare with another file or split, or with the original"
+        onClick={press}
+      >
         <GitCompareArrows />
-        {hasOther ? 'Comparison' : 'Compare with…'}
+        <span className={styles.words}>{label}</span>
       </button>
       {isChoosing && <ChooseOther onClose={() => setChoosing(false)} />}
     </>

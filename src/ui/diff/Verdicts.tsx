@@ -119,7 +119,9 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
   const hasRules = useEdits((state) => appliedRules(state, column).length > 0)
   return (
     <div className={styles.fix}>
-      <code>{flags}</code>
+      <code>
+        {flags.split(/( )(?=--)/).map((part, index) => (part === ' ' ? part : <span key={index}>{part}</span>))}
+      </code>
       {canApply &&
         (own === flags && !hasRules ? (
           <div className="row">
