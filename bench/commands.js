@@ -1,9 +1,8 @@
 // @ts-check
 // The command line beside pyarrow and numpy. Our time is the whole command; the peer's leaves out its start-up.
-import { execFileSync } from 'node:child_process'
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { dir, freshOutput, isWanted, median, printHead, printRow, runs } from './settings.js'
+import { compare, ours, text } from './measure.js'
+import { dir, isWanted, printHead, printRow } from './settings.js'
 
 const PEER = 'bench/peer.py'
 const TO_CHW = ['--to', 'CHW']
@@ -26,33 +25,6 @@ const RECIPES = {
 
 /** A few rows by number, and a tenth of all rows, so that every batch has some. */
 const RULES = ['--at 7,33,90:151 --flip W', '--at ::10 --flip C'].map((rule) => rule.split(' '))
-
-/** @typedef {{ seconds: number, peakMiB: number, bytes: number }} Measure */
-
-/** @param {string} output @param {(path: string) => string[]} commandFor @returns {Measure} */
-function measure(output, commandFor) {
-  const path = freshOutput(output)
-  const [program, ...args] = commandFor(path)
-  const began = performance.now()
-  const printed = execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' })
-  const seconds = (performance.now() - began) / 1000
-  return { seconds, bytes: statSync(path, { throwIfNoEntry: false })?.size, ...JSON.parse(printed || '{}') }
-}
-
-/** Takes the sides in turn, so that they meet the same noise. @param {string} output @param {...(path: string) => string[]} sides @returns {Measure[]} */
-function compare(output, ...sides) {
-  const rounds = Array.from({ length: runs }, () => sides.map((side) => measure(output, side)))
-  return sides.map((_, side) => ({
-    seconds: median(rounds.map((round) => round[side].seconds)),
-    peakMiB: Math.max(...rounds.map((round) => round[side].peakMiB)),
-    bytes: rounds[0][side].bytes,
-  }))
-}
-
-/** @param {Measure} result @returns {string} */
-const text = ({ seconds, peakMiB }) => `${seconds.toFixed(2)} s, ${Math.round(peakMiB)} MiB`
-
-const ours = [process.execPath, '--require', './bench/peak.cjs', 'dist/cli/stridescope.js']
 
 /** @returns {void} */
 export function benchRules() {

@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
 import { benchCommands, benchRules } from './commands.js'
+import { benchScale } from './scale.js'
 import { dir } from './settings.js'
 
 execFileSync('python', ['bench/make.py', dir], { stdio: 'inherit' })
@@ -11,6 +12,7 @@ execFileSync('python', ['bench/make.py', dir], { stdio: 'inherit' })
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
 benchCommands()
 benchRules()
+benchScale()
 // Loaded last: a child process's peak memory starts from its parent's.
 await (await import('./browser.js')).benchBrowser()
 rmSync(join(dir, 'out'), { recursive: true, force: true })
