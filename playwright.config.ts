@@ -1,6 +1,7 @@
 import { defineConfig } from '@playwright/test'
+import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
-import { browserArgs, findBrowser, findFirefox } from './scripts/find-browser.js'
+import { browserArgs, findFirefox, findTestBrowser } from './scripts/find-browser.js'
 
 const port = Number(process.env.PORT ?? 4173)
 const dist = process.env.STRIDESCOPE_DIST ?? 'dist'
@@ -10,6 +11,8 @@ export default defineConfig({
   testDir: 'e2e',
   outputDir,
   globalSetup: './test/shared-notice.ts',
+  // The default, half of the cores, is one on a small machine.
+  workers: Math.max(2, availableParallelism() >> 1),
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -23,7 +26,7 @@ export default defineConfig({
     serviceWorkers: 'block',
   },
   projects: [
-    { name: 'chromium', use: { launchOptions: { executablePath: findBrowser(), args: browserArgs } } },
+    { name: 'chromium', use: { launchOptions: { executablePath: findTestBrowser(), args: browserArgs } } },
     {
       name: 'firefox',
       testMatch: ['journey.spec.ts', 'browsers.spec.ts'],

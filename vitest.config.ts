@@ -6,6 +6,7 @@ export default defineConfig(({ mode }) => ({
     include: mode === 'package' ? ['test/package.check.ts'] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
     globalSetup: ['test/shared-notice.ts'],
     setupFiles: ['test/setup.ts'],
+    maxWorkers: '100%',
     testTimeout: 120_000,
   },
 }))

@@ -1,6 +1,6 @@
 import { expect, test as base } from '@playwright/test'
 import { readFileSync } from 'node:fs'
-import { browserArgs, findBrowser } from '../scripts/find-browser.js'
+import { browserArgs, findTestBrowser } from '../scripts/find-browser.js'
 import { standInHub, TOKEN } from '../test/hub.ts'
 import { sample } from '../test/paths.ts'
 import { button, field, firstPicture, preview } from './helpers.ts'
@@ -24,7 +24,7 @@ const test = base.extend<{ hub: Awaited<ReturnType<typeof standInHub>> }>({
 
 // No name resolves, so that nothing can reach the real hub.
 const args = [...browserArgs, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1']
-test.use({ launchOptions: { executablePath: findBrowser(), args } })
+test.use({ launchOptions: { executablePath: findTestBrowser(), args } })
 
 test('a gated data set asks for a token, which only the hub sees', async ({ page, context, hub }) => {
   const shard = readFileSync(sample('channels-last.parquet'))

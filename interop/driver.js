@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
 import { preview } from 'vite'
-import { browserArgs, findBrowser } from '../scripts/find-browser.js'
+import { browserArgs, findTestBrowser } from '../scripts/find-browser.js'
 
 const dist = resolve(process.env.STRIDESCOPE_DIST ?? 'dist')
 const cli = pathToFileURL(join(dist, 'cli/stridescope.js')).href
@@ -38,7 +38,7 @@ async function startSite() {
     build: { outDir: dist },
     preview: { host: '127.0.0.1', port: 0 },
   })
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
+  const browser = await chromium.launch({ executablePath: findTestBrowser(), args: browserArgs })
   const page = await browser.newPage({ serviceWorkers: 'block' })
   page.setDefaultTimeout(60_000)
   page.on('dialog', (dialog) => void dialog.accept())

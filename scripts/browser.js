@@ -9,7 +9,7 @@ import { findBrowser } from './find-browser.js'
 const succeeds = (command) => spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0
 
 const isRoot = process.getuid?.() === 0
-const apt = 'apt-get update && apt-get install -y chromium'
+const apt = 'apt-get update && apt-get install -y chromium chromium-headless-shell'
 const found =
   findBrowser() ||
   existsSync(chromium.executablePath()) ||

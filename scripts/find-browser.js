@@ -22,6 +22,11 @@ export function findBrowser() {
   return process.env.CHROME_PATH ?? findOnPath(COMMANDS) ?? INSTALLS.find(existsSync)
 }
 
+/** Debian's build without windows opens a page in less time, which every test does. @returns {string | undefined} */
+export function findTestBrowser() {
+  return process.env.CHROME_PATH ?? findOnPath(['chromium-headless-shell']) ?? findBrowser()
+}
+
 /** @returns {string | undefined} */
 export function findFirefox() {
   return process.env.FIREFOX_PATH ?? findOnPath(['firefox-esr', 'firefox'])
