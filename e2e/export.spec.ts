@@ -175,7 +175,7 @@ test('a loaded recipe replaces the edits, and a saved one keeps the columns that
   expect(second).toEqual({ ...first, version: 2, drop: ['image'] })
 })
 
-test("a large export in a frame of another origin goes through the site's storage", async ({ page, baseURL }) => {
+test('a large export works in a frame of another origin, which may not show the picker', async ({ page, baseURL }) => {
   // The same server under its other name is another site.
   const outer = `${baseURL!.replace('127.0.0.1', 'localhost')}NOTICES.txt`
   await page.goto(outer)

@@ -92,7 +92,7 @@ export async function writeTo<T>(
     }
     if (!output && destination === 'scratch') {
       throw new UserError(
-        'This window may not use the disk, which a large export needs. Leave private browsing and use https or localhost, or use the command line',
+        'This window may not use the disk, which a large export needs. Open the site in a tab of its own, over https or on localhost and outside private browsing, or use the command line',
       )
     }
     throw error

@@ -1,10 +1,24 @@
 import type { Shell } from '../../state/app/shell.ts'
 import { createWorkerCall } from '../../worker/client.ts'
+import type { Destination } from '../../worker/destination.ts'
 import { saveBlob } from '../common/save-blob.ts'
 import { loadWorkspace } from './LazyWorkspace.tsx'
 
 /** A smaller export is simply downloaded, with no question asked. */
 const MEMORY_BYTES = 128 * 2 ** 20
+
+/** Where the site has no storage, an export up to this size is still held in memory. */
+const LAST_RESORT_BYTES = 2 ** 30
+
+/** A private window may be refused storage, and so is another site's frame where third-party cookies are blocked. */
+async function withoutPicker(expectedBytes: number): Promise<Destination> {
+  try {
+    await navigator.storage.getDirectory()
+    return 'scratch'
+  } catch {
+    return expectedBytes < LAST_RESORT_BYTES ? 'memory' : 'scratch'
+  }
+}
 
 export function browserShell(): Shell {
   return {
@@ -19,10 +33,10 @@ export function browserShell(): Shell {
         showSaveFilePicker?: (options: object) => Promise<FileSystemFileHandle>
       }
       try {
-        return (await showSaveFilePicker?.({ suggestedName: name })) ?? 'scratch'
+        return (await showSaveFilePicker?.({ suggestedName: name })) ?? (await withoutPicker(expectedBytes))
       } catch (error) {
         // A frame of another origin may not show the picker.
-        if (error instanceof DOMException && error.name === 'SecurityError') return 'scratch'
+        if (error instanceof DOMException && error.name === 'SecurityError') return withoutPicker(expectedBytes)
         throw error
       }
     },

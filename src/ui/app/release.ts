@@ -13,7 +13,9 @@ function isFromLocalServer(): boolean {
 }
 
 async function register(): Promise<void> {
-  void navigator.locks.request(tabLock(), { mode: 'shared' }, () => new Promise(() => {}))
+  await new Promise((held, refused) => {
+    navigator.locks.request(tabLock(), { mode: 'shared' }, () => new Promise(() => held(null))).catch(refused)
+  })
   const { Workbox } = await import('workbox-window')
   const workbox = new Workbox('sw.js')
   workbox.addEventListener('waiting', () => useRelease.setState({ offer: 'ready' }))
