@@ -3,7 +3,7 @@ import { chromium } from '@playwright/test'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { browserArgs, findBrowser } from '../scripts/find-browser.js'
-import { scrollGallery, untilDrawn, watchPage, watchReads } from './probes.js'
+import { scrollGallery, untilDrawn, untilFigures, watchPage, watchReads } from './probes.js'
 import { LATENCY_MS, serveSite } from './server.js'
 import { dir, freshOutput, isWanted, median, printHead, printRow, runs } from './settings.js'
 
@@ -58,6 +58,14 @@ async function open(page, name) {
   await worker.evaluate(watchReads)
   await page.locator('input[type=file]').first().setInputFiles(join(dir, name))
   return drawn(page)
+}
+
+/** The first picture and the Overview's first figures, with nothing cached and no pause before either. @param {Page} page @param {string} name @returns {Promise<number[]>} */
+async function visitFirst(page, name) {
+  await page.goto(site.address)
+  await page.locator('input[type=file]').first().setInputFiles(join(dir, name))
+  const first = await (await page.waitForFunction(untilDrawn, null, { polling: 50 })).jsonValue()
+  return [first, await page.getByRole('button', { name: 'Overview' }).evaluate(untilFigures)]
 }
 
 /** @param {Page} page @param {number} row @returns {Promise<number>} */
@@ -145,6 +153,11 @@ const ms = (time) => `${Math.round(time)} ms`
 /** @returns {Promise<void>} */
 export async function benchBrowser() {
   const wanted = (work, names) => names.filter((name) => isWanted(`${work} ${name}`))
+  printHead('A first visit', 'First picture', "The Overview's first figures")
+  for (const name of wanted('visit', [...MAIN_FILES, 'tiny.parquet'])) {
+    printRow(name, ...(await medians((page) => visitFirst(page, name))).map(ms))
+  }
+  console.log()
   printHead('File', 'First picture', 'Last row', 'Row 333', 'A screen of thumbnails', 'Read until the last row')
   for (const name of wanted('browse', [...MAIN_FILES, ...OTHER_FILES])) {
     const [first, last, back, screen, tiles, bytes] = await medians((page) => browse(page, name))

@@ -25,6 +25,14 @@ export function untilDrawn() {
   return drawn !== undefined && drawn - acted
 }
 
+/** Opens the Overview, and gives the milliseconds until it has a mean and a deviation. @param {HTMLElement} button @returns {Promise<number>} */
+export async function untilFigures(button) {
+  const began = performance.now()
+  button.click()
+  while (!document.querySelector('article')?.textContent.includes('±')) await new Promise(requestAnimationFrame)
+  return performance.now() - began
+}
+
 /** Scrolls the gallery to rows not yet seen, and gives the milliseconds until all are drawn. @param {HTMLElement} gallery @returns {Promise<number>} */
 export async function scrollGallery(gallery) {
   const [first, began] = [gallery.querySelector('[role=option]'), performance.now()]
