@@ -23,7 +23,7 @@ function withSamples() {
 /** Through a shell, so that the quoting on the page is tested too. A command that serves passes once it has an address. */
 async function statusOf(command: string, cwd: string) {
   const args = ['-c', command.replace(/^stridescope/, 'exec "$0" "$1"'), process.execPath, cli]
-  if (/^stridescope (inspect|extract|convert|check|diff|layout|--help|--version)/.test(command)) {
+  if (/^stridescope (inspect|extract|convert|stats|check|diff|layout|--help|--version)/.test(command)) {
     const { status, stderr } = spawnSync('sh', args, { cwd, encoding: 'utf8' })
     return status === 2 ? stderr : status
   }
