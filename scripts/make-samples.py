@@ -41,15 +41,16 @@ def draw_rows(first, sizes, seed):
     """Pictures in H, W, C order, and the ordinary columns beside them."""
     rng = np.random.default_rng(seed)
     names = list(PHOTOS)
-    labels = [names[(names.index(first) + row) % len(names)] for row in range(ROWS)]
-    zooms = [1.0 if row < len(names) else round(rng.uniform(1.15, 2.2), 2) for row in range(ROWS)]
+    rows = range(len(sizes))
+    labels = [names[(names.index(first) + row) % len(names)] for row in rows]
+    zooms = [1.0 if row < len(names) else round(rng.uniform(1.15, 2.2), 2) for row in rows]
     pictures = [
         crop(label, *size, zoom, rng.uniform(-0.15, 0.15, 2) * (zoom - 1))
         for label, size, zoom in zip(labels, sizes, zooms, strict=True)
     ]
     return pictures, {
         "label": labels,
-        "split": ["test" if row % 5 == 4 else "train" for row in range(ROWS)],
+        "split": ["test" if row % 5 == 4 else "train" for row in rows],
         "zoom": zooms,
         "brightness": pa.array([round(picture.mean()) for picture in pictures], pa.int32()),
         "credit": [PHOTOS[label][2] for label in labels],
@@ -120,6 +121,29 @@ def write_variable_shapes():
     save_picture("variable-shapes", coffee)
 
 
+def write_splits():
+    """Two splits with three faults: mirrored masks, rows that were not divided by 255, and a split in another order."""
+    height, width, training = 72, 96, 36
+    pictures, columns = draw_rows("cat", [(height, width)] * 48, seed=4)
+    masks = np.stack([mask_of(picture) for picture in pictures])
+    masks[[5, 14, 24]] = masks[[5, 14, 24], :, ::-1]
+    images = np.stack(pictures).astype(np.float32) / 255
+    images[[9, 30]] = np.stack(pictures)[[9, 30]]
+    (SAMPLES / "photos").mkdir(exist_ok=True)
+    for split, rows, order in [("train", slice(training), "HWC"), ("validation", slice(training, None), "CHW")]:
+        stored = images[rows].transpose(0, *("NHWC".index(name) for name in order))
+        table = {
+            "image": fixed_column(stored, stored.shape[1:], dim_names=list(order)),
+            "mask": fixed_column(masks[rows], [height, width], dim_names=["H", "W"]),
+            "label": columns["label"][rows],
+            "credit": columns["credit"][rows],
+        }
+        pq.write_table(pa.table(table), SAMPLES / f"photos/{split}.parquet")
+    tiles = [crop(label, 72, 96).copy() for label in PHOTOS]
+    tiles[2][:] = np.minimum(tiles[2].astype(int) * 6, 255)
+    save_picture("photos", np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]))
+
+
 def write_reshaped():
     pictures, columns = draw_rows("cat", [(HEIGHT, WIDTH)] * ROWS, seed=3)
     # The mistake: H, W, C bytes under a C, H, W shape.
@@ -133,4 +157,5 @@ def write_reshaped():
 write_channels_last()
 write_ported()
 write_variable_shapes()
+write_splits()
 write_reshaped()

@@ -20,7 +20,7 @@ export function webApp(outDir: string): Plugin[] {
     includeManifestIcons: false,
     injectManifest: {
       rollupFormat: 'iife',
-      globPatterns: ['index.html', 'icon*', 'assets/*', 'samples/*'],
+      globPatterns: ['index.html', 'icon*', 'assets/*', 'samples/**'],
       manifestTransforms: [
         (entries) => ({ manifest: entries.map((entry) => ({ ...entry, integrity: integrityOf(entry.url) })) }),
       ],

@@ -18,7 +18,7 @@ import { printError, printNote } from './terminal.ts'
 setMaxListeners(0)
 
 const program = new Command('stridescope')
-  .description('See, diagnose and repair the layout of tensors in Arrow and Parquet files.')
+  .description('See, check, repair and compare the tensors in Arrow and Parquet data sets.')
   .version(version)
   .configureOutput({
     outputError: (text) =>

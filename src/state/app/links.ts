@@ -4,12 +4,20 @@ import type { Location } from '../../formats/sources/source.ts'
 import type { WorkerCall } from '../../worker/client.ts'
 import type { Link } from '../address/address.ts'
 
+/** A static host cannot list a folder. */
+const SAMPLE_FOLDERS = new Map([['photos', ['train.parquet', 'validation.parquet']]])
+
 export async function linkLocations([kind, address]: Link, call: WorkerCall, context: Context): Promise<Location[]> {
   if (kind === 'url') return call('listAddress', { address: absolute(address) }, context)
   if (kind === 'folder') return listFolder(absolute(address), context)
-  // Fetched whole: a sample is small, and this works offline and on hosts that serve no ranges.
-  const response = await download(`samples/${encodeURIComponent(address)}`, 'The sample', context)
-  return [{ kind: 'blob', name: address, blob: await response.blob() }]
+  const paths = SAMPLE_FOLDERS.get(address)?.map((file) => [address, file]) ?? [[address]]
+  return Promise.all(paths.map((path) => fetchSample(path, context)))
+}
+
+/** Whole: a sample is small, and this works offline and on hosts that serve no ranges. */
+async function fetchSample(path: string[], context: Context): Promise<Location> {
+  const response = await download(`samples/${path.map(encodeURIComponent).join('/')}`, 'The sample', context)
+  return { kind: 'blob', name: path.join('/'), blob: await response.blob() }
 }
 
 /** An address may be relative to the page. Any other text is left for the URL reader to refuse. */

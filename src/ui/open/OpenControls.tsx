@@ -26,7 +26,7 @@ export function OpenControls({ onChosen }: { onChosen?: () => void }): ReactNode
     <div className={styles.controls}>
       <div className={styles.zone}>
         <b>Drop files or a folder anywhere</b>
-        <span className="muted">Parquet, Arrow, NumPy, safetensors, PyTorch and picture files, of any size</span>
+        <span className="muted">Parquet, Arrow, NumPy, safetensors, PyTorch or pictures</span>
         <div className="row">
           <button className="primary" data-autofocus onClick={() => choose('files')}>
             <FileUp /> Choose files

@@ -27,8 +27,8 @@ export function StartPage(): ReactNode {
       </header>
       <main className={styles.main}>
         <div className={styles.pitch}>
-          <h1>See the tensors in your Arrow and Parquet files</h1>
-          <p>Look at any row, see how it lies in memory, repair a wrong layout and export the result.</p>
+          <h1>See, check, repair and compare your tensors</h1>
+          <p>Look at any row of a data set. Find the wrong layout, scale or mask that would spoil a training run, and export it mended.</p>
           <Resume />
           <OpenControls />
           <div className={styles.promise}>
