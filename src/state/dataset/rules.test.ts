@@ -108,6 +108,18 @@ describe('a rule', () => {
     ])
   })
 
+  test('is for typed rows at once, also while they are being found', async () => {
+    const tab = await opened()
+    const { target, editor, edits } = tab.current
+    target.aimAtShownRow()
+    expect(await target.typeRows('sight = 1')).toContain('sight')
+    expect(target.getState()).toMatchObject({ rows: { at: [0] }, follows: 'row' })
+    const typed = target.typeRows('site = 1')
+    editor.apply(flip(0))
+    expect(flags(tab)).toBe('--column x --where site=1 --flip H')
+    expect([await typed, edits.getState().past.length]).toEqual([null, 1])
+  })
+
   test('by a test is not turned into numbers by a click', async () => {
     const tab = await opened()
     await act(tab, ({ target }) => target.aimAt({ where: [{ field: 'site', operator: '=', text: '1' }] }))

@@ -62,9 +62,13 @@ export function withTypedRows(source: Source, before: Selector, text: string): S
 /** The split whose files a selector names, or else its patterns; null for any file. */
 export function filesText(source: Source, { in: patterns }: Selector): string | null {
   if (!patterns) return null
-  const member = familyOf(source).find((member) => sameItems(ownFiles({ ...source, member }).in ?? null, patterns))
+  // A saved recipe's patterns start inside the folder, and the page's own with it.
   const folder = `${literalPattern(source.collection.name)}/`
-  const paths = patterns.map((pattern) => (pattern.startsWith(folder) ? pattern.slice(folder.length) : pattern))
+  const inFolder = (pattern: string): string => (pattern.startsWith(folder) ? pattern.slice(folder.length) : pattern)
+  const paths = patterns.map(inFolder)
+  const member = familyOf(source).find((member) =>
+    sameItems(ownFiles({ ...source, member }).in?.map(inFolder) ?? null, paths),
+  )
   return (member && [member.config, member.split].filter(Boolean).join('/')) || paths.join(', ')
 }
 

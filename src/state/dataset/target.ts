@@ -114,17 +114,30 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
     return (clicks = clicks.then(change))
   }
 
+  const hasRule = (): boolean => aimedIndex(rulesNow(), store.getState()) < rulesNow().length
+
+  /** A new rule is aimed at once: the click that left the field may be its edit, and comes before the rows are found. */
+  async function aimAtTyped(rows: Selector): Promise<string | null> {
+    const before = store.getState()
+    const isNew = !hasRule()
+    if (isNew) store.setState({ rows, nth: placesOf(rulesNow(), rows).length, follows: null })
+    const { error } = await reach.pick(rows)
+    if (store.getState().rows !== (isNew ? rows : before.rows)) return error
+    if (error !== null) {
+      if (!hasRule()) store.setState(before)
+      return error
+    }
+    if (!isNew) moveTo(rows)
+    store.setState({ follows: null })
+    await showOne()
+    return null
+  }
+
   async function typeRows(text: string): Promise<string | null> {
     const aimed = store.getState().rows
     try {
       if (!aimed || text.trim() === rowsText(aimed)) return null
-      const rows = withTypedRows(source, aimed, text)
-      const { error } = await reach.pick(rows)
-      if (error !== null || store.getState().rows !== aimed) return error
-      moveTo(rows)
-      store.setState({ follows: null })
-      await showOne()
-      return null
+      return await aimAtTyped(withTypedRows(source, aimed, text))
     } catch (error) {
       return messageOf(error)
     }

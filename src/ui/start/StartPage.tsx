@@ -28,7 +28,10 @@ export function StartPage(): ReactNode {
       <main className={styles.main}>
         <div className={styles.pitch}>
           <h1>See, check, repair and compare your tensors</h1>
-          <p>Look at any row of a data set. Find the wrong layout, scale or mask that would spoil a training run, and export it mended.</p>
+          <p>
+            Look at any row of a data set. Find the wrong layout, scale or mask that would spoil a training run, and
+            export it mended.
+          </p>
           <Resume />
           <OpenControls />
           <div className={styles.promise}>
