@@ -237,7 +237,7 @@ describe('the page', () => {
     hub.push('datasets/o/many', shards('many', 201))
     const { tab, idle } = await opened('hf://datasets/o/many')
     expect([tab.current.info.rows, shardsRead()]).toEqual([1, 1])
-    tab.current.edits.setRecipe(tab.current.firstColumn, { flip: [1] })
+    tab.current.edits.setColumn(tab.current.firstColumn, { recipe: { flip: [1] } })
     tab.app.opening.openWhole()
     await idle()
     expect([tab.current.info.rows, ...tab.current.edits.getState().recipes.values()]).toEqual([201, { flip: [1] }])

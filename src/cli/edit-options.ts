@@ -5,8 +5,6 @@ import { SELECTOR_FLAGS } from '../core/recipe/rules.ts'
 import { OUTPUT_TYPE_NAMES } from '../formats/outputs/types.ts'
 import { runsFromEntries, type TypedEdit } from '../jobs/export/edit-flags.ts'
 
-export type { TypedEdit }
-
 const GROUPS: [heading: string, flags: Record<string, { value?: string; help: string }>][] = [
   ['Recipe, applied to each row in this order:', RECIPE_FLAGS],
   ['Rules, which come before the plain recipe. These make one of a run of --column:', SELECTOR_FLAGS],

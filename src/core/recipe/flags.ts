@@ -105,8 +105,6 @@ export const RECIPE_FLAGS = {
   },
 } satisfies Record<string, Flag>
 
-export type RecipeFlag = keyof typeof RECIPE_FLAGS
-
 const FLAGS: [string, Flag][] = Object.entries(RECIPE_FLAGS)
 
 export function recipeToEntries(recipe: Recipe): Entry[] {

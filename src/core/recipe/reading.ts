@@ -1,5 +1,4 @@
-import { sameItems } from '../tensor/tensor.ts'
-import { isEmptyRecipe, recipeToFlags } from './flags.ts'
+import { isEmptyRecipe } from './flags.ts'
 import type { Recipe } from './recipe.ts'
 
 /** The part of a recipe that gives the bytes their meaning. */
@@ -14,11 +13,6 @@ export function withoutReading(recipe: Recipe): Recipe {
 /** Whether that part is all there is to it. */
 export function isReading(recipe: Recipe): boolean {
   return isEmptyRecipe(withoutReading(recipe))
-}
-
-/** Whether two recipes give the bytes one meaning, whatever they go on to do with them. */
-export function readAlike(a: Recipe, b: Recipe): boolean {
-  return sameItems(recipeToFlags(readingOf(a)), recipeToFlags(readingOf(b)))
 }
 
 /** Whether it crops, flips or reorders. */

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts'
-import { entriesToFlags, type Entry, namingFlag, partsText, recipeFromEntries, recipeToEntries } from './flags.ts'
+import { type Entry, namingFlag, partsText, recipeFromEntries, recipeToEntries } from './flags.ts'
 import { parseName, parseParts, QUOTED } from './parse.ts'
 import type { ColumnRecipe, Comparison, Condition, Parts, Rule, Selector } from './recipe.ts'
 
@@ -57,10 +57,6 @@ export function ruleToEntries({ rows, recipe }: Rule): Entry[] {
   const selector = selectorToEntries(rows)
   // Without any selector, a rule for every row would be read back as the plain recipe.
   return [...(selector.length > 0 ? selector : [['at', ':'] as Entry]), ...recipeToEntries(recipe)]
-}
-
-export function ruleToFlags(rule: Rule): string[] {
-  return entriesToFlags(ruleToEntries(rule))
 }
 
 /** One run of flags: a rule if it picks rows, else a plain recipe. */

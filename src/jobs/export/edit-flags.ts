@@ -27,11 +27,6 @@ export function editsToFlags(edits: ColumnEdit[]): string[] {
   return entriesToFlags(editsToEntries(edits))
 }
 
-/** The reverse of `editsToEntries`. Other entries are passed over. */
-export function editsFromEntries(entries: Iterable<Entry>): TypedEdit[] {
-  return mergeEdits(runsFromEntries(entries))
-}
-
 interface Run {
   columns: string[]
   entries: Entry[]

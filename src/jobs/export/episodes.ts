@@ -4,8 +4,6 @@ import { cellValue } from '../../formats/arrow/cell-value.ts'
 import type { Context } from '../../formats/context.ts'
 import { EPISODE_FIELD } from './episode-field.ts'
 
-export { EPISODE_FIELD }
-
 /** Consecutive rows of one episode. */
 export interface Episode {
   number: number

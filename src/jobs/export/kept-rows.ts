@@ -6,7 +6,8 @@ import { resolveRow } from '../../dataset/rows.ts'
 import { countBefore, type RowSelection } from '../../dataset/selection.ts'
 import type { Context } from '../../formats/context.ts'
 import { type Conversion, membersCalled, type Named, namesOf, onlyMemberCalled } from './conversion.ts'
-import { EPISODE_FIELD, readEpisodes } from './episodes.ts'
+import { EPISODE_FIELD } from './episode-field.ts'
+import { readEpisodes } from './episodes.ts'
 import { selectRows } from './rows.ts'
 
 export interface NamedDataset extends Named {

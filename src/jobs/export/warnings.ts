@@ -10,7 +10,7 @@ import type { ExportRequest } from './request.ts'
 import type { ExportSpec } from './spec.ts'
 
 /** What can be said of several columns at once. */
-export const COLUMN_WARNINGS = {
+const COLUMN_WARNINGS = {
   permutation: (names) =>
     `The permutation of ${names} is not its own inverse. The file follows the specification, but to_numpy_ndarray() in pyarrow 25 misplaces such elements: reshape the storage and transpose it yourself.`,
   shapeColumn: (names) => `The shapes in ${names} are now part of the tensors, so the export leaves them out.`,

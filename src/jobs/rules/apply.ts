@@ -2,7 +2,7 @@ import { allocateNew, type Allocate, copyOf } from '../../core/buffers/allocate.
 import { UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
 import { keepsMeaning, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
-import { countRows, listRows, type Range, rangesWithin, type RowRanges, unionOf } from '../../core/recipe/ranges.ts'
+import { countRows, type Range, rangesWithin, type RowRanges, unionOf } from '../../core/recipe/ranges.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { permuted } from '../../core/tensor/permutation.ts'
 import {
@@ -37,14 +37,6 @@ export function rulesOfRow(rules: BoundRule[], row: number): BoundRule[] {
 
 export function touchedRanges(rules: BoundRule[], start?: number, end?: number): RowRanges {
   return unionOf(rules.flatMap(({ ranges }) => rangesWithin(ranges, start, end)))
-}
-
-export function touchedRows(rules: BoundRule[]): Uint32Array {
-  return listRows(touchedRanges(rules))
-}
-
-export function countTouched(rules: BoundRule[]): number {
-  return countRows(touchedRanges(rules))
 }
 
 /** How a rule moves a row. Its `output` is the row's layout afterwards. */

@@ -6,21 +6,23 @@ import { blobAt, using } from '../../../test/datasets.ts'
 import { npyBytes } from '../../../test/npy.ts'
 import { fixture } from '../../../test/paths.ts'
 import type { Entry } from '../../core/recipe/flags.ts'
+import { listRows } from '../../core/recipe/ranges.ts'
 import { parseCondition, partsOfRows } from '../../core/recipe/rules.ts'
 import { elementsOf } from '../../core/tensor/dtype.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { readShapes, readTensor } from '../../dataset/rows.ts'
-import { editsFromEntries, editsToEntries } from '../export/edit-flags.ts'
+import { editsToEntries, mergeEdits, runsFromEntries } from '../export/edit-flags.ts'
 import { planExport } from '../export/plan.ts'
 import { describeChanges } from '../export/proof.ts'
 import { parseRecipeFile, recipeFileText } from '../export/recipe-file.ts'
 import type { ColumnEdit } from '../export/request.ts'
-import { touchedRows } from './apply.ts'
+import { touchedRanges } from './apply.ts'
 import { bindRules } from './bind.ts'
 import { requireFiles } from './files.ts'
 import { withFingerprints } from './fingerprint.ts'
 import { withRecipes, withRules } from './view.ts'
 
+const editsFromEntries = (entries: Iterable<Entry>) => mergeEdits(runsFromEntries(entries))
 const edits = (query: string) => editsFromEntries(new URLSearchParams(query)) as ColumnEdit[]
 const reread = (text: string) => parseRecipeFile(new TextEncoder().encode(text), 'fix.json')
 
@@ -44,7 +46,7 @@ test('a view gives rows after their rules, in order, and leaves the data set as 
     const wanted = edits('column=array&at=1,-1&flip=1&column=array&where=label=1&to=1,0&column=array&flip=0')
     const view = await withRules(dataset, wanted, {})
     expect(await rowsOf(view)).toEqual(['0 1 2 3', '5 7 4 6', '8 10 9 11', '13 12 15 14'])
-    expect([...touchedRows(view.rules[0].rules)]).toEqual([1, 2, 3])
+    expect([...listRows(touchedRanges(view.rules[0].rules))]).toEqual([1, 2, 3])
     expect((await rowsOf(await withRecipes(dataset, wanted, {})))[1]).toBe('4 6 5 7')
     expect(await rowsOf(dataset)).toEqual(['0 1 2 3', '4 5 6 7', '8 9 10 11', '12 13 14 15'])
   }))

@@ -18,7 +18,7 @@ const coffee = { field: 'label', operator: '=', text: 'coffee' }
 async function repaired(...files) {
   const tab = await openTab()
   await tab.drop(...files)
-  tab.current.edits.setRecipe(tab.current.firstColumn, REPAIR)
+  tab.current.edits.setColumn(tab.current.firstColumn, { recipe: REPAIR })
   tab.current.selection.select({ row: 3 })
   await tab.settle()
   return tab
@@ -44,7 +44,7 @@ describe('work is kept', () => {
     const place = () => [tab.current.overview.getState().isOpen, row(tab), recipes(tab)]
     tab.current.overview.setState({ isOpen: true })
     await goTo(tab.app, { dataset: 'a.npy', row: 1 })
-    tab.current.edits.setRecipe(tab.current.firstColumn, { flip: [0] })
+    tab.current.edits.setColumn(tab.current.firstColumn, { recipe: { flip: [0] } })
     await expect.poll(() => tab.history.href).toContain('row=1')
     await tab.go(-1)
     expect(place()).toEqual([true, 3, [{ flip: [0] }]])
@@ -59,7 +59,7 @@ describe('work is kept', () => {
     const tab = await repaired(pictures('a.npy'))
     await tab.drop(pictures('b.npy'))
     await tab.drop(pictures('a.npy'))
-    tab.current.edits.setRecipe(tab.current.firstColumn, { flip: [0] })
+    tab.current.edits.setColumn(tab.current.firstColumn, { recipe: { flip: [0] } })
     await tab.go(-1)
     await tab.go(-1)
     expect(recipes(tab)).toEqual([{ flip: [0] }])
@@ -98,7 +98,7 @@ describe('work is kept', () => {
     await tab.drop(reshaped(), pictures('other.npy'))
     const { choice } = tab.app.opening.getState()
     await tab.app.opening.openSource({ ...choice, member: choice.collection.members[1], options: {} })
-    tab.current.edits.setRecipe('image', REPAIR)
+    tab.current.edits.setColumn('image', { recipe: REPAIR })
     await tab.switchTo('other')
     expect(recipes(tab)).toEqual([])
   })

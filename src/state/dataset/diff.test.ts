@@ -64,7 +64,7 @@ test('a comparison with the edits follows them, and an answer that was overtaken
   diff.change({ isOpen: true, other: { from: 'edits' } })
   expect((await settled(tab)).result!.columns[0].rows).toEqual([3])
   const release = tab.worker.hold('compare')
-  edits.setRecipe('x', { to: ['W', 'H'] })
+  edits.setColumn('x', { recipe: { to: ['W', 'H'] } })
   await tab.settle()
   edits.undo()
   edits.undo()

@@ -4,12 +4,10 @@ import type { ColumnRecipe, Recipe, Rule } from '../../core/recipe/recipe.ts'
 import { ruleToEntries } from '../../core/recipe/rules.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 
-/** By column name. None is empty. */
-export type Recipes = ReadonlyMap<string, Recipe>
-
 /** All that the user has changed in a collection. This is what export writes. */
 export interface Edited {
-  recipes: Recipes
+  /** By column name. None is empty. */
+  recipes: ReadonlyMap<string, Recipe>
   /** By column name. A row goes through those that pick it, and then through the column's recipe. */
   rules: ReadonlyMap<string, Rule[]>
   /** By the name of a data set in its collection. */

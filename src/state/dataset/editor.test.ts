@@ -5,7 +5,8 @@ import { editDim, setDtype, setStrides, shrinkToFit } from '../../core/recipe/ed
 import { readShape } from '../../core/recipe/printed-shape.ts'
 import { recipeFromEntries, recipeToFlags } from '../../core/recipe/flags.ts'
 import { parseSelection } from '../../core/recipe/parse.ts'
-import { appliedRecipe, shownRecipe } from './edits.ts'
+import { appliedRecipe } from './edited.ts'
+import { shownRecipe } from './edits.ts'
 
 const flagsOf =
   (pick) =>
@@ -17,7 +18,7 @@ const shown = flagsOf(shownRecipe)
 async function editing(shape: number[], query = '') {
   const tab = await openTab('#file=a.npy&rows-axis=0')
   await tab.drop(pictures('a.npy', [2, ...shape]))
-  tab.current.edits.setRecipe(tab.current.firstColumn, recipeFromEntries(new URLSearchParams(query)))
+  tab.current.edits.setColumn(tab.current.firstColumn, { recipe: recipeFromEntries(new URLSearchParams(query)) })
   return tab
 }
 
@@ -144,7 +145,7 @@ test('random edits, undos and switches agree with a plain model', async () => {
         else await (tab.app.navigation.showStart(), tab.go(-1))
         if (end === 'enter' && ['1:3', '0,2,1'].includes(text)) become({ ...now, takes: now.takes.with(dim, text) })
       } else if (kind === 'reset') {
-        current.edits.setRecipe(current.firstColumn, {})
+        current.edits.setColumn(current.firstColumn, { recipe: {} })
         become(plain())
       } else if (kind === 'undo' || kind === 'redo') {
         current.edits[kind]()

@@ -9,12 +9,9 @@ import {
   differences,
   type Edited,
   fromColumnEdits,
-  type Recipes,
   tidied,
   UNEDITED,
 } from './edited.ts'
-
-export { appliedRecipe, type Recipes }
 
 /** One thing that the user did. */
 interface Step {
@@ -33,10 +30,8 @@ export interface EditsState extends Edited {
 }
 
 export interface Edits extends Watched<EditsState> {
-  /** Replaces these parts as one step, or as none if nothing changes. So do the four that follow. */
+  /** Replaces these parts as one step, or as none if nothing changes. So do the two that follow. */
   change: (parts: Partial<Edited>) => void
-  setRecipe: (column: string, recipe: Recipe) => void
-  setRecipes: (recipes: Recipes) => void
   /** One column's rules and recipe. */
   setColumn: (column: string, edit: ColumnRecipe) => void
   /** Every column's rules and recipe. */
@@ -66,8 +61,6 @@ export function createEdits(): Edits {
   return {
     ...store,
     change,
-    setRecipe: (column, recipe) => change({ recipes: new Map(store.getState().recipes).set(column, recipe) }),
-    setRecipes: (recipes) => change({ recipes }),
     setColumn: (column, edit) => change(fromColumnEdits([...columnEditsOf(store.getState()), { ...edit, column }])),
     setColumns: (edits) => change(fromColumnEdits(edits)),
     record,

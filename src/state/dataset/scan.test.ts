@@ -69,7 +69,7 @@ describe('a verdict', () => {
   test('is stale from an edit until the rows are read through it', async () => {
     const { tab, state, report, column } = await opened(floats('a.npy', photos(6)))
     const release = tab.worker.hold('summarise')
-    tab.current.edits.setRecipe(column, { scale: [2] })
+    tab.current.edits.setColumn(column, { recipe: { scale: [2] } })
     await tab.settle()
     expect(state()).toMatchObject({ isStale: true, changed: new Set([column]) })
     release()
@@ -82,7 +82,7 @@ describe('a verdict', () => {
     const { tab, state, report, column } = await opened(longWithNaN())
     const release = tab.worker.hold('summarise')
     const checked = tab.current.scan.checkEveryRow()
-    tab.current.edits.setRecipe(column, { take: [{ dim: 0, slice: [10, null, null] }] })
+    tab.current.edits.setColumn(column, { recipe: { take: [{ dim: 0, slice: [10, null, null] }] } })
     release()
     expect(await checked).toBe(true)
     expect(state().isStale).toBe(false)
@@ -114,7 +114,7 @@ describe('findings follow the edits', () => {
   test('a repair by hand clears them, and Undo brings them back', async () => {
     const { tab, problems, verdict, column } = await opened(reshaped('a.npy'))
     expect(problems()).toEqual([['layout-mismatch']])
-    tab.current.edits.setRecipe(column, { as: { sizes: SHAPE } })
+    tab.current.edits.setColumn(column, { recipe: { as: { sizes: SHAPE } } })
     await tab.settle()
     expect(verdict().tone).toBe('sound')
     tab.current.edits.undo()
@@ -124,7 +124,7 @@ describe('findings follow the edits', () => {
 
   test('a new order of scrambled pictures hides nothing, and gives way to the fix', async () => {
     const { tab, report, problems, column } = await opened(reshaped('a.npy'))
-    tab.current.edits.setRecipe(column, { to: [1, 2, 0], cast: 'float16' })
+    tab.current.edits.setColumn(column, { recipe: { to: [1, 2, 0], cast: 'float16' } })
     await tab.settle()
     expect(problems()).toEqual([['layout-mismatch']])
     tab.current.findings.applyFixes(fixesOf(report()))
@@ -197,7 +197,7 @@ describe("rows' figures", () => {
     await again.drop(file)
     expect(again.current.overview.getState()).toEqual({ isOpen: true, showsFigures: true })
     expect(orderIn(again)).toHaveLength(51)
-    again.current.edits.setRecipe(column, { shift: [49] })
+    again.current.edits.setColumn(column, { recipe: { shift: [49] } })
     await again.settle()
     expect(orderIn(again)).toEqual([0, 1])
   })

@@ -1,6 +1,5 @@
 import { createContext, use, useMemo } from 'react'
 import { useStore } from 'zustand'
-import { readAlike } from '../../core/recipe/reading.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Look } from '../../core/render/look.ts'
 import { type Roles, rolesFor } from '../../core/render/roles.ts'
@@ -9,7 +8,6 @@ import type { ColumnOverview } from '../../jobs/scan/report.ts'
 import { isFiltered } from '../../jobs/table/query.ts'
 import type { DatasetState } from '../dataset/dataset.ts'
 import { lookOf } from '../dataset/display.ts'
-import { appliedRecipe } from '../dataset/edits.ts'
 import { reportIn } from '../dataset/findings.ts'
 import type { Watched } from '../store.ts'
 
@@ -72,10 +70,6 @@ export function useListedRows(): { count: number; order: Uint32Array | null; pos
 export function useReport(column: string | null): ColumnOverview | null {
   const { name } = useDataset().source.member
   return useScan((state) => (column !== null && state.changed.has(column) ? null : reportIn(state, name, column)))
-}
-
-export function useIsApplied(column: string, fix: Recipe): boolean {
-  return useEdits((state) => readAlike(appliedRecipe(state, column), fix))
 }
 
 export function useIsPreviewed(column: string, fix: Recipe | undefined): boolean {

@@ -23,7 +23,8 @@ export function LikeColumns({ column }: { column: string }): ReactNode {
   const flags = recipeToFlags(recipe).join(' ')
   const lacking = fitting.filter((name) => recipeToFlags(recipes.get(name) ?? {}).join(' ') !== flags)
   const replaced = lacking.filter((name) => recipes.has(name))
-  const apply = (): void => edits.setRecipes(new Map([...recipes, ...lacking.map((name) => [name, recipe] as const)]))
+  const apply = (): void =>
+    edits.change({ recipes: new Map([...recipes, ...lacking.map((name) => [name, recipe] as const)]) })
   let outcome = `${formatNames(fitting)} ${lacking.length > 0 ? 'will have' : fitting.length > 1 ? 'have' : 'has'} this recipe.`
   if (fitting.length === 0) outcome = unfit.length > 0 ? '' : 'No other column matches. A * stands for any text.'
   return (

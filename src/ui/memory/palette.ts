@@ -6,7 +6,7 @@ export type Palette = (index: number) => string
 const CHANNELS = ['#e5484d', '#30a46c', '#3e7bfa', '#8b8f9a']
 
 /** Up to here each index has a colour of its own; beyond, they lie along a ramp. */
-export const MAX_DISTINCT = 10
+const MAX_DISTINCT = 10
 
 export function paletteFor(size: number, isColour: boolean): Palette {
   if (isColour && (size === 3 || size === 4)) return (index) => CHANNELS[index]

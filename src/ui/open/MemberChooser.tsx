@@ -43,7 +43,7 @@ export function MemberChooser({ origin }: { origin: Origin }): ReactNode {
   )
 }
 
-export function extentOf({ shards, size, error }: Member): string {
+function extentOf({ shards, size, error }: Member): string {
   if (error) return 'cannot be read'
   const facts = [
     shards.length > 1 && plural(shards.length, 'file'),

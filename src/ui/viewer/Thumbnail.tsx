@@ -1,7 +1,5 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import type { Recipe } from '../../core/recipe/recipe.ts'
-import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { shownRecipe } from '../../state/dataset/edits.ts'
 import { useDataset, useEdits, useLook } from '../../state/hooks/dataset.ts'
 import { useRowRules } from '../../state/hooks/rules.ts'
@@ -16,8 +14,6 @@ const RESTYLE_MS = 150
 interface ThumbnailProps {
   column: string
   row: number
-  /** For the row as it is stored, with the default look. Without it, the column's shown edits and look are used. */
-  recipe?: Recipe
   /** The side of the square that it fits, in CSS pixels. */
   size: number
   over?: Overlay
@@ -27,17 +23,15 @@ interface ThumbnailProps {
 export const pixelsFor = (size: number): number => Math.ceil(size * Math.max(2, devicePixelRatio))
 
 /** A small picture of one row. It has no accessible name, so whatever holds it names the row. */
-export function Thumbnail({ column, row, recipe, size, over }: ThumbnailProps): ReactNode {
+export function Thumbnail({ column, row, size, over }: ThumbnailProps): ReactNode {
   const { thumbnails } = useDataset().cells
-  const shown = useEdits((state) => recipe ?? shownRecipe(state, column))
-  const ownRules = useRowRules(column, row)
-  const rules = recipe ? [] : ownRules
-  const own = useLook(column)
-  const look: Look = recipe ? DEFAULT_LOOK : own
+  const recipe = useEdits((state) => shownRecipe(state, column))
+  const rules = useRowRules(column, row)
+  const look = useLook(column)
   const overRules = useRowRules(over?.column ?? column, row)
   const overlay = over && { ...over, rules: overRules }
   const style =
-    rules && overRules && JSON.stringify({ column, rules, recipe: shown, look, size: pixelsFor(size), over: overlay })
+    rules && overRules && JSON.stringify({ column, rules, recipe, look, size: pixelsFor(size), over: overlay })
   const [done, setDone] = useState<{ column: string; row: number; drawn: Drawn } | null>(null)
   const drawn = done?.column === column && done.row === row ? done.drawn : null
 

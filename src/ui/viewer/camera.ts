@@ -21,7 +21,7 @@ export interface Frame extends Size {
 const MARGIN = 8
 /** CSS pixels to an element: a tiny picture is fitted below the size at which numbers would cover it. */
 const MAX_FITTED = 32
-export const MAX_SCALE = 192
+const MAX_SCALE = 192
 
 export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value))
 
