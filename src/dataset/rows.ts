@@ -81,10 +81,10 @@ export function columnIn({ columns, badColumns }: OpenFile, name: string, file: 
 /** For `batchesOf`: tensor columns by name, and ordinary fields by path. */
 export function scalesOf(columns: (string | FieldPath)[]): ScalesOf {
   return (file, { location }) =>
-    columns.map((column) => (row, context) => {
-      if (typeof column === 'string') return columnIn(file, column, location.name).weigh(row, context)
+    columns.map((column) => (row, context, until) => {
+      if (typeof column === 'string') return columnIn(file, column, location.name).weigh(row, context, until)
       if (file.table.unreadable.has(column[0])) throw new UserError(file.table.unreadable.get(column[0]))
-      return file.table.weigh(column, row, context)
+      return file.table.weigh(column, row, context, until)
     })
 }
 

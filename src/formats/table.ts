@@ -11,6 +11,16 @@ export type Codec = 'none' | 'snappy' | 'gzip' | 'brotli' | 'zstd' | 'lz4' | 'lz
 /** The index of a top-level field, then of a child at each level below it. A table reads through structs only. */
 export type FieldPath = readonly number[]
 
+export interface Weight {
+  /** Of the row group or batch. */
+  end: number
+  /** Once decoded. */
+  bytesPerRow: number
+}
+
+/** A field that takes less in a whole row group or batch is not worth weighing more finely. */
+export const EVEN_ENOUGH_BYTES = 16 * 2 ** 20
+
 /** One open file, as its container shows it. Calls may overlap, and any may be cancelled without harm to the rest. */
 export interface Table {
   format: Format
@@ -31,6 +41,9 @@ export interface Table {
   read(path: FieldPath, start: number, end: number, context: Context): Promise<ArrayData>
   /** False where the footer or the headers show that no row of the field is null. Left out where none can be. */
   mayHaveNulls?(path: FieldPath, context: Context): Promise<boolean>
-  /** For sizing reads: where the row group or batch that holds `row` ends, and the field's mean decoded size in it. */
-  weigh(path: FieldPath, row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
+  /**
+   * For sizing reads: the field's mean in the row group or batch that holds `row`. With `until`, which lies within that,
+   * the mean of only the rows from one to the other, as nearly as offsets and page headers tell.
+   */
+  weigh(path: FieldPath, row: number, context: Context, until?: number): Promise<Weight>
 }

@@ -53,9 +53,9 @@ export function withPartitions(table: Table, partitions: Partition[]): Table {
       const cell = cells[path[0] - fields.length]
       return cell ? takeRows(cell, new Int32Array(end - start)) : table.read(path, start, end, context)
     },
-    async weigh(path, row, context) {
+    async weigh(path, row, context, until) {
       const cell = cells[path[0] - fields.length]
-      return cell ? { end: table.rows, bytesPerRow: cell.values!.length } : table.weigh(path, row, context)
+      return cell ? { end: table.rows, bytesPerRow: cell.values!.length } : table.weigh(path, row, context, until)
     },
   }
 }

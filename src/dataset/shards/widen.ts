@@ -64,8 +64,8 @@ export function widenedTable(table: Table, common: Schema): Table {
       const { type } = fieldAt(schema, path)
       return isAllNull(path) ? nullArray(type, end - start) : retyped(await table.read(path, start, end, context), type)
     },
-    async weigh(path, row, context) {
-      if (!isAllNull(path)) return table.weigh(path, row, context)
+    async weigh(path, row, context, until) {
+      if (!isAllNull(path)) return table.weigh(path, row, context, until)
       return { end: table.rows, bytesPerRow: nullBytes(fieldAt(schema, path).type) }
     },
   }

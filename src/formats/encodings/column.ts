@@ -2,7 +2,7 @@ import type { SavedView } from '../../core/memory/format.ts'
 import type { DType } from '../../core/tensor/dtype.ts'
 import type { Run } from '../../core/tensor/tensor.ts'
 import type { Context } from '../context.ts'
-import type { FieldPath } from '../table.ts'
+import type { FieldPath, Weight } from '../table.ts'
 
 /** What the file declares about a tensor column, as plain JSON. */
 export interface ColumnInfo {
@@ -47,7 +47,7 @@ export interface TensorColumn extends ColumnInfo {
   /** A child that a conversion keeps, as a field beside the column. */
   keptPath?: FieldPath
   /** As `Table.weigh`, but of the decoded tensors, which for image cells are larger. */
-  weigh(row: number, context: Context): Promise<{ end: number; bytesPerRow: number }>
+  weigh(row: number, context: Context, until?: number): Promise<Weight>
   /** Runs whose counts add up to `end - start`. */
   read(start: number, end: number, context: Context): Promise<Run[]>
   /** Each row's physical shape, or null for a null row or a shape that is invalid. Reads no values where it can. */

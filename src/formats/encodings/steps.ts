@@ -26,7 +26,7 @@ export function withMembers(table: Table, listPath: FieldPath): Table {
       }, lists.children[0])
       return { ...lists, type: memberField(table, listPath, path).type, children: [items] }
     },
-    weigh: (_, row, context) => table.weigh(listPath, row, context),
+    weigh: (_, ...rows) => table.weigh(listPath, ...rows),
   }
 }
 

@@ -72,8 +72,8 @@ export function tableColumn(
     ...declared,
     ...(keptChild !== undefined && { keptPath: [...path, keptChild] }),
     read,
-    async weigh(row, context) {
-      const { end, bytesPerRow } = await table.weigh(path, row, context)
+    async weigh(row, context, until) {
+      const { end, bytesPerRow } = await table.weigh(path, row, context, until)
       return { end, bytesPerRow: Math.max(least, bytesPerRow * growth) }
     },
     async readShapes(start, end, context) {

@@ -33,12 +33,12 @@ function cellsOf({ type }: Field, cells: (Uint8Array | null)[]): ArrayData {
   }
 }
 
+function bytesOf(files: PictureFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0)
+}
+
 async function contentsOf(files: PictureFile[], context: Context): Promise<Uint8Array[]> {
-  checkSize(
-    `The picture file ${files[0]?.path}`,
-    files.reduce((sum, { bytes }) => sum + bytes, 0),
-    LIMITS.tensorBytes,
-  )
+  checkSize(`The picture file ${files[0]?.path}`, bytesOf(files), LIMITS.tensorBytes)
   const contents: Uint8Array[] = []
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     await checkpoint(context)
@@ -56,7 +56,7 @@ export function pictureTable(files: PictureFile[], hasLabels: boolean): Table {
     [new Field('image', storage, true), ...texts.map((name) => new Field(name, new Utf8(), true))],
     new Map([['huggingface', JSON.stringify({ info: { features } })]]),
   )
-  const meanBytes = files.reduce((sum, { bytes }) => sum + bytes, 0) / files.length
+  const meanBytes = bytesOf(files) / files.length
 
   async function read(field: Field, rows: PictureFile[], context: Context): Promise<ArrayData> {
     if (field.name === 'bytes') return cellsOf(field, await contentsOf(rows, context))
@@ -77,6 +77,9 @@ export function pictureTable(files: PictureFile[], hasLabels: boolean): Table {
     rows: files.length,
     unreadable: new Map(),
     read: (path, start, end, context) => read(fieldAt(schema, path), files.slice(start, end), context),
-    weigh: async ([index]) => ({ end: files.length, bytesPerRow: index === 0 ? meanBytes : files[0].path.length }),
+    async weigh([index], row, _, until) {
+      const pictureBytes = until === undefined ? meanBytes : bytesOf(files.slice(row, until)) / (until - row)
+      return { end: files.length, bytesPerRow: index === 0 ? pictureBytes : files[0].path.length }
+    },
   }
 }

@@ -101,5 +101,7 @@ export function decodeColumns(header: Uint8Array, block: Block, types: DataType[
 export interface BatchReader {
   /** A range of a buffer's bytes, decompressed. */
   bytes(buffer: StoredBuffer, start: number, end: number): Promise<Uint8Array>
+  /** Of the whole buffer, decompressed. */
+  length(buffer: StoredBuffer): Promise<number>
   dictionary(type: Dictionary): Promise<ArrayData>
 }

@@ -7,12 +7,13 @@ import { emptyArray } from '../arrow/take.ts'
 import { fieldAt } from '../arrow/types.ts'
 import { checkpoint, type Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
-import type { Codec, FieldPath, Table } from '../table.ts'
+import { type Codec, EVEN_ENOUGH_BYTES, type FieldPath, type Table } from '../table.ts'
 import { type Block, PARALLEL_READS, readFileDirectory, readStreamDirectory } from './directory.ts'
 import { damaged } from './flatbuffer.ts'
 import { FILE_MAGIC } from './message.ts'
 import { readArray, readValidity } from './read-array.ts'
 import { BatchStore } from './store.ts'
+import { bytesOfArray, bytesOfRows } from './weigh.ts'
 
 const FEATHER_V1_MAGIC = 'FEA1'
 
@@ -89,12 +90,17 @@ export async function openIpc(source: ByteSource, context: Context): Promise<Tab
       }
       return false
     },
-    async weigh(path, row, context) {
+    async weigh(path, row, context, until) {
       if (rows === 0) return { end: 0, bytesPerRow: 0 }
       const index = batchOf(row)
       const batch = await store.batch(blocks[index], context)
       const stored = path.slice(1).reduce((array, child) => array.children[child], batch.columns[path[0]])
-      return { end: ends[index], bytesPerRow: (await store.decodedBytes(batch, stored, context)) / blocks[index].rows }
+      const reader = store.reader(batch, { signal: context.signal })
+      const end = ends[index]
+      const base = end - blocks[index].rows
+      const whole = await bytesOfArray(reader, stored)
+      if (until === undefined || whole <= EVEN_ENOUGH_BYTES) return { end, bytesPerRow: whole / (end - base) }
+      return { end, bytesPerRow: (await bytesOfRows(reader, stored, row - base, until - base)) / (until - row) }
     },
   }
 }

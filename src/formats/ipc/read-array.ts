@@ -45,7 +45,7 @@ async function readBits(reader: BatchReader, buffer: StoredBuffer, start: number
 }
 
 /** Signed integers of 2, 4 or 8 bytes. Those beyond 2^53 round, but are then too large for any check. */
-async function readIntegers(
+export async function readIntegers(
   reader: BatchReader,
   buffer: StoredBuffer,
   width: number,

@@ -4,7 +4,6 @@ import { checkSize, LIMITS } from '../../core/limits.ts'
 import type { ArrayData } from '../arrow/array.ts'
 import { concatArrays } from '../arrow/concat.ts'
 import { emptyArray } from '../arrow/take.ts'
-import { layoutOf } from '../arrow/types.ts'
 import { checkpoint, type Context } from '../context.ts'
 import { type ByteSource, memorySource } from '../sources/source.ts'
 import { type BatchReader, type StoredBatch, decodeColumns, type StoredArray, type StoredBuffer } from './batch.ts'
@@ -63,18 +62,9 @@ export class BatchStore {
         checkSize('A range of rows', end - start, LIMITS.tensorBytes)
         return source.read(start, end - start, context, context.allocate)
       },
+      length: async (buffer) => (await this.open(batch, buffer, context)).length,
       dictionary: (type) => this.dictionary(type, batch.block, { ...context, allocate: undefined }),
     }
-  }
-
-  /** About how much memory all of an array's rows take once read. */
-  async decodedBytes(batch: StoredBatch, array: StoredArray, context: Context): Promise<number> {
-    const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0)
-    const children = await Promise.all(array.children.map((child) => this.decodedBytes(batch, child, context)))
-    if (layoutOf(array.type).kind === 'runEnd')
-      return (children[1] / Math.max(1, array.children[1].length)) * array.length
-    const buffers = await Promise.all(array.buffers.map((buffer) => this.open(batch, buffer, context)))
-    return sum(children) + sum(buffers.map((buffer) => buffer.length))
   }
 
   private async load(block: Block, types: DataType[], context: Context): Promise<StoredBatch> {

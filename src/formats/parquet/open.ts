@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
-import type { Codec, FieldPath, Table } from '../table.ts'
+import { type Codec, EVEN_ENOUGH_BYTES, type FieldPath, type Table } from '../table.ts'
 import { CODECS } from './format.ts'
 import { type Node, nodeOf } from './node.ts'
 import { FieldReader, groupAt } from './read/field-reader.ts'
@@ -51,12 +51,15 @@ export async function openParquet(source: ByteSource, context: Context): Promise
       const { reader, node } = locate(path)
       return reader.mayHaveNulls(node)
     },
-    async weigh(path, row) {
+    async weigh(path, row, readContext, until) {
       const { reader, node } = locate(path)
       const group = rowGroups[groupAt(rowGroups, row)]
-      return group
-        ? { end: group.firstRow + group.rows, bytesPerRow: reader.weigh(node, group) }
-        : { end: 0, bytesPerRow: 0 }
+      if (!group) return { end: 0, bytesPerRow: 0 }
+      const end = group.firstRow + group.rows
+      const mean = reader.weigh(node, group)
+      // Over a network, each page header would be a round trip.
+      if (until === undefined || mean * group.rows <= EVEN_ENOUGH_BYTES || source.remote) return { end, bytesPerRow: mean }
+      return { end, bytesPerRow: (await reader.weighRows(node, group, row, until, readContext)) / (until - row) }
     },
   }
 }

@@ -21,9 +21,9 @@ export function exportScales(spec: ExportSpec, schema: Schema): ScalesOf {
     }
     return origins
       .flatMap((origin) => [origin, ...convertedWithin(origin)])
-      .map(({ path, converted }): Scale => async (row, context) => {
-        if (!converted || converted.plan.inPlace) return file.table.weigh(path, row, context)
-        const { end, bytesPerRow } = await converted.column.weigh(row, context)
+      .map(({ path, converted }): Scale => async (row, context, until) => {
+        if (!converted || converted.plan.inPlace) return file.table.weigh(path, row, context, until)
+        const { end, bytesPerRow } = await converted.column.weigh(row, context, until)
         return { end, bytesPerRow: bytesPerRow * Math.max(1, converted.plan.growth) }
       })
   }

@@ -110,8 +110,8 @@ function columnWithRules(column: TensorColumn, ruled: RuledColumn, firstRow: num
   return {
     ...(outcomes ? declaredAfter(column, outcomes) : { ...column, ...info }),
     read,
-    async weigh(row, context) {
-      const { end, bytesPerRow } = await column.weigh(row, context)
+    async weigh(row, context, until) {
+      const { end, bytesPerRow } = await column.weigh(row, context, until)
       return { end, bytesPerRow: bytesPerRow * growth }
     },
     async readShapes(start, end, context) {

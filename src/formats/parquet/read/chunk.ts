@@ -1,4 +1,5 @@
 import { type Allocate, reusing } from '../../../core/buffers/allocate.ts'
+import { UserError } from '../../../core/errors.ts'
 import { formatCount } from '../../../core/text/format.ts'
 import { checkpoint, type Context } from '../../context.ts'
 import { cachedPage, SharedWork } from './cache.ts'
@@ -49,7 +50,7 @@ export class Chunk {
   async read(start: number, end: number, take: TakeSlice, context: Context): Promise<boolean> {
     const { column, group, info } = this
     const window = new ByteWindow(column.source, context)
-    const index = (this.index ??= await this.opening.run(0, () => this.openIndex(context), context))
+    const index = await this.pageIndex(context)
     const isPassing = ((end - start) / group.rows) * info.plainBytes > BULK_BYTES
     if (info.storedBytes <= SMALL_CHUNK) window.horizon = info.start + 2 * SMALL_CHUNK
     // Over a network, one request then brings the dictionary and the first page, as they are by default.
@@ -76,6 +77,20 @@ export class Chunk {
       if (reached > end || (reached === end && (index.isEnd(at + 1) || index.startsRow(at + 1)))) return true
       if (index.isEnd(at + 1)) throw damaged('a column has fewer rows than its row group')
     }
+  }
+
+  /** About how much of the chunk rows `start` to `end` are. */
+  async share(start: number, end: number, context: Context): Promise<number> {
+    const index = await this.pageIndex(context)
+    // Headers that mislead are for a read to find out, which then does without them.
+    await this.find(index, Math.min(end, this.group.rows - 1), new ByteWindow(this.column.source, context)).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error
+    })
+    return index.share(start, end < this.group.rows ? end : Infinity)
+  }
+
+  private async pageIndex(context: Context): Promise<PageIndex> {
+    return (this.index ??= await this.opening.run(0, () => this.openIndex(context), context))
   }
 
   private async openIndex(context: Context): Promise<PageIndex> {

@@ -13,6 +13,15 @@ import type { ChunkInfo, RowGroup } from './footer.ts'
 import { Slots } from './slots.ts'
 import { valueSink } from './value-sink.ts'
 
+interface Leaf {
+  column: Column
+  /** Among the file's columns. */
+  index: number
+  /** How many of the lists above it have no fixed size. */
+  lists: number
+  chunks: Map<RowGroup, Chunk>
+}
+
 let columnIds = 0
 
 export function groupAt(groups: RowGroup[], row: number): number {
@@ -22,7 +31,8 @@ export function groupAt(groups: RowGroup[], row: number): number {
 /** Reads one top-level field, or any field inside its structs. */
 export class FieldReader {
   private readonly groups: RowGroup[]
-  private readonly columns = new Map<Node, { column: Column; index: number; chunks: Map<RowGroup, Chunk> }>()
+  /** For each field, the columns at or below it. */
+  private readonly leaves = new Map<Node, Leaf[]>()
 
   /** `storages` are those of the field's columns, of which the first is the file's column `first`. */
   constructor(source: ByteSource, groups: RowGroup[], root: Node, storages: Storage[], first: number) {
@@ -41,7 +51,9 @@ export class FieldReader {
         valueType: DataType.isDictionary(type) ? type.dictionary : type,
         valuesPerRow: sizes.reduce((product, size) => product * size) || null,
       }
-      this.columns.set(leaf, { column, index: first + index, chunks: new Map() })
+      const lists = path.filter(({ layout }) => layout.kind === 'list').length
+      const own = { column, index: first + index, lists, chunks: new Map() }
+      for (const node of path) this.leaves.set(node, this.leaves.get(node) ?? []).get(node)!.push(own)
     })
   }
 
@@ -51,7 +63,7 @@ export class FieldReader {
 
   /** A null row is a null in every column below it, so one column that counts none rules it out. */
   mayHaveNulls(node: Node): boolean {
-    const indexes = leafPaths(node).map((path) => this.columns.get(path.at(-1)!)!.index)
+    const indexes = this.leaves.get(node)!.map(({ index }) => index)
     return (
       node.defined > 0 && this.groups.some((group) => indexes.every((index) => chunkInfo(group, index).nulls !== 0))
     )
@@ -59,19 +71,20 @@ export class FieldReader {
 
   /** The mean bytes that a row of the field takes in Arrow's layout. */
   weigh(node: Node, group: RowGroup): number {
-    const sizes = leafPaths(node).map((path) => {
-      const { column, index } = this.columns.get(path.at(-1)!)!
-      const { entries, plainBytes } = chunkInfo(group, index)
-      const layout = layoutOf(column.valueType)
-      // The footer does not count inner lists. Those of a picture's pixels cost about a byte a value.
-      const lists = path.filter((step) => step.layout.kind === 'list').length
-      const offsets = lists > 1 ? entries : lists * 4 * group.rows
-      return (
-        offsets +
-        (layout.kind === 'bytes' ? plainBytes + 4 * entries : entries * ('width' in layout ? layout.width : 1))
-      )
-    })
-    return sizes.reduce((sum, size) => sum + size) / group.rows
+    return this.leaves.get(node)!.reduce((sum, leaf) => sum + bytesOf(leaf, group), 0) / group.rows
+  }
+
+  /** The bytes of some of a group's rows, by the pages that they lie in. */
+  async weighRows(node: Node, group: RowGroup, start: number, end: number, context: Context): Promise<number> {
+    let bytes = 0
+    for (const leaf of this.leaves.get(node)!) {
+      const isEven = leaf.lists === 0 && leaf.column.leaf.layout.kind !== 'bytes'
+      const share = isEven
+        ? (end - start) / group.rows
+        : await chunkOf(leaf, group).share(start - group.firstRow, end - group.firstRow, context)
+      bytes += share * bytesOf(leaf, group)
+    }
+    return bytes
   }
 
   /** The levels of the first column below a field also give that field's slots, so `above` rides along to it. */
@@ -86,7 +99,8 @@ export class FieldReader {
   }
 
   private async readColumn(path: Node[], start: number, end: number, context: Context): Promise<Assembled> {
-    const { column, index, chunks } = this.columns.get(path.at(-1)!)!
+    const [leaf] = this.leaves.get(path.at(-1)!)!
+    const { column, index } = leaf
     const groups = start < end ? this.groups.slice(groupAt(this.groups, start), groupAt(this.groups, end - 1) + 1) : []
     const parts = groups.map((group) => {
       const [from, to] = [Math.max(start - group.firstRow, 0), Math.min(end - group.firstRow, group.rows)]
@@ -102,9 +116,8 @@ export class FieldReader {
       for (const each of slots) each.add(slice)
       sink.add(slice, values, dictionary)
     }
-    for (const { group, from, to, info } of parts) {
-      if (!chunks.has(group)) chunks.set(group, new Chunk(column, group, info))
-      if (!(await chunks.get(group)!.read(from, to, take, context))) return this.readColumn(path, start, end, context)
+    for (const { group, from, to } of parts) {
+      if (!(await chunkOf(leaf, group).read(from, to, take, context))) return this.readColumn(path, start, end, context)
     }
     return { array: slots.pop()!.finishLeaf(sink.finish()), above: slots }
   }
@@ -113,6 +126,20 @@ export class FieldReader {
 interface Assembled {
   array: ArrayData
   above: Slots[]
+}
+
+function chunkOf({ column, index, chunks }: Leaf, group: RowGroup): Chunk {
+  if (!chunks.has(group)) chunks.set(group, new Chunk(column, group, chunkInfo(group, index)))
+  return chunks.get(group)!
+}
+
+/** Of all the group's rows, in Arrow's layout. */
+function bytesOf({ column, index, lists }: Leaf, group: RowGroup): number {
+  const { entries, plainBytes } = chunkInfo(group, index)
+  const layout = layoutOf(column.valueType)
+  // The footer does not count inner lists. Those of a picture's pixels cost about a byte a value.
+  const offsets = lists > 1 ? entries : lists * 4 * group.rows
+  return offsets + (layout.kind === 'bytes' ? plainBytes + 4 * entries : entries * ('width' in layout ? layout.width : 1))
 }
 
 function chunkInfo(group: RowGroup, index: number): ChunkInfo {

@@ -81,6 +81,21 @@ export class PageIndex {
     return this.isListed || (!!this.rowEntries && this.places[page].entries % this.rowEntries === 0)
   }
 
+  /** Of the chunk's entries or of its stored bytes, whichever is more. The rows of one page are taken to be alike. */
+  share(start: number, end: number): number {
+    const { places, info } = this
+    const storedShare = ({ offset }: Place): number => Math.min((offset - info.start) / info.storedBytes, 1)
+    const entryShare = ({ entries }: Place): number => (this.isListed ? 0 : entries / info.entries)
+    const before = (row: number, shareOf: (place: Place) => number): number => {
+      if (row === Infinity) return 1
+      const page = lastWhere(0, places.length - 1, (at) => places[at].rows <= row)
+      const [here, next] = [places[page], places.at(page + 1)]
+      if (!next) return shareOf(here)
+      return shareOf(here) + ((shareOf(next) - shareOf(here)) * (row - here.rows)) / (next.rows - here.rows)
+    }
+    return Math.max(...[storedShare, entryShare].map((of) => before(end, of) - before(start, of) || 0))
+  }
+
   /** The page in which `row` starts, which is expected to lie about `distance` bytes into the chunk. */
   async find(
     row: number,
