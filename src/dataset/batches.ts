@@ -79,7 +79,8 @@ async function nextPiece(
     const bytesPerRow = Math.max(mean.bytesPerRow, own.bytesPerRow)
     if ((span - 1) * bytesPerRow > OVERFILL * room) most = Math.ceil(span / 2)
     else {
-      const picks = near.count === span ? null : Int32Array.from({ length: near.count }, (_, n) => near.at(n) - firstRow)
+      const picks =
+        near.count === span ? null : Int32Array.from({ length: near.count }, (_, n) => near.at(n) - firstRow)
       return { file, firstRow, start, end: start + span, picks, bytes: span * bytesPerRow }
     }
   }

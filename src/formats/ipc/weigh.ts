@@ -15,7 +15,12 @@ export async function bytesOfArray(reader: BatchReader, array: StoredArray): Pro
 }
 
 /** The same for rows `start` to `end`, from their offsets or sizes. Those that make no sense are left for the read to refuse. */
-export async function bytesOfRows(reader: BatchReader, array: StoredArray, start: number, end: number): Promise<number> {
+export async function bytesOfRows(
+  reader: BatchReader,
+  array: StoredArray,
+  start: number,
+  end: number,
+): Promise<number> {
   if (!(start >= 0 && start < end && end <= array.length)) return 0
   const { type, buffers, children } = array
   const layout = layoutOf(type)

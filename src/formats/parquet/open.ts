@@ -58,7 +58,8 @@ export async function openParquet(source: ByteSource, context: Context): Promise
       const end = group.firstRow + group.rows
       const mean = reader.weigh(node, group)
       // Over a network, each page header would be a round trip.
-      if (until === undefined || mean * group.rows <= EVEN_ENOUGH_BYTES || source.remote) return { end, bytesPerRow: mean }
+      if (until === undefined || mean * group.rows <= EVEN_ENOUGH_BYTES || source.remote)
+        return { end, bytesPerRow: mean }
       return { end, bytesPerRow: (await reader.weighRows(node, group, row, until, readContext)) / (until - row) }
     },
   }

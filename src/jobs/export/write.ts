@@ -12,6 +12,8 @@ import type { Sink, Written } from './sink.ts'
 
 /** Below this, starting workers takes longer than the work. */
 const POOL_BYTES = 8 * 2 ** 20
+/** A larger batch, which is one huge row, is in flight alone and on this thread: a worker would hand back a copy. */
+const ALONE_BYTES = 2 ** 28
 
 /**
  * Writes the planned rows as one file, with a bounded number of batches in flight.
@@ -44,7 +46,7 @@ export async function writeExport(
   const pooled = isShareable && executor && executor.width > 1 && pooledEncoder(spec, model, executor, context)
   const encoderFor = ({ rows: count, bytes }: PieceBatch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
-    return pooled && worthWorkers ? pooled : local
+    return pooled && worthWorkers && bytes <= ALONE_BYTES ? pooled : local
   }
 
   const inFlight: Promise<LentBatch>[] = []
@@ -64,17 +66,22 @@ export async function writeExport(
     await write(writer.append(encoded))
     release()
   }
+  const writeAll = async (): Promise<void> => {
+    while (inFlight.length > 0) await writeOldest()
+  }
 
   try {
     await write(writer.begin())
     for await (const batch of batchesOf(dataset, rows, exportScales(spec, schema), context)) {
+      const isAlone = batch.bytes > ALONE_BYTES
+      if (isAlone) await writeAll()
       const encoder = encoderFor(batch)
       const result = encoder.encode(batch)
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
-      if (inFlight.push(result) > encoder.width) await writeOldest()
+      if (inFlight.push(result) > (isAlone ? 0 : encoder.width)) await writeOldest()
     }
-    while (inFlight.length > 0) await writeOldest()
+    await writeAll()
     await write(await writer.finish())
     return { bytes, warnings: Array.from(withNulls, (column) => ({ kind: 'nullRows', column })) }
   } finally {

@@ -83,9 +83,11 @@ export class Chunk {
   async share(start: number, end: number, context: Context): Promise<number> {
     const index = await this.pageIndex(context)
     // Headers that mislead are for a read to find out, which then does without them.
-    await this.find(index, Math.min(end, this.group.rows - 1), new ByteWindow(this.column.source, context)).catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error
-    })
+    await this.find(index, Math.min(end, this.group.rows - 1), new ByteWindow(this.column.source, context)).catch(
+      (error: unknown) => {
+        if (!(error instanceof UserError)) throw error
+      },
+    )
     return index.share(start, end < this.group.rows ? end : Infinity)
   }
 

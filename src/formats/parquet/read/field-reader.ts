@@ -53,7 +53,11 @@ export class FieldReader {
       }
       const lists = path.filter(({ layout }) => layout.kind === 'list').length
       const own = { column, index: first + index, lists, chunks: new Map() }
-      for (const node of path) this.leaves.set(node, this.leaves.get(node) ?? []).get(node)!.push(own)
+      for (const node of path)
+        this.leaves
+          .set(node, this.leaves.get(node) ?? [])
+          .get(node)!
+          .push(own)
     })
   }
 
@@ -139,7 +143,9 @@ function bytesOf({ column, index, lists }: Leaf, group: RowGroup): number {
   const layout = layoutOf(column.valueType)
   // The footer does not count inner lists. Those of a picture's pixels cost about a byte a value.
   const offsets = lists > 1 ? entries : lists * 4 * group.rows
-  return offsets + (layout.kind === 'bytes' ? plainBytes + 4 * entries : entries * ('width' in layout ? layout.width : 1))
+  return (
+    offsets + (layout.kind === 'bytes' ? plainBytes + 4 * entries : entries * ('width' in layout ? layout.width : 1))
+  )
 }
 
 function chunkInfo(group: RowGroup, index: number): ChunkInfo {

@@ -23,6 +23,8 @@ import { categoriesOf } from './stored-schema.ts'
 /** What the footer needs to know of a chunk. Offsets count from its start. */
 export interface ChunkNote {
   pages: { offset: number; size: number; firstRow: number }[]
+  /** Whether some page starts within a row. */
+  splitsRows?: true
   encodings: number[]
   entries: number
   storedBytes: number
@@ -34,10 +36,13 @@ export interface ChunkNote {
 }
 
 const PAGE_BYTES = 2 ** 20
+/** A page is in memory several times over while it is compressed, so a larger row is spread over pages of `PART_BYTES`. */
+const HUGE_ROW_BYTES = 2 ** 26
+const PART_BYTES = 2 ** 23
 /** Leaves room for the levels, and for what a codec can add. */
-const ROW_BYTES = Math.floor(LIMITS.pageBytes * 0.8)
+const MOST_PAGE_BYTES = Math.floor(LIMITS.pageBytes * 0.8)
 
-/** One column of a row group, in pages that end on rows. `field` is the data of the top-level field above it. */
+/** One column of a row group, in pages that end on rows unless those are huge. `field` is the data of the top-level field above it. */
 export async function encodeChunk(
   plan: ColumnPlan,
   field: ArrayData,
@@ -62,31 +67,35 @@ export async function encodeChunk(
   const encoder = new PageEncoder(compression)
   if (dictionary) add(encoder.dictionary(plainBytes(dictionary.entries, storage), dictionary.entries.length))
   let from = 0
-  for (const [start, end] of cutPages(steps, dictionary)) {
-    await checkpoint(context)
-    const { present, ...levels } = shred(steps, start, end)
-    let to = from
-    for (let index = 1; index < present.length; index += 2) to += present[index]
-    const bytes = dictionary
-      ? encodeCodes(dictionary, from, to, context.allocate)
-      : plainBytes(sliceArray(values, from, to), storage)
-    const page = encoder.data({
-      ...levels,
-      rows: end - start,
-      nulls: levels.entries - (to - from),
-      encoding,
-      values: bytes,
-    })
-    from = to
-    note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: start })
-    note.entries += levels.entries
-    add(page)
+  for (const [start, end, pageEntries] of cutPages(steps, dictionary)) {
+    const pages = shred(steps, start, end, pageEntries)
+    if (pages.length > 1) note.splitsRows = true
+    for (const { present, ...levels } of pages) {
+      await checkpoint(context)
+      let to = from
+      for (let index = 1; index < present.length; index += 2) to += present[index]
+      const bytes = dictionary
+        ? encodeCodes(dictionary, from, to, context.allocate)
+        : plainBytes(sliceArray(values, from, to), storage)
+      if (bytes.length > MOST_PAGE_BYTES) throw tooLarge(bytes.length)
+      const rows = pages.length > 1 ? null : end - start
+      const page = encoder.data({ ...levels, rows, nulls: levels.entries - (to - from), encoding, values: bytes })
+      from = to
+      note.pages.push({ offset: note.storedBytes, size: page.storedBytes, firstRow: start })
+      note.entries += levels.entries
+      add(page)
+    }
   }
   note.categories = categoriesOf(leaf.node.field.type, values)
   if (values.offsets) note.byteArrayBytes = values.offsets[values.length]
   const nulls = note.entries - values.length
   note.statistics = leaf.node.repetition === 0 ? statisticsOf(values, nulls, storage) : { field_3: BigInt(nulls) }
   return { parts, note }
+}
+
+function tooLarge(bytes: number): UserError {
+  const limit = `above the limit of ${formatBytes(MOST_PAGE_BYTES)} for a Parquet page`
+  return new UserError(`A row takes ${formatBytes(bytes)}, ${limit}; write an Arrow file instead`)
 }
 
 function stepsOf({ nodes, route }: ColumnPlan, field: ArrayData): Step[] {
@@ -108,8 +117,10 @@ function bytesPerCode(dictionary: Dictionary, lists: number): number {
   return Math.max(encodeCodes(dictionary, 0, count).length / (count || 1), lists > 1 ? 1 / 2 : 1 / 16)
 }
 
-/** The first and end row of each page. */
-function cutPages(steps: Step[], dictionary: Dictionary | null): [number, number][] {
+/** The rows of one page, or one huge row and the entries of each of its pages. */
+type Cut = [start: number, end: number, pageEntries?: number]
+
+function cutPages(steps: Step[], dictionary: Dictionary | null): Cut[] {
   const rows = steps[0].array.length
   const { node, array } = steps.at(-1)!
   const layout = layoutOf(array.type)
@@ -119,16 +130,14 @@ function cutPages(steps: Step[], dictionary: Dictionary | null): [number, number
     if (codeBytes) return slot * codeBytes
     return layout.kind === 'bytes' ? array.offsets![slot] + 4 * slot : slot * ('width' in layout ? layout.width : 1 / 8)
   }
-  const cuts: [number, number][] = []
+  const cuts: Cut[] = []
   for (let start = 0; start < rows;) {
     const base = bytesBefore(start)
     const end = lastWhere(start + 1, rows, (row) => bytesBefore(row) - base + (row - start) <= PAGE_BYTES)
-    const size = bytesBefore(end) - base
-    if (size > ROW_BYTES) {
-      const limit = `above the limit of ${formatBytes(ROW_BYTES)} for a Parquet page`
-      throw new UserError(`A row takes ${formatBytes(size)}, ${limit}; write an Arrow file instead`)
-    }
-    cuts.push([start, (start = end)])
+    const slots = leafSlot(steps, end) - leafSlot(steps, start)
+    // Codes may shrink to nothing, but each is a byte or more on its way there.
+    const size = Math.max(bytesBefore(end) - base, slots)
+    cuts.push([start, (start = end), size > HUGE_ROW_BYTES ? Math.ceil((slots * PART_BYTES) / size) : undefined])
   }
   return cuts
 }

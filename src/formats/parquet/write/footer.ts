@@ -24,14 +24,19 @@ export interface FilePlan {
 /** All that follows the last row group, which ends at `offset`: the offset indexes, then the footer. */
 export function encodeTail(plan: FilePlan, groups: PlacedGroup[], offset: number): Uint8Array[] {
   const indexes: Uint8Array[] = []
+  // An index promises that pages start on rows, and some readers want one for every chunk or for none.
+  const isIndexed = !groups.some(({ chunks }) => chunks.some(({ splitsRows }) => splitsRows))
   const rowGroups = groups.map((group): Thrift => {
     let start = group.offset
     const chunks = group.chunks.map((note, column): Thrift => {
-      const index = offsetIndex(note, start)
-      const metadata = chunkMetadata(note, start, plan.columns[column], plan.codec)
-      const chunk = { field_2: 0n, field_3: metadata, field_4: BigInt(offset), field_5: index.length }
-      indexes.push(index)
-      offset += index.length
+      const chunk: Thrift = { field_2: 0n, field_3: chunkMetadata(note, start, plan.columns[column], plan.codec) }
+      if (isIndexed) {
+        const index = offsetIndex(note, start)
+        chunk.field_4 = BigInt(offset)
+        chunk.field_5 = index.length
+        indexes.push(index)
+        offset += index.length
+      }
       start += note.storedBytes
       return chunk
     })

@@ -13,7 +13,8 @@ export interface Page {
 }
 
 export interface PageContent extends Omit<Shredded, 'present'> {
-  rows: number
+  /** Null for part of a row, which only version 1 can hold. */
+  rows: number | null
   nulls: number
   encoding: number
   values: Uint8Array
@@ -61,7 +62,10 @@ export class PageEncoder {
     const { repetitions, definitions, entries, encoding, values } = content
     const levels = [repetitions, definitions].filter((part) => part.length > 0)
     const body = [...levels.flatMap((part) => [bytesOf(Uint32Array.of(part.length)), part]), values]
-    const stored = this.compression ? this.compressed(body, values, this.compression) : body
+    const { compression } = this
+    let stored: Uint8Array[] | null = body
+    if (compression && content.rows === null) stored = [compression.compress(concatBytes(body))]
+    else if (compression) stored = this.compressed(body, values, compression)
     if (stored) {
       const details = { field_1: entries, field_2: encoding, field_3: Encoding.rle, field_4: Encoding.rle }
       return page(PageType.data, lengthOf(body), stored, { field_5: details })

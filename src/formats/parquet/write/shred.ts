@@ -29,27 +29,59 @@ function childSlot({ node: { layout }, array }: Step, slot: number): number {
 export function presentValues(steps: Step[]): ArrayData {
   const slots = { ...steps.at(-1)!.array, validity: null }
   if (steps.every(({ array }) => !array.validity)) return slots
-  return takeRanges(slots, shred(steps, 0, steps[0].array.length).present)
+  return takeRanges(slots, shred(steps, 0, steps[0].array.length)[0].present)
 }
 
 export function leafSlot(steps: Step[], row: number): number {
   return steps.reduce((slot, step) => childSlot(step, slot), row)
 }
 
-/** Parquet's record shredding, over whole stretches of slots at a time. */
-export function shred(steps: Step[], start: number, end: number): Shredded {
-  const leaf = steps.at(-1)!.node
-  const outputs = [new Growing<Uint8Array>(Uint8Array), new Growing<Uint8Array>(Uint8Array)]
-  const repetitions = new LevelEncoder(outputs[0], bitWidthOf(leaf.repetition))
-  const definitions = new LevelEncoder(outputs[1], bitWidthOf(leaf.defined))
-  const present: Ranges = []
-  let entries = 0
+class PageLevels {
+  private readonly outputs = [new Growing<Uint8Array>(Uint8Array), new Growing<Uint8Array>(Uint8Array)]
+  readonly repetitions: LevelEncoder
+  readonly definitions: LevelEncoder
+  readonly present: Ranges = []
+  entries = 0
 
-  const emit = (first: number, rest: number, definition: number, count: number): void => {
-    repetitions.add(first, 1)
-    repetitions.add(rest, count - 1)
-    definitions.add(definition, count)
-    entries += count
+  constructor(leaf: Node) {
+    this.repetitions = new LevelEncoder(this.outputs[0], bitWidthOf(leaf.repetition))
+    this.definitions = new LevelEncoder(this.outputs[1], bitWidthOf(leaf.defined))
+  }
+
+  finish(leaf: Node): Shredded {
+    const { outputs, entries, present } = this
+    if (leaf.repetition > 0) this.repetitions.finish()
+    if (leaf.defined > 0) this.definitions.finish()
+    return { repetitions: outputs[0].finish(), definitions: outputs[1].finish(), entries, present }
+  }
+}
+
+/**
+ * Parquet's record shredding, over whole stretches of slots at a time. It gives one page, or as many as hold about
+ * `pageEntries` each, which then end within rows.
+ */
+export function shred(steps: Step[], start: number, end: number, pageEntries = Infinity): Shredded[] {
+  const leaf = steps.at(-1)!.node
+  const pages: Shredded[] = []
+  let page = new PageLevels(leaf)
+
+  const makeRoom = (): void => {
+    if (page.entries < pageEntries) return
+    pages.push(page.finish(leaf))
+    page = new PageLevels(leaf)
+  }
+
+  /** `slot` is that of the first value, where the entries are values. */
+  const emit = (first: number, rest: number, definition: number, count: number, slot = -1): void => {
+    for (let done = 0; done < count; done += pageEntries, first = rest) {
+      makeRoom()
+      const part = Math.min(count - done, pageEntries)
+      page.repetitions.add(first, 1)
+      page.repetitions.add(rest, part - 1)
+      page.definitions.add(definition, part)
+      if (slot >= 0) addRange(page.present, slot + done, part)
+      page.entries += part
+    }
   }
 
   /** `first` is the repetition level of the slot `from`. Those after it repeat at the field's own level. */
@@ -67,10 +99,8 @@ export function shred(steps: Step[], start: number, end: number): Shredded {
   const visitValid = (depth: number, from: number, to: number, first: number): void => {
     const step = steps[depth]
     const { node } = step
-    if (node === leaf) {
-      emit(first, node.repetition, node.defined, to - from)
-      addRange(present, from, to - from)
-    } else if (!isList(node.layout)) visit(depth + 1, from, to, first)
+    if (node === leaf) emit(first, node.repetition, node.defined, to - from, from)
+    else if (!isList(node.layout)) visit(depth + 1, from, to, first)
     else if (steps[depth + 1].node === leaf && !steps[depth + 1].array.validity) visitFullLists(step, from, to, first)
     else {
       for (let slot = from; slot < to; slot++, first = node.repetition) {
@@ -89,21 +119,24 @@ export function shred(steps: Step[], start: number, end: number): Shredded {
       const begin = childSlot(step, slot)
       const size = childSlot(step, slot + 1) - begin
       next = slot + 1
-      if (first === repetition)
-        while (next < to && childSlot(step, next + 1) === begin + (next + 1 - slot) * size) next++
+      if (size > pageEntries) {
+        emit(first, leaf.repetition, leaf.defined, size, begin)
+        continue
+      }
+      const stop = first === repetition ? Math.min(to, slot + pageEntries / (size || 1)) : next
+      while (next < stop && childSlot(step, next + 1) === begin + (next + 1 - slot) * size) next++
       const count = (next - slot) * (size || 1)
-      if (size <= 1) repetitions.add(first, count)
-      else repetitions.addLists(first, leaf.repetition, size, next - slot)
-      definitions.add(size ? leaf.defined : defined, count)
-      addRange(present, begin, (next - slot) * size)
-      entries += count
+      makeRoom()
+      if (size <= 1) page.repetitions.add(first, count)
+      else page.repetitions.addLists(first, leaf.repetition, size, next - slot)
+      page.definitions.add(size ? leaf.defined : defined, count)
+      addRange(page.present, begin, (next - slot) * size)
+      page.entries += count
     }
   }
 
   visit(0, start, end, 0)
-  if (leaf.repetition > 0) repetitions.finish()
-  if (leaf.defined > 0) definitions.finish()
-  return { repetitions: outputs[0].finish(), definitions: outputs[1].finish(), entries, present }
+  return [...pages, page.finish(leaf)]
 }
 
 /** The first slot after `from` whose bit differs, or `to`. */
