@@ -1,4 +1,7 @@
+import { group } from 'd3-array'
+import { formatNames } from '../../core/text/format.ts'
 import { describeColumn } from '../../jobs/export/describe.ts'
+import type { Part } from '../../jobs/export/folder/part.ts'
 import type { ExportPlan } from '../../jobs/export/plan.ts'
 import { describeChanges } from '../../jobs/export/proof.ts'
 import { lateWarnings, type Warning, warningTexts } from '../../jobs/export/warnings.ts'
@@ -6,6 +9,8 @@ import { printNote } from '../terminal.ts'
 
 interface Planned {
   plans: ExportPlan[]
+  /** A folder's data sets. */
+  parts?: Part[]
   warnings: Warning[]
 }
 
@@ -13,9 +18,20 @@ export function warn(texts: string[]): void {
   for (const text of texts) printNote(`Warning: ${text}`)
 }
 
+/** Each line once, with the data sets that it is true of unless that is all of them. */
+function describeParts(parts: Part[]): string[] {
+  const converted = parts.filter(({ plan }) => plan !== null)
+  const lines = converted.flatMap(({ plan, dataset }) =>
+    plan!.spec.columns.map((column) => ({ line: describeColumn(column), name: dataset.info.name })),
+  )
+  return Array.from(group(lines, ({ line }) => line), ([line, own]) =>
+    own.length < converted.length ? `${line} in ${formatNames(own.map(({ name }) => name))}` : line,
+  )
+}
+
 /** Before the writing, while there is still time for Ctrl-C. */
-export function announce({ plans, warnings }: Planned): void {
-  for (const line of new Set(plans.flatMap(({ spec }) => spec.columns.map(describeColumn)))) printNote(line)
+export function announce({ plans, parts, warnings }: Planned): void {
+  for (const line of parts ? describeParts(parts) : plans[0].spec.columns.map(describeColumn)) printNote(line)
   warn(warningTexts(warnings))
 }
 

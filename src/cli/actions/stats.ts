@@ -37,7 +37,7 @@ function describeFigures({ min, max, mean, std }: Figures): string {
     .trimEnd()
 }
 
-function describeColumn({ name, statistics }: ColumnOverview): string[] {
+function describeColumn({ name, sort, statistics }: ColumnOverview): string[] {
   const { dtype, shapes, dimNames, channels, count, nan, infinite, nullRows, invalidRows } = statistics
   const listed = shapes.slice(0, SHAPES_LISTED).map(({ shape, rows }) => {
     const text = formatShape(shape, shape.length === dimNames?.length ? dimNames : null)
@@ -53,7 +53,7 @@ function describeColumn({ name, statistics }: ColumnOverview): string[] {
     infinite > 0 && `${formatCount(infinite)} infinite`,
     count === 0 && 'no finite value',
   ]
-  const call = normalizeCall(statistics)
+  const call = sort !== 'mask' && normalizeCall(statistics)
   // Each element of a one-row vector, such as a bias, would be a line of its own.
   const own =
     channels && channels.length > 1 && (call || shapes[0].shape.length === 1) && count > channels.length ? channels : []

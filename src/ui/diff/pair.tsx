@@ -27,6 +27,8 @@ export function InComparison({ id, children }: { id: number; children: ReactNode
 export interface Pair extends Record<Part, Layer | string> {
   /** For each layer, the name of the view that holds its own values. */
   names: Record<Part, string>
+  /** The values that are black and white on both sides, where these do not follow from the dtype. */
+  range: [number, number] | null
 }
 
 interface Described extends Omit<PairView, 'part'> {
@@ -39,6 +41,13 @@ function turnsColours({ fix }: ColumnDiff, isFixed: boolean): boolean {
   return isFixed && (fix?.flip ?? []).some((dim) => typeof dim === 'string' && dimKind(dim) === 'C')
 }
 
+/** One range, or a change of scale would not show. */
+function sharedRange(a: PartOfPair, b: PartOfPair): Pair['range'] {
+  if (!a.layout || !b.layout || a.layout.dtype !== b.layout.dtype || a.layout.dtype === 'uint8') return null
+  const ends = [...a.extremes, ...b.extremes].filter(Number.isFinite)
+  return ends.length > 0 ? widened(Math.min(...ends), Math.max(...ends)) : null
+}
+
 export function pairOf(
   { row, parts, ...view }: Described,
   diff: ColumnDiff,
@@ -46,12 +55,8 @@ export function pairOf(
   dataset: DatasetState,
 ): Pair {
   const { a, b, difference } = parts
-  const look = { ...chosen }
-  if (a.layout && b.layout && a.layout.dtype === b.layout.dtype && a.layout.dtype !== 'uint8') {
-    // One range, or a change of scale would not show.
-    const ends = [...a.extremes, ...b.extremes].filter(Number.isFinite)
-    if (ends.length > 0) Object.assign(look, { range: 'fixed', fixed: widened(Math.min(...ends), Math.max(...ends)) })
-  }
+  const range = sharedRange(a, b)
+  const look: Look = range ? { ...chosen, range: 'fixed', fixed: range } : chosen
 
   const layerFor = (part: Part): Layer | string => {
     const own = parts[part]
@@ -77,5 +82,5 @@ export function pairOf(
   }
   const names = { a: '', b: '', difference: '' }
   for (const part of ['a', 'b', 'difference'] as const) names[part] = viewName({ ...view, part })
-  return { a: layerFor('a'), b: layerFor('b'), difference: layerFor('difference'), names }
+  return { a: layerFor('a'), b: layerFor('b'), difference: layerFor('difference'), names, range }
 }

@@ -85,6 +85,7 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title="Export" width={660} onClose={onClose} footer={footer}>
       <fieldset className={styles.form} disabled={run.stage === 'running'} aria-busy={pending}>
         <Reminders columns={listed.map(({ name }) => name)} />
+        {ready && ready.datasets > 1 && <p className="muted">The columns as they change in {info.name}:</p>}
         {shown.map((column) => (
           <ColumnChange
             key={column.name}

@@ -92,7 +92,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
         <label>
           Rows
           <select value={chosenRows} onChange={(event) => set({ rows: event.target.value as ExportOptions['rows'] })}>
-            <option value="all">All {formatCount(info.rows)}</option>
+            <option value="all">{own && extent !== 'file' ? 'All' : `All ${formatCount(info.rows)}`}</option>
             {isFiltered && <option value="filtered">The {formatCount(count)} filtered</option>}
             <option value="typed">A range or list</option>
             <option value="except">All but some</option>
