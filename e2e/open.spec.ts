@@ -27,6 +27,8 @@ test('the start page is accessible, and each sample shows a picture', async ({ p
     await expect(page.getByRole('region', { name: 'Findings' })).toContainText('found no problem')
     await button(page, 'Stridescope start page').click()
   }
+  await page.getByRole('button', { name: 'Three hidden faults' }).click()
+  await expect(page.getByText('Read 48 of 48 rows and found 3 problems')).toBeVisible()
 })
 
 for (const [what, path, facts] of [

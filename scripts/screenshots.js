@@ -1,10 +1,6 @@
 // @ts-check
 // Makes the manual's screenshots from the built app: npm run screenshots
 import { chromium } from '@playwright/test'
-import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { preview } from 'vite'
 import { browserArgs, findBrowser } from './find-browser.js'
 
@@ -13,37 +9,29 @@ import { browserArgs, findBrowser } from './find-browser.js'
 /** @param {Page} page @param {string} name @returns {Promise<void>} */
 const click = (page, name) => page.getByRole('button', { name, exact: true }).click()
 
-const folder = mkdtempSync(join(tmpdir(), 'stridescope-'))
-
-/** @param {string} from @param {string} name @param {string} flags @returns {string} the new file's path */
-function convert(from, name, flags) {
-  execFileSync(
-    process.execPath,
-    ['dist/cli/stridescope.js', 'convert', from, join(folder, name), ...flags.split(' ')],
-    { stdio: 'pipe' },
-  )
-  return join(folder, name)
-}
-
-const unit = convert(
-  'public/samples/variable-shapes.arrow',
-  'unit.arrow',
-  '--column image --scale 1/255 --column mask --flip W',
-)
-/** Splits of a sample, with flipped masks, two rows left in 0–255, and channels first in validation. */
-const FAULTY_SPLITS = Object.entries({
-  'train.parquet': '--rows 0:16 --column image --at 2,3 --scale 255 --cast float32',
-  'validation.parquet': '--rows 16:24 --column image --to CHW',
-}).map(([name, flags]) => convert(unit, name, flags))
-
-/** A scene opens a sample, or else the faulty splits.
- * @type {{ name: string, sample?: string, dark?: boolean, arrange?: (page: Page) => Promise<void> }[]} */
+/** @type {{ name: string, sample: string, dark?: boolean, arrange?: (page: Page) => Promise<void> }[]} */
 const SCENES = [
   { name: 'doctor', sample: 'reshaped.parquet' },
   { name: 'compare', sample: 'variable-shapes.arrow', dark: true, arrange: (page) => click(page, 'Compare') },
-  { name: 'overview', arrange: (page) => click(page, 'Overview') },
+  {
+    name: 'overview',
+    sample: 'photos',
+    async arrange(page) {
+      await click(page, 'Overview')
+      await page.getByRole('article', { name: 'mask' }).waitFor()
+    },
+  },
+  {
+    name: 'gallery',
+    sample: 'photos',
+    async arrange(page) {
+      await click(page, 'Gallery')
+      await page.getByLabel('Overlay').selectOption('mask')
+    },
+  },
   {
     name: 'repair',
+    sample: 'photos',
     async arrange(page) {
       await click(page, 'Repair all…')
       await page.getByRole('region', { name: 'Fixes' }).waitFor()
@@ -86,14 +74,12 @@ const server = await preview({ preview: { host: '127.0.0.1', port: 0 } })
 const browser = await chromium.launch({ executablePath: findBrowser(), args: browserArgs })
 for (const { name, sample, dark, arrange } of SCENES) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: dark ? 'dark' : 'light' })
-  await page.goto(`${server.resolvedUrls?.local[0]}${sample ? `?sample=${sample}` : ''}`)
-  if (!sample) await page.locator('input[type=file]').first().setInputFiles(FAULTY_SPLITS)
-  await page.getByText('Read 24 of 24 rows and').waitFor()
+  await page.goto(`${server.resolvedUrls?.local[0]}#sample=${sample}`)
+  await page.getByText(/Read (\d+) of \1 rows and/).waitFor()
   await arrange?.(page)
   await page.mouse.move(0, 0)
-  await page.waitForTimeout(1000)
+  await page.waitForTimeout(3000)
   await page.screenshot({ path: `docs/images/${name}.png` })
 }
 await browser.close()
 await server.close()
-rmSync(folder, { recursive: true })

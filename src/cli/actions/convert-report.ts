@@ -24,8 +24,9 @@ function describeParts(parts: Part[]): string[] {
   const lines = converted.flatMap(({ plan, dataset }) =>
     plan!.spec.columns.map((column) => ({ line: describeColumn(column), name: dataset.info.name })),
   )
-  return Array.from(group(lines, ({ line }) => line), ([line, own]) =>
-    own.length < converted.length ? `${line} in ${formatNames(own.map(({ name }) => name))}` : line,
+  return Array.from(
+    group(lines, ({ line }) => line),
+    ([line, own]) => (own.length < converted.length ? `${line} in ${formatNames(own.map(({ name }) => name))}` : line),
   )
 }
 

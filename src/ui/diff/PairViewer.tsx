@@ -108,7 +108,9 @@ function SelectedPair({ result, column, mode, isFixed }: PairProps): ReactNode {
           <b>A</b>
           {factsOf(done.answer.a, shown)} <b>B</b>
           {factsOf(done.answer.b, partner)}
-          {pair.range && mode !== 'difference' && ` · both drawn from ${pair.range.map((end) => formatFigure(end)).join(' to ')}`}
+          {pair.range &&
+            mode !== 'difference' &&
+            ` · both drawn from ${pair.range.map((end) => formatFigure(end)).join(' to ')}`}
         </p>
         {partner !== null && column.verdict !== 'only-a' && <span>{rowVerdict(column, shown)}</span>}
       </div>
