@@ -26,6 +26,45 @@ const RECIPES = {
 /** A few rows by number, and a tenth of all rows, so that every batch has some. */
 const RULES = ['--at 7,33,90:151 --flip W', '--at ::10 --flip C'].map((rule) => rule.split(' '))
 
+/** Our command, the peer's work that it is held against, and the files. @type {[string, string, ...string[]][]} */
+const PASSES = [
+  ['stats', 'stats', 'u8_hwc.parquet'],
+  ['stats', 'stats', 'f32_chw.parquet'],
+  ['check', 'stats', 'f32_chw.parquet'],
+  ['diff', 'diff', 'f32_chw.parquet', 'f32_edited.parquet'],
+  ['check', 'pictures-stats', 'jpeg.parquet'],
+]
+
+/** @param {string} label @param {string} output @param {...(path: string) => string[]} sides @returns {void} */
+function benchPair(label, output, ...sides) {
+  if (!isWanted(label)) return
+  const [own, peer] = compare(output, ...sides)
+  printRow(label, text(own), text(peer), (peer.seconds / own.seconds).toFixed(1))
+}
+
+/** @returns {void} */
+export function benchPasses() {
+  printHead('Work', 'Stridescope', 'Peer', 'Times as fast')
+  for (const [command, work, ...names] of PASSES) {
+    const files = names.map((name) => join(dir, name))
+    benchPair(
+      `${command} ${names.join(' ')}`,
+      'nothing',
+      () => [...ours, command, ...files],
+      () => ['python', PEER, work, ...files],
+    )
+  }
+  // Both sides write PNG. All 10,000 pictures would take the peer a quarter of an hour, and 5 GB.
+  const few = join(dir, 'jpeg_few.parquet')
+  benchPair(
+    'convert jpeg_few.parquet --flip W',
+    'flipped.parquet',
+    (out) => [...ours, 'convert', few, out, '--flip', 'W'],
+    (out) => ['python', PEER, 'pictures-flip', few, out],
+  )
+  console.log()
+}
+
 /** @returns {void} */
 export function benchRules() {
   printHead('Work', 'With two rules', 'Without', 'Times as long')

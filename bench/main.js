@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
-import { benchCommands, benchRules } from './commands.js'
+import { benchCommands, benchPasses, benchRules } from './commands.js'
 import { benchScale } from './scale.js'
 import { dir } from './settings.js'
 
@@ -11,6 +11,7 @@ execFileSync('python', ['bench/make.py', dir], { stdio: 'inherit' })
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
 benchCommands()
+benchPasses()
 benchRules()
 benchScale()
 // Loaded last: a child process's peak memory starts from its parent's.

@@ -81,14 +81,39 @@ def full_hd() -> pa.Table:
     return fixed(np.tile(patch(270, 240), (2, 4, 8, 1)), "HWC")
 
 
+def frame() -> dict[str, bytes | str]:
+    """A 480 x 640 JPEG, as `datasets` stores a picture."""
+    file = io.BytesIO()
+    Image.fromarray(np.tile(patch(240, 320), (2, 2, 1))).save(file, "JPEG", quality=90)
+    return {"bytes": file.getvalue(), "path": "frame.jpg"}
+
+
+def photos(rows: int) -> pa.Table:
+    """Pieces of enlarged photos, as JPEG cells of an `Image` column."""
+    large = [Image.fromarray(photo).resize((1200, 900), Image.Resampling.BICUBIC) for photo in PHOTOS]
+    cells = []
+    for row in range(rows):
+        x, y = rng.integers([1200 - 640, 900 - 480])
+        piece = np.asarray(large[row % len(large)].crop((x, y, x + 640, y + 480)))
+        file = io.BytesIO()
+        Image.fromarray(piece ^ rng.integers(8, size=piece.shape, dtype=np.uint8)).save(file, "JPEG", quality=90)
+        cells.append({"bytes": file.getvalue(), "path": f"{row}.jpg"})
+    column = pa.array(cells)
+    features = {"label": {"dtype": "int64", "_type": "Value"}, "image": {"_type": "Image"}}
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    return labelled(pa.field("image", column.type), column).replace_schema_metadata(metadata)
+
+
+def edited(source: Path) -> pa.Table:
+    """The same table, with one value changed in every hundredth row."""
+    table = pq.read_table(source)
+    values = table["image"].combine_chunks().to_numpy_ndarray().copy()
+    values[::100, 0, 0, 0] += 1
+    return fixed(values, "CHW").set_column(0, "label", table["label"])
+
+
 def robot() -> pa.Table:
     """Twenty seconds of two 480 x 640 JPEG cameras and six joints, in LeRobot's columns."""
-
-    def frame() -> dict[str, bytes | str]:
-        file = io.BytesIO()
-        Image.fromarray(np.tile(patch(240, 320), (2, 2, 1))).save(file, "JPEG", quality=90)
-        return {"bytes": file.getvalue(), "path": "frame.jpg"}
-
     times = np.arange(600, dtype=np.float32) / 30
     joints = pa.FixedSizeListArray.from_arrays(np.sin(np.outer(times, np.arange(1, 7, dtype=np.float32))).ravel(), 6)
     cameras = {f"observation.images.{name}": [frame() for _ in times] for name in ("top", "wrist")}
@@ -97,8 +122,8 @@ def robot() -> pa.Table:
 
 def write(table: pa.Table, path: Path) -> None:
     if path.suffix == ".parquet":
-        # `datasets` cuts its files into row groups of about 100 MB.
-        rows = 666 if "nested" in path.name else None
+        # `datasets` cuts its files into row groups of about 100 MB, or of 100 pictures.
+        rows = 666 if "nested" in path.name else 100 if "jpeg" in path.name else None
         pq.write_table(table, path, rows, compression="zstd" if "zstd" in path.name else "snappy")
     else:
         options = pa.ipc.IpcWriteOptions(compression="lz4" if path.suffix == ".feather" else None)
@@ -116,6 +141,9 @@ FILES: dict[str, Callable[[], pa.Table]] = {
     "tiny.parquet": tiny,
     "full_hd.arrow": full_hd,
     "robot.parquet": robot,
+    "f32_edited.parquet": lambda: edited(folder / "f32_chw.parquet"),
+    "jpeg.parquet": lambda: photos(10_000),
+    "jpeg_few.parquet": lambda: photos(500),
 }
 
 if __name__ == "__main__":

@@ -2,6 +2,13 @@
 
 python bench/peer.py row FILE -1
 python bench/peer.py convert IN OUT      moves the last dimension first, or the channels last
+python bench/peer.py stats FILE          each channel's range, mean and variance
+python bench/peer.py diff A B            the rows that differ
+
+With `datasets` and Pillow, on a column of pictures:
+
+python bench/peer.py pictures-stats FILE
+python bench/peer.py pictures-flip IN OUT
 """
 
 import json
@@ -14,6 +21,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from PIL import ImageOps
 
 BATCH_ELEMENTS = 64 * 224 * 224 * 3
 
@@ -74,10 +82,57 @@ def row(path: str, _index: str) -> None:
     deque(open_batches(path), maxlen=1)[0]["image"][-1]
 
 
+def channel_figures(values: np.ndarray, channel_axis: int) -> list[np.ndarray]:
+    lanes = np.ascontiguousarray(np.moveaxis(values, channel_axis, 0)).reshape(values.shape[channel_axis], -1)
+    return [lanes.min(axis=1), lanes.max(axis=1), lanes.mean(axis=1, dtype=float), lanes.var(axis=1, dtype=float)]
+
+
+def stats(path: str) -> None:
+    for batch in open_batches(path):
+        column = batch["image"]
+        channel_figures(column.to_numpy_ndarray(), column.type.dim_names.index("C") + 1)
+
+
+def diff(path_a: str, path_b: str) -> None:
+    for pair in zip(open_batches(path_a), open_batches(path_b), strict=True):
+        a, b = (batch["image"].to_numpy_ndarray().reshape(len(batch), -1) for batch in pair)
+        np.flatnonzero((a != b).any(axis=1))
+
+
+def open_pictures(path: str) -> "datasets.IterableDataset":
+    return datasets.IterableDataset.from_parquet(path)
+
+
+def pictures_stats(path: str) -> None:
+    for example in open_pictures(path):
+        channel_figures(np.asarray(example["image"]), -1)
+
+
+def pictures_flip(source: str, target: str) -> None:
+    pictures = open_pictures(source)
+    flipped = pictures.map(lambda image: {"image": ImageOps.mirror(image)}, input_columns="image")
+    schema = pictures.features.arrow_schema
+    with pq.ParquetWriter(target, schema) as writer:
+        for batch in flipped.iter(100):
+            writer.write_table(pa.table(pictures.features.encode_batch(batch), schema))
+
+
+WORK = {
+    "row": row,
+    "convert": convert,
+    "stats": stats,
+    "diff": diff,
+    "pictures-stats": pictures_stats,
+    "pictures-flip": pictures_flip,
+}
+
 if __name__ == "__main__":
+    if sys.argv[1].startswith("pictures"):
+        # Only here, since its memory would count against the other work.
+        import datasets
     # pyarrow imports pandas on its first conversion.
     pa.array(np.ones(1))
     began = time.perf_counter()
-    (row if sys.argv[1] == "row" else convert)(*sys.argv[2:])
+    WORK[sys.argv[1]](*sys.argv[2:])
     seconds = time.perf_counter() - began
     print(json.dumps({"seconds": seconds, "peakMiB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}))
