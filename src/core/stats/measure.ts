@@ -24,6 +24,8 @@ interface Exports extends Partial<Record<DType, Widen>> {
 
 /** Elements for each call of the kernel: as floats they stay in the processor's cache. */
 const PIECE = 2 ** 14
+/** Bytes are summed as they are, where no more channels than this take turns. */
+const MOST_BYTE_CHANNELS = 4
 const PIECE_ROWS = 2 ** 10
 export const MOST_CHANNELS = 2 ** 12
 
@@ -58,11 +60,9 @@ function createBench(): Bench {
 
 let bench: Bench | undefined
 
-/** Puts `count` elements in the kernel's memory as floats, with NaN for a null. Gives their address. */
-function stage({ exports, input, floats, halves }: Bench, run: TensorRun, first: number, count: number): number {
-  const { dtype, bytes, valid } = run
-  const size = itemSize(dtype)
-  input.set(bytes.subarray(first * size, (first + count) * size))
+/** Turns the `count` elements in `input` into floats, with NaN for a null. Gives their address. */
+function asFloats({ exports, input, floats, halves }: Bench, run: TensorRun, first: number, count: number): number {
+  const { dtype, valid } = run
   if (dtype === 'float16' && halves[1] === 0) halves.set(halfTable(dtype))
   const widen = exports[dtype === 'bool' ? 'uint8' : dtype]
   widen?.(input.byteOffset, floats, count, halves.byteOffset)
@@ -96,10 +96,12 @@ export interface Measured {
 export function measureRun(run: TensorRun, dim: number | null, figures: RowFigures | null, entry = 0): Measured {
   const own = (bench ??= createBench())
   const { exports, input, rows, channels, hashes } = own
-  const { dtype, shape, valid } = run
+  const { dtype, shape, bytes, valid } = run
+  const size = itemSize(dtype)
   const length = elementCount(shape)
   const count = dim === null ? 1 : shape[dim]
   const inner = dim === null ? 1 : elementCount(shape.slice(dim + 1))
+  const areBytes = (dtype === 'uint8' || dtype === 'bool') && !valid && (inner > 1 || count <= MOST_BYTE_CHANNELS)
   const seed = shape.reduce((mixed, size) => Math.imul(mixed, 65599) + size, 1 + DTYPE_NAMES.indexOf(dtype))
   const pace = Math.max(1, Math.min(PIECE_ROWS, Math.floor(PIECE / length)))
   const measured: Measured = { channels: [], nulls: 0, nonFinite: [] }
@@ -111,9 +113,12 @@ export function measureRun(run: TensorRun, dim: number | null, figures: RowFigur
     hashes.fill(seed, 0, 2 * taken)
     for (let start = 0; start < length; start += PIECE) {
       const end = Math.min(length, start + PIECE)
-      const from = stage(own, run, first * length + start, taken * (end - start))
-      exports.measure(floatSize(dtype), from, taken, start, end, inner, count, channels.byteOffset, rows.byteOffset)
-      if (figures) exports.hash(input.byteOffset, taken, (end - start) * itemSize(dtype), hashes.byteOffset)
+      const offset = first * length + start
+      const elements = taken * (end - start)
+      input.set(bytes.subarray(offset * size, (offset + elements) * size))
+      const from = areBytes ? input.byteOffset : asFloats(own, run, offset, elements)
+      exports.measure(areBytes ? 1 : floatSize(dtype), from, taken, start, end, inner, count, channels.byteOffset, rows.byteOffset)
+      if (figures) exports.hash(input.byteOffset, taken, (end - start) * size, hashes.byteOffset)
     }
     figures?.hash.set(hashes.subarray(0, 2 * taken), 2 * (entry + first))
     for (let index = 0; index < taken && (figures || valid); index++) {

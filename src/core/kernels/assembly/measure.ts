@@ -96,9 +96,93 @@ function sumLanes(from: usize, end: usize, step: usize): void {
   v128.store(lanes, max, 80)
 }
 
+/** 16-bit lanes hold the sum of this many bytes. */
+const MOST_BYTE_STEPS = 257
+/** For each of up to four channels, as 32 bits each: the sum, the sum of squares, the least and the greatest. */
+const byteTotals = memory.data(4 * 16, 16)
+const byteLanes = memory.data(128, 16)
+
+/** Sums sixteen neighbouring bytes at each step, into `byteLanes`: the even and the odd ones, and their squares in fours. */
+function sumByteLanes(from: usize, end: usize, step: usize): void {
+  const lowBytes = i16x8.splat(0xff)
+  let min = v128.load(from)
+  let max = min
+  let evenSums = i16x8.splat(0)
+  let oddSums = evenSums
+  // Two squares are added as one 32-bit number, which may wrap. The upper ones, kept apart too, then give the lower.
+  let evenPairs = evenSums
+  let oddPairs = evenSums
+  let evenUppers = evenSums
+  let oddUppers = evenSums
+  for (; from < end; from += step) {
+    const values = v128.load(from)
+    min = i8x16.min_u(min, values)
+    max = i8x16.max_u(max, values)
+    let even = v128.and(values, lowBytes)
+    let odd = i16x8.shr_u(values, 8)
+    evenSums = i16x8.add(evenSums, even)
+    oddSums = i16x8.add(oddSums, odd)
+    even = i16x8.mul(even, even)
+    odd = i16x8.mul(odd, odd)
+    evenPairs = i32x4.add(evenPairs, even)
+    oddPairs = i32x4.add(oddPairs, odd)
+    evenUppers = i32x4.add(evenUppers, i32x4.shr_u(even, 16))
+    oddUppers = i32x4.add(oddUppers, i32x4.shr_u(odd, 16))
+  }
+  v128.store(byteLanes, min)
+  v128.store(byteLanes, max, 16)
+  v128.store(byteLanes, evenSums, 32)
+  v128.store(byteLanes, oddSums, 48)
+  v128.store(byteLanes, i32x4.sub(evenPairs, i32x4.shl(evenUppers, 16)), 64)
+  v128.store(byteLanes, i32x4.sub(oddPairs, i32x4.shl(oddUppers, 16)), 80)
+  v128.store(byteLanes, evenUppers, 96)
+  v128.store(byteLanes, oddUppers, 112)
+}
+
+function addToTotals(totals: usize, sum: u32, squares: u32, least: u32, greatest: u32): void {
+  store<u32>(totals, load<u32>(totals) + sum)
+  store<u32>(totals, load<u32>(totals, 4) + squares, 4)
+  store<u32>(totals, min(load<u32>(totals, 8), least), 8)
+  store<u32>(totals, max(load<u32>(totals, 12), greatest), 12)
+}
+
+/** As `addStretch`, in whole numbers, for at most 2¹⁶ bytes and four channels. */
+function addBytes(from: usize, count: u32, first: u32, period: u32, channels: usize, row: usize): void {
+  for (let own: u32 = 0; own < period; own++) v128.store(byteTotals + 16 * own, i32x4(0, 0, 255, 0))
+  const width: u32 = period == 3 ? 48 : 16
+  const end = from + count
+  for (let steps = count / width; steps > 0;) {
+    const taken = min<u32>(steps, MOST_BYTE_STEPS)
+    for (let group: u32 = 0, own: u32 = 0; group < width; group += 16) {
+      sumByteLanes(from + group, from + taken * width, width)
+      for (let lane: u32 = 0; lane < 16; lane++, own = own + 1 == period ? 0 : own + 1) {
+        const sum = load<u16>(byteLanes + 16 * (lane & 1) + (lane & ~1), 32)
+        const squares = load<u32>(byteLanes + 16 * (lane & 3) + (lane & ~3), 64)
+        const at = byteLanes + lane
+        inline.always(addToTotals(byteTotals + 16 * own, sum, squares, load<u8>(at), load<u8>(at, 16)))
+      }
+    }
+    from += taken * width
+    steps -= taken
+  }
+  for (let own: u32 = 0; own < min(period, count); own++) {
+    const totals = byteTotals + 16 * own
+    for (let at = from + own; at < end; at += period) {
+      const value = <u32>load<u8>(at)
+      inline.always(addToTotals(totals, value, value * value, value, value))
+    }
+    const values = <f64>((count - own + period - 1) / period)
+    const least = <f64>load<u32>(totals, 8)
+    const sum = <f64>load<u32>(totals) - values * least
+    const squares = <f64>load<u32>(totals, 4) - least * (2 * sum + values * least)
+    addSums(channels + ((first + own) % period) * RECORD_BYTES, row, values, least, sum, squares, least, load<u32>(totals, 12))
+  }
+}
+
 /** Adds `count` values that belong in turn to `period` channels, beginning with channel `first`. */
 function addStretch<T>(from: usize, count: i32, first: i32, period: i32, channels: usize, row: usize): void {
   const size = <i32>sizeof<T>()
+  if (size == 1) return addBytes(from, count, first, period, channels, row)
   const width = period % 4 == 0 ? period : period % 2 == 0 ? 2 * period : 4 * period
   const steps = count / width
   if (size == 4 && steps >= 4) {
@@ -150,7 +234,7 @@ function addRows<T>(
   }
 }
 
-/** Adds elements `start` to `end` of each row, as floats of `size` bytes. `count` channels take turns of `inner` elements. */
+/** Adds elements `start` to `end` of each row, as bytes or as floats of `size` bytes. `count` channels take turns of `inner` elements. */
 export function measure(
   size: i32,
   from: usize,
@@ -162,7 +246,8 @@ export function measure(
   channels: usize,
   records: usize,
 ): void {
-  if (size == 4) addRows<f32>(from, rows, start, end, inner, count, channels, records)
+  if (size == 1) addRows<u8>(from, rows, start, end, inner, count, channels, records)
+  else if (size == 4) addRows<f32>(from, rows, start, end, inner, count, channels, records)
   else addRows<f64>(from, rows, start, end, inner, count, channels, records)
 }
 
