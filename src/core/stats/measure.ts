@@ -117,7 +117,17 @@ export function measureRun(run: TensorRun, dim: number | null, figures: RowFigur
       const elements = taken * (end - start)
       input.set(bytes.subarray(offset * size, (offset + elements) * size))
       const from = areBytes ? input.byteOffset : asFloats(own, run, offset, elements)
-      exports.measure(areBytes ? 1 : floatSize(dtype), from, taken, start, end, inner, count, channels.byteOffset, rows.byteOffset)
+      exports.measure(
+        areBytes ? 1 : floatSize(dtype),
+        from,
+        taken,
+        start,
+        end,
+        inner,
+        count,
+        channels.byteOffset,
+        rows.byteOffset,
+      )
       if (figures) exports.hash(input.byteOffset, taken, (end - start) * size, hashes.byteOffset)
     }
     figures?.hash.set(hashes.subarray(0, 2 * taken), 2 * (entry + first))

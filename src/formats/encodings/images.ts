@@ -4,6 +4,7 @@ import type { Tensor } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../arrow/metadata.ts'
 import { rowBytes } from '../arrow/row.ts'
 import { isText } from '../arrow/types.ts'
+import type { Context } from '../context.ts'
 import { ChecksumError } from '../damage.ts'
 import { decodeImage, isImage } from '../images/index.ts'
 import { isMode, type Mode, MODES } from '../images/modes.ts'
@@ -52,8 +53,13 @@ export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
   const picture = await tryImage(first, mode)
   if (!picture && !site.image) return null
 
-  const decodeRow = (files: ArrayData, paths: ArrayData, row: number): Promise<Tensor> | null => {
-    if (isValid(files, row)) return decodeImage(rowBytes(files, row), mode)
+  const decodeRow = (
+    files: ArrayData,
+    paths: ArrayData,
+    row: number,
+    { allocate }: Context,
+  ): Promise<Tensor> | null => {
+    if (isValid(files, row)) return decodeImage(rowBytes(files, row), mode, allocate)
     if (!isText(paths.type) || !isValid(paths, row)) return null
     const name = excerpt(new TextDecoder().decode(rowBytes(paths, row)))
     throw new UserError(`The cell holds only the path "${name}", not the picture. Dataset.save_to_disk embeds pictures`)
@@ -61,7 +67,7 @@ export async function huggingfaceImage(site: Site): Promise<Decoder | null> {
   return {
     ...describe({ encoding: HUGGINGFACE_IMAGE, cells: 'named pictures', keepsType: 'image' }, first, picture, mode),
     decode: (cells, context) =>
-      decodeEach(cells, context, (row) => decodeRow(cells.children[bytes], cells.children[path], row)),
+      decodeEach(cells, context, (row) => decodeRow(cells.children[bytes], cells.children[path], row, context)),
   }
 }
 
@@ -71,7 +77,8 @@ export async function pictureFiles(site: Site, encoding: string): Promise<{ deco
   const picture = await tryImage(first)
   const decoder: Decoder = {
     ...describe({ encoding, cells: 'pictures' }, first, picture),
-    decode: (cells, context) => decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row))),
+    decode: (cells, context) =>
+      decodeEach(cells, context, (row) => decodeImage(rowBytes(cells, row), undefined, context.allocate)),
   }
   return { decoder, isPicture: picture !== null }
 }

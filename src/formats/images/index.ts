@@ -1,3 +1,4 @@
+import { type Allocate, allocateNew } from '../../core/buffers/allocate.ts'
 import { UserError } from '../../core/errors.ts'
 import { type Tensor, tensorAt, type TensorRun } from '../../core/tensor/tensor.ts'
 import { stack } from '../stack-frames.ts'
@@ -5,7 +6,7 @@ import type { Mode } from './modes.ts'
 import { upright } from './orientation.ts'
 import { damagedPicture, type DecodedImage, tensorOf, textAt } from './picture.ts'
 
-type DecodeFrames = (bytes: Uint8Array) => DecodedImage[] | Promise<DecodedImage[]>
+type DecodeFrames = (bytes: Uint8Array, allocate: Allocate) => DecodedImage[] | Promise<DecodedImage[]>
 
 interface ImageFormat {
   name: string
@@ -49,8 +50,8 @@ export function isImage(bytes: Uint8Array): boolean {
  * turns a picture as its orientation says, and then converts it to `mode`. Without one, every sample keeps its stored
  * type, unlike in Pillow: 16-bit colour stays so. A file of several frames has a dimension for them in front.
  */
-export async function decodeImage(bytes: Uint8Array, mode?: Mode): Promise<Tensor> {
-  let pictures = (await decodeFrames(bytes)).map(upright)
+export async function decodeImage(bytes: Uint8Array, mode?: Mode, allocate = allocateNew): Promise<Tensor> {
+  let pictures = (await decodeFrames(bytes, allocate)).map(upright)
   if (mode) {
     const { convertMode } = await import('./convert-mode.ts')
     pictures = pictures.map((picture) => convertMode(picture, mode))
@@ -65,7 +66,7 @@ export async function decodeImage(bytes: Uint8Array, mode?: Mode): Promise<Tenso
   return tensorAt(stacked as TensorRun, 0)
 }
 
-async function decodeFrames(bytes: Uint8Array): Promise<DecodedImage[]> {
+async function decodeFrames(bytes: Uint8Array, allocate: Allocate): Promise<DecodedImage[]> {
   const format = formatOf(bytes)
   if (!format?.load) {
     const cause = format ? `${format.name} pictures are not supported` : 'The bytes are not a picture of a known format'
@@ -73,7 +74,7 @@ async function decodeFrames(bytes: Uint8Array): Promise<DecodedImage[]> {
   }
   const { decode } = await format.load()
   try {
-    return await decode(bytes)
+    return await decode(bytes, allocate)
   } catch (error) {
     // The libraries report bad input by errors of every kind.
     throw error instanceof UserError ? error : damagedPicture(format.name, error)

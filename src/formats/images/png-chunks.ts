@@ -35,16 +35,23 @@ export function readChunks(file: Uint8Array): Chunk[] {
   return chunks
 }
 
-/** A file of only this header and data, for fast-png, which checks no chunk's checksum. */
+const bytesOfText = (text: string): Uint8Array => Uint8Array.from(text, (letter) => letter.charCodeAt(0))
+
+/** A file of these chunks, and the one that ends it. */
+export function writeChunks(chunks: Chunk[]): Uint8Array {
+  const parts = [...chunks, { type: 'IEND', data: new Uint8Array() }].flatMap(({ type, data }) => {
+    const head = bytesOfText(`\0\0\0\0${type}`)
+    const checksum = new Uint8Array(4)
+    viewOf(head).setUint32(0, data.length)
+    viewOf(checksum).setInt32(0, crc32.buf(data, crc32.bstr(type)))
+    return [head, data, checksum]
+  })
+  return concatBytes([bytesOfText(SIGNATURE), ...parts])
+}
+
+/** A file of only this header and data, for fast-png. */
 export function plainFile(header: Uint8Array, data: Uint8Array[]): Uint8Array {
-  const ascii = (text: string): Uint8Array => Uint8Array.from(text, (letter) => letter.charCodeAt(0))
-  const chunk = (type: string, contents: Uint8Array): Uint8Array[] => {
-    const head = ascii(`\0\0\0\0${type}`)
-    viewOf(head).setUint32(0, contents.length)
-    return [head, contents, new Uint8Array(4)]
-  }
-  const body = data.flatMap((part) => chunk('IDAT', part))
-  return concatBytes([ascii(SIGNATURE), ...chunk('IHDR', header), ...body, ...chunk('IEND', new Uint8Array())])
+  return writeChunks([{ type: 'IHDR', data: header }, ...data.map((part) => ({ type: 'IDAT', data: part }))])
 }
 
 /** The last text under a keyword, in any of the three kinds of chunk (11.3.3). */

@@ -1,10 +1,16 @@
-import crc32 from 'crc-32'
-import { encode } from 'fast-png'
-import { elementsOf } from '../../core/tensor/dtype.ts'
+// Section numbers are those of https://www.w3.org/TR/png-3/
+import { swapBytes } from '../../core/tensor/dtype.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Colours, Tensor } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
 import { concatBytes } from '../arrow/concat.ts'
+import { viewOf } from './picture.ts'
+import { type Chunk, writeChunks } from './png-chunks.ts'
+import { compressRows } from './png-data.ts'
+
+/** By the number of channels, less one (6.1). */
+const COLOUR_TYPES = [0, 4, 2, 6]
+const INDEXED = 3
 
 /** PNG packs one-bit samples from the high bit down, and starts each row on a new byte. */
 function packBits(bits: Uint8Array, height: number, width: number): Uint8Array {
@@ -16,23 +22,31 @@ function packBits(bits: Uint8Array, height: number, width: number): Uint8Array {
   return packed
 }
 
-/** The signature, the header chunk, and the frame of the palette chunk. */
-const BEFORE_OPACITIES = 8 + 25 + 12
+interface Raster {
+  height: number
+  width: number
+  depth: number
+  colourType: number
+}
 
-/** A PNG of `[H, W]` indices. fast-png leaves opaque entries out of the tRNS chunk, which shifts the rest, so that is added here. */
+/** Rows of big-endian `samples`. Indices and single bits are no amounts, so predicting them would not pay (12.7). */
+function fileOf({ height, width, depth, colourType }: Raster, samples: Uint8Array, palette: Chunk[] = []): Uint8Array {
+  const header = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, depth, colourType, 0, 0, 0)
+  viewOf(header).setUint32(0, width)
+  viewOf(header).setUint32(4, height)
+  const pixelBytes = depth < 8 || colourType === INDEXED ? 0 : samples.length / height / width
+  const data = concatBytes(compressRows(samples, height, pixelBytes))
+  return writeChunks([{ type: 'IHDR', data: header }, ...palette, { type: 'IDAT', data }])
+}
+
+/** A PNG of `[H, W]` indices. */
 export function encodeIndexedPng(
   { shape: [height, width], bytes }: Tensor,
   { palette, opacities }: Exclude<Colours, string>,
 ): Uint8Array {
-  const entries = Array.from({ length: palette.length / 3 }, (_, at) => [...palette.subarray(3 * at, 3 * at + 3)])
-  const png = encode({ height, width, channels: 1, depth: 8, data: bytes, palette: entries })
-  if (!opacities) return png
-  const chunk = concatBytes([new TextEncoder().encode('\0\0\0\0tRNS'), opacities, new Uint8Array(4)])
-  const view = new DataView(chunk.buffer)
-  view.setUint32(0, opacities.length)
-  view.setInt32(chunk.length - 4, crc32.buf(chunk.subarray(4, -4)))
-  const at = BEFORE_OPACITIES + 3 * entries.length
-  return concatBytes([png.subarray(0, at), chunk, png.subarray(at)])
+  const colours = { type: 'PLTE', data: palette.subarray(0, palette.length - (palette.length % 3)) }
+  const chunks = opacities ? [colours, { type: 'tRNS', data: opacities }] : [colours]
+  return fileOf({ height, width, depth: 8, colourType: INDEXED }, bytes, chunks)
 }
 
 /** A lossless PNG of row-major `[H, W]` or `[H, W, C]` values. Only grey can be one-bit, so other bools become 0 and 255. */
@@ -41,10 +55,13 @@ export function encodePng({ dtype, shape, bytes }: Pick<Tensor, 'dtype' | 'shape
   if (shape.length < 2 || shape.length > 3 || channels > 4 || shape.includes(0)) {
     throw new UserError(`A PNG holds H × W values, or H × W × C with 1 to 4 channels, not ${formatShape(shape)}`)
   }
-  const image = { height, width, channels }
-  if (dtype === 'uint8') return encode({ ...image, data: bytes, depth: 8 })
-  if (dtype === 'uint16') return encode({ ...image, data: elementsOf(dtype, bytes), depth: 16 })
+  const image = { height, width, colourType: COLOUR_TYPES[channels - 1] }
+  if (dtype === 'uint8') return fileOf({ ...image, depth: 8 }, bytes)
+  if (dtype === 'uint16') return fileOf({ ...image, depth: 16 }, swapBytes(bytes, 2))
   if (dtype !== 'bool') throw new UserError(`A PNG holds uint8, uint16 or bool values, not ${dtype}`)
-  if (channels === 1) return encode({ ...image, data: packBits(bytes, height, width), depth: 1 })
-  return encode({ ...image, data: bytes.map((bit) => (bit ? 255 : 0)), depth: 8 })
+  if (channels === 1) return fileOf({ ...image, depth: 1 }, packBits(bytes, height, width))
+  return fileOf(
+    { ...image, depth: 8 },
+    bytes.map((bit) => (bit ? 255 : 0)),
+  )
 }

@@ -175,7 +175,16 @@ function addBytes(from: usize, count: u32, first: u32, period: u32, channels: us
     const least = <f64>load<u32>(totals, 8)
     const sum = <f64>load<u32>(totals) - values * least
     const squares = <f64>load<u32>(totals, 4) - least * (2 * sum + values * least)
-    addSums(channels + ((first + own) % period) * RECORD_BYTES, row, values, least, sum, squares, least, load<u32>(totals, 12))
+    addSums(
+      channels + ((first + own) % period) * RECORD_BYTES,
+      row,
+      values,
+      least,
+      sum,
+      squares,
+      least,
+      load<u32>(totals, 12),
+    )
   }
 }
 
