@@ -37,7 +37,9 @@ test('Back, the logo and the switcher each find the work as it was left', async 
   await expect(title(page)).toHaveText('set/train.parquet')
   await repair(page).click()
   await addFilter(page, '≠', 'coffee')
+  await expect(button(page, 'label ≠ coffee')).toBeVisible()
   await addFilter(page, '≠', 'cat')
+  await expect(button(page, 'label ≠ cat')).toBeVisible()
   await goToRow(page, 6)
   const expectAsLeft = async () => {
     await expect(page.getByRole('region', { name: 'Rows', exact: true })).toContainText(
