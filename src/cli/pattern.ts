@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { UserError } from '../core/errors.ts'
+import { literalPattern } from '../core/recipe/rules.ts'
+import { globTest } from '../core/text/glob.ts'
 
 // Where a folder holds several data sets, each is listed under a name such as data/train-*.parquet, which opens it.
 
@@ -20,8 +22,8 @@ export async function matchPattern<File extends { name: string }>(
 ): Promise<File[]> {
   const head = pattern.slice(0, pattern.indexOf('*') + 1)
   const parts = pattern.slice(head.search(/[^/\\]*$/)).split('*')
-  const names = new RegExp(`^${parts.map((part) => part.replace(/\W/g, '\\$&')).join('.*')}$`, 's')
-  const files = (await listFolder(patternFolder(pattern))).filter(({ name }) => names.test(name))
+  const matches = globTest(parts.map(literalPattern).join('*'))
+  const files = (await listFolder(patternFolder(pattern))).filter(({ name }) => matches(name))
   if (files.length === 0) throw new UserError(`No file matches ${pattern}`)
   return files
 }

@@ -4,15 +4,12 @@ import { type Run, type Tensor, tensorAt } from '../core/tensor/tensor.ts'
 import type { Dataset } from '../dataset/dataset.ts'
 import { invalidRow, readTensor } from '../dataset/rows.ts'
 import type { Context } from '../formats/context.ts'
-import { applyRules, type BoundRule } from '../jobs/rules/apply.ts'
+import { applyRules, type RowRule } from '../jobs/rules/apply.ts'
 
 /** The page chooses the id when it opens a data set, and never uses one twice. */
 export interface OfDataset {
   dataset: number
 }
-
-/** A rule that is known to pick a row. */
-export type RowRule = Omit<BoundRule, 'ranges'>
 
 export interface Cell extends OfDataset {
   column: string
@@ -75,11 +72,8 @@ export async function cachedTensor(cell: Cell, context: Context): Promise<Tensor
 
 /** Rows that all go through the same rules. */
 export function throughRules(runs: Run[], rules: RowRule[] = []): Run[] {
-  return applyRules(
-    runs,
-    0,
-    rules.map((rule) => ({ ...rule, ranges: [0, Infinity] })),
-  )
+  const everywhere = rules.map((rule) => ({ ...rule, ranges: [0, Infinity] }))
+  return applyRules(runs, 0, everywhere)
 }
 
 async function storedTensor(cell: Cell, context: Context): Promise<Tensor | null> {

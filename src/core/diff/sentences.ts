@@ -1,7 +1,7 @@
 // What a comparison says, in the words of both the terminal and the page.
 import { advice } from '../errors.ts'
 import { formatFigure } from '../stats/statistics.ts'
-import { formatCount, formatShape, plural } from '../text/format.ts'
+import { formatCount, formatList, formatShape, plural } from '../text/format.ts'
 import { fixWords } from './fix-words.ts'
 import { agrees, type ColumnDiff, type DatasetDiff, type FieldDiff, isSame } from './result.ts'
 import type { Form } from './tally.ts'
@@ -11,10 +11,7 @@ const SIDES = ['A', 'B']
 
 /** "row 7", "rows 17 and 203", "rows 1, 2, 3, 4, 5 and 20 more". */
 function rowWords(rows: number[]): string {
-  if (rows.length === 1) return `row ${rows[0]}`
-  const named = rows.slice(0, ROWS_NAMED)
-  const last = rows.length > ROWS_NAMED ? `${formatCount(rows.length - ROWS_NAMED)} more` : named.pop()
-  return `rows ${named.join(', ')} and ${last}`
+  return `${rows.length === 1 ? 'row' : 'rows'} ${formatList(rows, ROWS_NAMED)}`
 }
 
 function whereWords(rows: number[], pairs: number): string {

@@ -7,13 +7,14 @@ import type { DimRef, Parts, Recipe, Selection, Take } from './recipe.ts'
 /** A flag's name and value, as in a query string. A switch has no text. */
 export type Entry = [name: string, text: string]
 
-interface Flag {
+/** One key of a recipe or of a selector, as text. */
+export interface Flag<Fields> {
   /** The placeholder in help; a switch has none. */
   value?: string
   help: string
-  read(text: string, recipe: Recipe): Recipe
+  read(text: string, earlier: Fields): Fields
   /** The flag's value for each time that it appears. */
-  write(recipe: Recipe): string[]
+  write(fields: Fields): string[]
 }
 
 const once = <T>(value: T | undefined, format: (value: T) => string = String): string[] =>
@@ -103,29 +104,35 @@ export const RECIPE_FLAGS = {
     read: (text) => ({ cast: parseCast(text) }),
     write: ({ cast }) => once(cast),
   },
-} satisfies Record<string, Flag>
+} satisfies Record<string, Flag<Recipe>>
 
-const FLAGS: [string, Flag][] = Object.entries(RECIPE_FLAGS)
+export function toEntries<Fields>(flags: Record<string, Flag<Fields>>, fields: Fields): Entry[] {
+  return Object.entries(flags).flatMap(([name, flag]) => flag.write(fields).map((text): Entry => [name, text]))
+}
+
+/** Entries of other flags are passed over. */
+export function fromEntries<Fields extends object>(
+  flags: Record<string, Flag<Fields>>,
+  entries: Iterable<Entry>,
+): Fields {
+  const fields = {} as Fields
+  for (const [name, text] of entries) {
+    if (!Object.hasOwn(flags, name)) continue
+    const read = namingFlag(name, () => flags[name].read(text, fields))
+    Object.assign(fields, read)
+  }
+  return fields
+}
 
 export function recipeToEntries(recipe: Recipe): Entry[] {
-  return FLAGS.flatMap(([name, flag]) => flag.write(recipe).map((text): Entry => [name, text]))
+  return toEntries<Recipe>(RECIPE_FLAGS, recipe)
 }
 
-/** Entries that are not recipe flags are passed over. */
 export function recipeFromEntries(entries: Iterable<Entry>): Recipe {
-  const recipe: Recipe = {}
-  for (const [name, text] of entries) {
-    const flag = FLAGS.find(([known]) => known === name)?.[1]
-    if (flag)
-      Object.assign(
-        recipe,
-        namingFlag(name, () => flag.read(text, recipe)),
-      )
-  }
-  return recipe
+  return fromEntries<Recipe>(RECIPE_FLAGS, entries)
 }
 
-export function namingFlag<T>(name: string, parse: () => T): T {
+function namingFlag<T>(name: string, parse: () => T): T {
   try {
     return parse()
   } catch (error) {
@@ -142,7 +149,7 @@ export function entriesToFlags(entries: Entry[]): string[] {
 }
 
 export function isSwitch(name: string): boolean {
-  return FLAGS.some(([known, flag]) => known === name && !flag.value)
+  return Object.entries(RECIPE_FLAGS).some(([known, flag]) => known === name && !('value' in flag))
 }
 
 export function recipeToFlags(recipe: Recipe): string[] {

@@ -61,10 +61,6 @@ export function intersect(a: RowRanges, b: RowRanges): RowRanges {
   return both
 }
 
-export function without(a: RowRanges, b: RowRanges): RowRanges {
-  return intersect(a, [-Infinity, ...b, Infinity])
-}
-
 export function countRows(ranges: RowRanges): number {
   return ranges.reduce((count, bound, index) => (index % 2 === 0 ? count - bound : count + bound), 0)
 }
@@ -97,5 +93,5 @@ export function unite(a: RowRanges, b: RowRanges): RowRanges {
 }
 
 export function subtract(a: RowRanges, b: RowRanges): RowRanges {
-  return intersect(a, [-1, ...b, Infinity])
+  return intersect(a, [-Infinity, ...b, Infinity])
 }

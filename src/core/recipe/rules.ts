@@ -1,17 +1,18 @@
 import { UserError } from '../errors.ts'
-import { type Entry, namingFlag, partsText, recipeFromEntries, recipeToEntries } from './flags.ts'
+import {
+  type Entry,
+  type Flag,
+  fromEntries,
+  partsText,
+  recipeFromEntries,
+  recipeToEntries,
+  toEntries,
+} from './flags.ts'
 import { parseName, parseParts, QUOTED } from './parse.ts'
 import type { ColumnRecipe, Comparison, Condition, Parts, Rule, Selector } from './recipe.ts'
 
-interface SelectorFlag {
-  value: string
-  help: string
-  read(text: string, selector: Selector): Selector
-  write(selector: Selector): string[]
-}
-
 /** The flags that make a rule of a recipe. */
-export const SELECTOR_FLAGS: Record<keyof Selector, SelectorFlag> = {
+export const SELECTOR_FLAGS: Record<keyof Selector, Flag<Selector>> = {
   at: {
     value: 'rows',
     help: 'only these rows, counted through the data set: 7,33,90:151',
@@ -33,23 +34,13 @@ export const SELECTOR_FLAGS: Record<keyof Selector, SelectorFlag> = {
   },
 }
 
-const FLAGS = Object.entries(SELECTOR_FLAGS)
-
 export function selectorToEntries(selector: Selector): Entry[] {
-  return FLAGS.flatMap(([name, flag]) => flag.write(selector).map((text): Entry => [name, text]))
+  return toEntries(SELECTOR_FLAGS, selector)
 }
 
 /** Null where no entry picks rows. */
 export function selectorFromEntries(entries: Iterable<Entry>): Selector | null {
-  const selector: Selector = {}
-  for (const [name, text] of entries) {
-    const flag = FLAGS.find(([known]) => known === name)?.[1]
-    if (flag)
-      Object.assign(
-        selector,
-        namingFlag(name, () => flag.read(text, selector)),
-      )
-  }
+  const selector = fromEntries(SELECTOR_FLAGS, entries)
   return Object.keys(selector).length > 0 ? selector : null
 }
 

@@ -8,13 +8,19 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`
 }
 
+/** "a, b and c", or the first `most` and how many more. */
+export function formatList(items: readonly (string | number)[], most: number): string {
+  const listed = items.slice(0, most)
+  const last = items.length > most ? `${formatCount(items.length - most)} more` : (listed.pop() ?? '')
+  return listed.length > 0 ? `${listed.join(', ')} and ${last}` : String(last)
+}
+
 const LISTED_NAMES = 6
 
-/** `"a", "b" and "c"`, or the first few and how many more. */
+/** `"a", "b" and "c"`. */
 export function formatNames(names: string[]): string {
-  const quoted = names.slice(0, LISTED_NAMES).map((name) => `"${name}"`)
-  const last = names.length > LISTED_NAMES ? `${formatCount(names.length - LISTED_NAMES)} more` : quoted.pop()
-  return quoted.length > 0 ? `${quoted.join(', ')} and ${last}` : (last ?? '')
+  const quoted = names.map((name) => `"${name}"`)
+  return formatList(quoted, LISTED_NAMES)
 }
 
 export function formatBytes(bytes: number): string {

@@ -2,7 +2,7 @@ import { allocateNew, type Allocate, copyOf } from '../../core/buffers/allocate.
 import { UserError } from '../../core/errors.ts'
 import { applyPlan } from '../../core/recipe/apply.ts'
 import { keepsMeaning, type Plan, planRecipe, storedWith } from '../../core/recipe/plan.ts'
-import { countRows, type Range, rangesWithin, type RowRanges, unionOf } from '../../core/recipe/ranges.ts'
+import { countRows, hasRow, type Range, rangesWithin, type RowRanges, unionOf } from '../../core/recipe/ranges.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { permuted } from '../../core/tensor/permutation.ts'
 import {
@@ -30,9 +30,12 @@ export interface BoundRule {
   flat: boolean
 }
 
+/** A rule that is known to pick a row. */
+export type RowRule = Omit<BoundRule, 'ranges'>
+
 /** The rules that a row goes through, in order. */
 export function rulesOfRow(rules: BoundRule[], row: number): BoundRule[] {
-  return rules.filter(({ ranges }) => rangesWithin(ranges, row, row + 1).length > 0)
+  return rules.filter(({ ranges }) => hasRow(ranges, row))
 }
 
 export function touchedRanges(rules: BoundRule[], start?: number, end?: number): RowRanges {
@@ -40,7 +43,7 @@ export function touchedRanges(rules: BoundRule[], start?: number, end?: number):
 }
 
 /** How a rule moves a row. Its `output` is the row's layout afterwards. */
-export function planRule(row: Layout, { recipe, whole, flat }: BoundRule): Plan {
+export function planRule(row: Layout, { recipe, whole, flat }: RowRule): Plan {
   const planned = planRecipe(row, recipe)
   const { impliedNames } = row
   if (whole) {
@@ -129,6 +132,6 @@ function attempt(run: TensorRun, rule: BoundRule, allocate: Allocate): Run {
   }
 }
 
-export function misfit({ index }: BoundRule, { message }: UserError): string {
+export function misfit({ index }: RowRule, { message }: UserError): string {
   return index === null ? message : `Rule ${index + 1} does not fit. ${message}`
 }

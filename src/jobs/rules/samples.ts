@@ -1,4 +1,4 @@
-import { intersect, rangesWithin, type RowRanges, without } from '../../core/recipe/ranges.ts'
+import { intersect, rangesWithin, type RowRanges, subtract } from '../../core/recipe/ranges.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import { columnIn, findColumn } from '../../dataset/rows.ts'
@@ -30,7 +30,7 @@ export function groupsWithin(rules: BoundRule[], start: number, end: number): Gr
     groups = groups.flatMap((group) => {
       const inside = { rules: [...group.rules, rule], ranges: intersect(group.ranges, picked) }
       if (inside.ranges.length === 0) return group
-      return [{ ...group, ranges: without(group.ranges, picked) }, inside].filter(({ ranges }) => ranges.length > 0)
+      return [{ ...group, ranges: subtract(group.ranges, picked) }, inside].filter(({ ranges }) => ranges.length > 0)
     })
   }
   return groups

@@ -4,7 +4,7 @@ import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
 import { selectorToEntries } from '../../core/recipe/rules.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
-import type { RowRule } from '../../worker/datasets.ts'
+import type { RowRule } from '../../jobs/rules/apply.ts'
 import { layoutAfter } from './shown.ts'
 
 /** Python for one row: the rules that pick it, and then the recipe. Throws where one of them does not fit. */

@@ -3,8 +3,7 @@ import { messageOf, UserError } from '../../core/errors.ts'
 import { keepsMeaning, type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
-import { misfit, planRule } from '../../jobs/rules/apply.ts'
-import type { RowRule } from '../../worker/datasets.ts'
+import { misfit, planRule, type RowRule } from '../../jobs/rules/apply.ts'
 import type { Watched } from '../store.ts'
 import { type Edits, shownRecipe, shownRules } from './edits.ts'
 import type { Reach } from './reach.ts'
@@ -42,8 +41,7 @@ export function tryPlan(layout: Layout, recipe: Recipe): { plan: Plan; error: nu
 
 /** A row's layout after its rules. Throws where one does not fit. */
 export function layoutAfter(stored: Layout, rules: RowRule[]): Layout {
-  return rules.reduce((layout, rowRule) => {
-    const rule = { ...rowRule, ranges: [] }
+  return rules.reduce((layout, rule) => {
     try {
       const plan = planRule(layout, rule)
       return { ...plan.output, ...(layout.colours && keepsMeaning(plan) && { colours: layout.colours }) }

@@ -20,7 +20,7 @@ const GROUPS: { title: string; holds: (proposal: Proposal) => boolean }[] = [
   { title: 'Problems with no fix', holds: ({ fix, rows }) => !fix && rows.length === 0 },
 ]
 
-const fixes = (count: number): string => (count === 1 ? '1 fix' : `${formatCount(count)} fixes`)
+const fixes = (count: number): string => plural(count, 'fix', 'fixes')
 
 /** A row that two findings name is counted once. */
 function countOf(proposals: Proposal[]): number {

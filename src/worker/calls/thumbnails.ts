@@ -9,8 +9,9 @@ import { type Run, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { readRuns } from '../../dataset/rows.ts'
+import type { RowRule } from '../../jobs/rules/apply.ts'
 import type { Overlay } from '../annotating.ts'
-import { cachedTensor, datasetOf, type OfDataset, type RowRule, throughRules } from '../datasets.ts'
+import { cachedTensor, datasetOf, type OfDataset, throughRules } from '../datasets.ts'
 
 export interface ThumbnailStyle {
   column: string
