@@ -14,6 +14,11 @@ export function parsedBy<T>(parse: (text: string) => T): (text: string) => T {
   }
 }
 
+/** For a flag that may be given several times. */
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parsedBy(parse)(text)]
+}
+
 export function integerFrom(least: number): (text: string) => number {
   return parsedBy((text) => {
     const value = parseInteger(text)

@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache'
 import { UserError } from '../core/errors.ts'
 import { type Run, type Tensor, tensorAt } from '../core/tensor/tensor.ts'
-import type { Dataset } from '../dataset/dataset.ts'
+import type { Dataset, Reader } from '../dataset/dataset.ts'
 import { invalidRow, readTensor } from '../dataset/rows.ts'
 import type { Context } from '../formats/context.ts'
+import { openWebSource } from '../formats/sources/open.ts'
 import { applyRules, type RowRule } from '../jobs/rules/apply.ts'
 
 /** The page chooses the id when it opens a data set, and never uses one twice. */
@@ -17,6 +18,8 @@ export interface Cell extends OfDataset {
   /** Without them, the row as it is stored. */
   rules?: RowRule[]
 }
+
+export const host: Reader = { openSource: openWebSource }
 
 const CACHE_BYTES = 192 * 2 ** 20
 const ENTRY_BYTES = 512

@@ -1,8 +1,8 @@
 import { UserError } from '../core/errors.ts'
 import type { Member } from '../dataset/collection.ts'
 import type { OpenOptions } from '../dataset/dataset.ts'
-import { openWebSource } from '../formats/sources/open.ts'
 import type { ScanSession } from '../jobs/overview/session.ts'
+import { host } from './datasets.ts'
 
 /** The page chooses the id, as it does for a data set. */
 export interface OfScan {
@@ -16,7 +16,7 @@ export function startSession(id: number, members: Member[], options: OpenOptions
   const loading = import('../jobs/overview/session.ts')
   sessions.set(
     id,
-    loading.then(({ ScanSession }) => new ScanSession(members, options, { openSource: openWebSource })),
+    loading.then(({ ScanSession }) => new ScanSession(members, options, host)),
   )
 }
 

@@ -4,7 +4,7 @@ import type { Parts } from '../../core/recipe/recipe.ts'
 import type { ForDataset } from '../../jobs/export/conversion.ts'
 import { TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
 import { addEditOptions } from '../edit-options.ts'
-import { addExamples, addOpenOptions, parsedBy } from '../options.ts'
+import { addExamples, addOpenOptions, parsedBy, repeated } from '../options.ts'
 import { UserError } from '../../core/errors.ts'
 import type { Codec } from '../../formats/table.ts'
 
@@ -17,10 +17,6 @@ function parseCodec(text: string): Codec {
   const codec = TARGETS.parquet.codecs.find((known) => known === name)
   if (!codec) throw new UserError(`Use one of ${TARGETS.parquet.codecs.join(', ')}`)
   return codec
-}
-
-function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, parsedBy(parse)(text)]
 }
 
 /** `train=0:100`. A data set's name may have `=` in it, and rows do not. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { parseTolerance } from '../../core/diff/tolerance.ts'
-import { addExamples, addOpenOptions, parsedBy } from '../options.ts'
+import { addExamples, addOpenOptions, parsedBy, repeated } from '../options.ts'
 
 export function addDiff(program: Command): void {
   const command = program
@@ -14,7 +14,7 @@ export function addDiff(program: Command): void {
     .option(
       '--column <name>',
       'compare only this column or pattern, or NAME=NAME_IN_B; may be repeated',
-      (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
+      repeated(String),
     )
     .option('--key <field>', 'pair rows by this ordinary column, not by their place')
     .option('--atol <x>', 'the absolute tolerance for floats (default: 1e-8)', parsedBy(parseTolerance))

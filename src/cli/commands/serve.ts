@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import { closest, distance } from 'fastest-levenshtein'
 import { UserError } from '../../core/errors.ts'
 import { parseInteger } from '../../core/recipe/parse.ts'
-import { addExamples, parsedBy } from '../options.ts'
+import { addExamples, parsedBy, repeated } from '../options.ts'
 
 function parsePort(text: string): number {
   const port = parseInteger(text)
@@ -28,7 +28,7 @@ export function addServe(program: Command): void {
     .option(
       '--allow-host <name>',
       "also answer a proxy of this host name, such as Jupyter's; may be repeated",
-      (text: string, earlier?: string[]) => [...(earlier ?? []), parsedBy(parseHost)(text)],
+      repeated(parseHost),
     )
     .option('--no-open', 'only print the address')
     .enablePositionalOptions()

@@ -63,3 +63,6 @@ function sparkline(values: Values, plan: Plan, look: Look, width: number): Raste
   }
   return { width, height, rgba: new Uint8ClampedArray(pixels.buffer) }
 }
+
+/** `isUnread` tells a row that could not be fetched, and may be tried again, from one that cannot be drawn. */
+export type Thumbnail = Raster | { text: string; error?: string; isUnread?: true }

@@ -6,7 +6,7 @@ import { drawRegion, type Raster, wholeRegion } from '../../core/render/draw.ts'
 import { markEvery } from '../../core/render/lone.ts'
 import { DEFAULT_LOOK, type Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
-import { renderThumbnail } from '../../core/render/thumbnail.ts'
+import { renderThumbnail, type Thumbnail } from '../../core/render/thumbnail.ts'
 import { valuesOf } from '../../core/render/values.ts'
 import type { Tensor } from '../../core/tensor/tensor.ts'
 
@@ -56,7 +56,7 @@ function widenLoneMarks(drawn: Raster, tensor: Tensor, plan: Plan, look: Look, s
 }
 
 /** A picture, or a word where there is nothing to draw. `layout` is the logical shape and dtype, which no picture shows. */
-export type DrawnExhibit = (Raster | { text: string; error?: string; isUnread?: true }) & { layout?: string }
+export type DrawnExhibit = Thumbnail & { layout?: string }
 
 /** At most `size` pixels a side. */
 export async function drawExhibit(

@@ -13,7 +13,7 @@ import { createDisplay, type DisplayStore } from './display.ts'
 import { type ChosenNormalisation, createEditor, type EditorStore } from './editor.ts'
 import { columnEditsOf, withoutNumbered } from './edited.ts'
 import type { Edits } from './edits.ts'
-import { createExportOptions, type ExportOptions } from './export-options.ts'
+import { defaultOptions, type ExportOptions } from './export-options.ts'
 import { createExportRun, type ExportRunner } from './export-run.ts'
 import { createFinder, type Finder } from './finder.ts'
 import { createFindings, type Findings } from './findings.ts'
@@ -120,7 +120,7 @@ export function createDataset(
     rowOrder,
     findings,
     cells,
-    exportOptions: createExportOptions(scope),
+    exportOptions: createStore(() => defaultOptions(scope)),
     exportRun: createExportRun(scope),
     pointer: createStore<{ pointed: Pointed }>(() => ({ pointed: null })),
     offer,

@@ -27,6 +27,10 @@ export function appliedRules({ rules }: Edited, column: string | null | undefine
   return (typeof column === 'string' && rules.get(column)) || NO_RULES
 }
 
+export function isEdited({ recipes, rules }: Edited, column: string | null): boolean {
+  return column !== null && (recipes.has(column) || rules.has(column))
+}
+
 /** Every column's rules and recipe, as the export, the scan and a saved recipe take them. */
 export function columnEditsOf({ recipes, rules }: Pick<Edited, 'recipes' | 'rules'>): ColumnEdit[] {
   return Array.from(new Set([...recipes.keys(), ...rules.keys()]), (column) => ({

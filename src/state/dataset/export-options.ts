@@ -1,4 +1,4 @@
-import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { StoreApi } from 'zustand/vanilla'
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Codec } from '../../formats/table.ts'
 import { type Target, targetLike, targetOfArrays } from '../../formats/writers/targets.ts'
@@ -27,10 +27,6 @@ export function defaultOptions(scope: Scope): ExportOptions {
   const { format, rowsAxis, rows } = scope.info
   const target = rowsAxis !== 'on' && rows === 1 ? targetOfArrays(format) : targetLike(format)
   return { target, codec: null, types: new Map(), rows: 'all', typedRows: '', drop: [], extent: extentsOf(scope)[0] }
-}
-
-export function createExportOptions(scope: Scope): StoreApi<ExportOptions> {
-  return createStore(() => defaultOptions(scope))
 }
 
 /** One file of several, opened by itself. */

@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Progress } from '../../formats/context.ts'
 import type { ExportOrder } from '../../jobs/export/order.ts'
-import type { Exported } from '../../worker/exporting.ts'
+import type { Exported } from '../../worker/calls/export.ts'
 import { newestWins, type Watched } from '../store.ts'
 import type { Scope } from './scope.ts'
 

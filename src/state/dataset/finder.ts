@@ -5,7 +5,7 @@ import { inverse, permuted } from '../../core/tensor/permutation.ts'
 import { newestWins, type Watched } from '../store.ts'
 import { type DisplayStore, lookOf } from './display.ts'
 import type { Scope } from './scope.ts'
-import type { ShownStore } from './shown.ts'
+import { rowRequest, type ShownStore } from './shown.ts'
 
 /** Goes to the elements behind a summary's figures. `found` is a logical index in the row on show. */
 export interface Finder extends Watched<{ found: { sought: Sought; index: number[] } | null }> {
@@ -25,18 +25,11 @@ export function createFinder({ call, runTask, signal }: Scope, shownRow: ShownSt
   async function findNext(sought: Sought): Promise<void> {
     const { shown } = shownRow.getState()
     if (!shown) return
-    const { column, row, rules, recipe, plan } = shown
+    const { column, plan } = shown
     const look = lookOf(display.getState(), column)
     const { found } = store.getState()
-    const request = {
-      column,
-      row,
-      rules,
-      recipe,
-      sought,
-      noData: look.noData,
-      after: found?.sought === sought ? found.index : null,
-    }
+    const after = found?.sought === sought ? found.index : null
+    const request = { ...rowRequest(shown), sought, noData: look.noData, after }
     const search = nextSearch()
     await runTask(
       'Finding the element',

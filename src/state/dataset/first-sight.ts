@@ -1,4 +1,5 @@
 import type { DisplayStore } from './display.ts'
+import { isEdited } from './edited.ts'
 import type { Edits, EditsState } from './edits.ts'
 import { type Findings, reportIn } from './findings.ts'
 import type { Scan } from './scan.ts'
@@ -29,7 +30,7 @@ export function previewFlatPictures(
     const { column } = selection.getState()
     if (column !== settled) settled = null
     const report = reportIn(scan.getState(), source.member.name, column)
-    const { recipes, rules, preview } = edits.getState()
+    const { preview } = edits.getState()
     const isOurs = preview !== null && preview === started
     if (column === null || !report || scan.getState().isStale || (settled !== null && !isOurs)) return
     settled = column
@@ -38,7 +39,7 @@ export function previewFlatPictures(
     if (!fix) return isOurs ? edits.setPreview(null) : undefined
     const { view, camera } = display.getState()
     const { dismissed, previewed } = findings.getState()
-    const isUntouched = !recipes.has(column) && !rules.has(column) && !preview && camera.zoom === 1
+    const isUntouched = !isEdited(edits.getState(), column) && !preview && camera.zoom === 1
     const isWanted = (view === null || view === 'gallery') && !dismissed.includes(column)
     if (isOurs ? JSON.stringify(fix) === JSON.stringify(previewed?.fix) : !isUntouched || !isWanted) return
     findings.previewFix(column, fix)

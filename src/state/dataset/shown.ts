@@ -4,6 +4,7 @@ import { keepsMeaning, type Plan, planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { misfit, planRule, type RowRule } from '../../jobs/rules/apply.ts'
+import type { RowRequest } from '../../worker/calls/viewer.ts'
 import type { Watched } from '../store.ts'
 import { type Edits, shownRecipe, shownRules } from './edits.ts'
 import type { Reach } from './reach.ts'
@@ -30,6 +31,10 @@ export interface ShownState {
 }
 
 export type ShownStore = Watched<ShownState>
+
+export function rowRequest({ column, row, rules, recipe }: Shown): Omit<RowRequest, 'dataset'> {
+  return { column, row, rules, recipe }
+}
 
 export function tryPlan(layout: Layout, recipe: Recipe): { plan: Plan; error: null } | { plan: null; error: string } {
   try {

@@ -22,10 +22,9 @@ export function useInfo(): DatasetInfo {
   return useDataset().info
 }
 
-function hookFor<State>(
-  storeOf: (dataset: DatasetState) => Watched<State>,
-): <Part>(pick: (state: State) => Part) => Part {
-  return function usePart(pick) {
+/** Renders again when the part that is picked changes; without `pick`, when anything does. */
+function hookFor<State>(storeOf: (dataset: DatasetState) => Watched<State>) {
+  return function usePart<Part = State>(pick = (state: State) => state as unknown as Part): Part {
     return useStore(storeOf(useDataset()), pick)
   }
 }
@@ -38,6 +37,8 @@ export const useRowOrder = hookFor(({ rowOrder }) => rowOrder)
 export const useFindings = hookFor(({ findings }) => findings)
 export const useScan = hookFor(({ scan }) => scan)
 export const useOverview = hookFor(({ overview }) => overview)
+export const useDiff = hookFor(({ diff }) => diff)
+export const useTarget = hookFor(({ target }) => target)
 export const usePointer = hookFor(({ pointer }) => pointer)
 export const useExportOptions = hookFor(({ exportOptions }) => exportOptions)
 export const useExportRun = hookFor(({ exportRun }) => exportRun)

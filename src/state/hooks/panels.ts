@@ -1,11 +1,9 @@
 import { useState } from 'react'
-import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { appliedRecipe, appliedRules } from '../dataset/edited.ts'
+import { isEdited } from '../dataset/edited.ts'
 import { callsFor, type PanelName } from '../dataset/panels.ts'
 import { TIME_VIEW } from '../dataset/timeline.ts'
 import { usePreference } from './app.ts'
-import { useDisplay, useEdits, useInfo, useSelection } from './dataset.ts'
-import { useTarget } from './rules.ts'
+import { useDisplay, useEdits, useInfo, useSelection, useTarget } from './dataset.ts'
 
 export interface Panels {
   isOpen: (panel: PanelName) => boolean
@@ -39,11 +37,9 @@ export function usePanels(): Panels {
 
 /** Choosing rows to edit counts. It stays true after Undo, so that the editor does not fold under the pointer. */
 function useWasEdited(column: string | null): boolean {
-  const isEdited = useEdits(
-    (state) => !isEmptyRecipe(appliedRecipe(state, column)) || appliedRules(state, column).length > 0,
-  )
+  const hasEdits = useEdits((state) => isEdited(state, column))
   const isAimed = useTarget(({ rows }) => rows !== null)
   const [last, setLast] = useState<string | null>(null)
-  if ((isEdited || isAimed) && last !== column) setLast(column)
+  if ((hasEdits || isAimed) && last !== column) setLast(column)
   return column !== null && last === column
 }

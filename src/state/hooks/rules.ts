@@ -6,7 +6,6 @@ import type { RowRule } from '../../jobs/rules/apply.ts'
 import { columnEditsOf } from '../dataset/edited.ts'
 import { shownRules } from '../dataset/edits.ts'
 import type { Picked } from '../dataset/reach.ts'
-import type { TargetState } from '../dataset/target.ts'
 import { useDataset, useEdits } from './dataset.ts'
 
 /** Every column's rules and recipe. The array stays the same until they change. */
@@ -22,10 +21,6 @@ export function useRowRules(column: string, row: number): RowRule[] | null {
   const rules = useEdits((state) => shownRules(state, column))
   const text = useStore(reach, () => JSON.stringify(reach.ofRow(column, rules, row)))
   return useMemo(() => JSON.parse(text) as RowRule[] | null, [text])
-}
-
-export function useTarget<Part>(pick: (state: TargetState) => Part): Part {
-  return useStore(useDataset().target, pick)
 }
 
 /** Null until the worker has answered. */

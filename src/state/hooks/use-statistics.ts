@@ -2,19 +2,14 @@ import { useEffect, useState } from 'react'
 import type { Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
 import type { CallAnswer } from '../../worker/calls/index.ts'
-import type { RowRequest } from '../../worker/calls/viewer.ts'
 import { useSelection } from './dataset.ts'
-import type { Shown } from '../dataset/shown.ts'
+import { rowRequest, type Shown } from '../dataset/shown.ts'
 import { useCall } from './use-call.ts'
 
 export type Statistics = CallAnswer<'rowStatistics'>
 
 /** Statistics wait for a pause, so that scrubbing and stepping through rows never queue behind them. */
 const PAUSE_MS = 120
-
-export function rowRequest({ column, row, rules, recipe }: Shown): Omit<RowRequest, 'dataset'> {
-  return { column, row, rules, recipe }
-}
 
 /** Until `current`, the statistics are those of what was shown before. */
 export function useStatistics(shown: Shown | null, look: Look): { statistics: Statistics | null; current: boolean } {

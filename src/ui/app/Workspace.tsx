@@ -1,7 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
-import { DatasetContext, useDataset, useInfo, useOverview } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { DatasetContext, useDataset, useDiff, useInfo, useOverview } from '../../state/hooks/dataset.ts'
 import { usePanels } from '../../state/hooks/panels.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'

@@ -1,7 +1,6 @@
 import { GitCompareArrows } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { useDataset, useOverview } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff, useOverview } from '../../state/hooks/dataset.ts'
 import { ChooseOther } from './ChooseOther.tsx'
 import styles from './diff.module.css'
 

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
-import { useDataset } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import { Notices } from '../app/Notices.tsx'
 import { Panel } from '../app/Panel.tsx'
 import workspace from '../app/Workspace.module.css'

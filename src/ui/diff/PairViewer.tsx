@@ -6,8 +6,7 @@ import { formatFigure } from '../../core/stats/statistics.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
 import type { DiffResult } from '../../state/dataset/diff.ts'
 import { DIFF_MODES, type DiffMode } from '../../state/dataset/diff-view.ts'
-import { useDataset, useLook, useSelection } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff, useLook, useSelection } from '../../state/hooks/dataset.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
 import type { PartOfPair } from '../../worker/calls/diff.ts'
 import { ReadFailure } from '../common/ReadFailure.tsx'
@@ -28,7 +27,7 @@ const MODES: Record<DiffMode, { label: string; Icon: LucideIcon }> = {
 
 export function PairViewer({ result }: { result: DiffResult }): ReactNode {
   const { diff, info } = useDataset()
-  const { mode, isFixed } = useDiff((state) => state)
+  const { mode, isFixed } = useDiff()
   const selected = useSelection((state) => state.column)
   const column = result.columns.find(({ name, verdict }) => name === selected && verdict !== 'only-b')
   const keys = DIFF_MODES.map((_, index) => String(index + 1))

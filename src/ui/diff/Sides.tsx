@@ -3,8 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { parseTolerance, toleranceOf } from '../../core/diff/tolerance.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { Other } from '../../state/dataset/diff-view.ts'
-import { useDataset } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ChooseOther } from './ChooseOther.tsx'
@@ -18,7 +17,7 @@ function nameOf(other: Other): string {
 /** What is compared with what, and how. */
 export function Sides(): ReactNode {
   const { diff, info, fields } = useDataset()
-  const { other, members, nameOfB, key, atol, rtol, result, error } = useDiff((state) => state)
+  const { other, members, nameOfB, key, atol, rtol, result, error } = useDiff()
   const [isChoosing, setChoosing] = useState(false)
   const [refusal, setRefusal] = useState<string | null>(null)
   if (!other) return null

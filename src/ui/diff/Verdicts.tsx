@@ -6,8 +6,7 @@ import { columnSentences, fieldSentence, rowSentences, summarySentence } from '.
 import { recipeToFlags } from '../../core/recipe/flags.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
 import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
-import { useDataset, useEdits, useSelection } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff, useEdits, useSelection } from '../../state/hooks/dataset.ts'
 import styles from './diff.module.css'
 
 const VERDICT_LABELS: Record<Verdict, string> = {

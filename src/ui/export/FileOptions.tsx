@@ -41,7 +41,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
   const dataset = useDataset()
   const { info } = dataset
   const set = dataset.exportOptions.setState
-  const { target, rows, typedRows, extent, drop } = useExportOptions((state) => state)
+  const { target, rows, typedRows, extent, drop } = useExportOptions()
   const isFiltered = useIsFiltered()
   const { count } = useListedRows()
   const extents = extentsOf(dataset)

@@ -15,8 +15,8 @@ interface Previewed {
 
 export function useExportPreview(): Previewed {
   const dataset = useDataset()
-  const options = useExportOptions((state) => state)
-  const edited = useEdits((state) => state)
+  const options = useExportOptions()
+  const edited = useEdits()
   const column = useSelection((state) => state.column)
   const [state, setState] = useState<Omit<Previewed, 'pending'> & { of: unknown[] }>({
     preview: null,

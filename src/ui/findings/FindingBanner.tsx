@@ -20,7 +20,7 @@ import { PreviewBanner } from './PreviewBanner.tsx'
 export function FindingBanner(): ReactNode {
   const { edits, findings, source } = useDataset()
   const column = useSelection((state) => state.column)
-  const { result, isStale } = useScan((state) => state)
+  const { result, isStale } = useScan()
   const report = useReport(column)
   const finding = report?.findings.find(({ fix, example }) => fix && example)
   const isDismissed = useFindings(({ dismissed }) => column !== null && dismissed.includes(column))

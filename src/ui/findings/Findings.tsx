@@ -21,7 +21,7 @@ const LISTED_ELSEWHERE = 4
 export function Findings(): ReactNode {
   const { source } = useDataset()
   const selected = useSelection((state) => state.column)
-  const { result, isStale } = useScan((state) => state)
+  const { result, isStale } = useScan()
   const dataset = result?.report.datasets.find(({ name }) => name === source.member.name)
   const column = dataset?.columns.find(({ name }) => name === selected)
   if (selected === null) return null

@@ -24,7 +24,7 @@ export function useVerdict(): Judgement | null {
 /** What was found in the whole collection, and how much of it was read. */
 export function Verdict(): ReactNode {
   const verdict = useVerdict()
-  const { work, isStale, error } = useScan((state) => state)
+  const { work, isStale, error } = useScan()
   if (error) return <ReadFailure>{error}</ReadFailure>
   const waiting = isStale ? 'Checking again, after the edit…' : WORK[work ?? 'glimpse']
   // Until more is read, "nothing to check" would be said too soon.

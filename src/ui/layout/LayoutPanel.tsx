@@ -1,8 +1,7 @@
 import { Redo2, RotateCcw, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
+import { isEdited } from '../../state/dataset/edited.ts'
 import { useDataset, useEdits, useSelection, useShown } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
@@ -20,9 +19,7 @@ export function LayoutPanel(): ReactNode {
   const loaded = useSelection((state) => state.loaded)
   const canUndo = useEdits((state) => state.past.length > 0)
   const canRedo = useEdits((state) => state.future.length > 0)
-  const edited = useEdits(
-    (state) => !isEmptyRecipe(appliedRecipe(state, column)) || appliedRules(state, column).length > 0,
-  )
+  const edited = useEdits((state) => isEdited(state, column))
   const reset = (): void => {
     if (edited) edits.setColumn(column!, { recipe: {} })
   }

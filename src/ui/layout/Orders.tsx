@@ -6,8 +6,7 @@ import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { formatShape, formatTuple } from '../../core/text/format.ts'
-import { useShown } from '../../state/hooks/dataset.ts'
-import { useTarget } from '../../state/hooks/rules.ts'
+import { useShown, useTarget } from '../../state/hooks/dataset.ts'
 import styles from './Orders.module.css'
 
 /** The result's physical and logical order, side by side, above what the file declares. */

@@ -68,7 +68,7 @@ export function RecipeCode({ column }: { column: string }): ReactNode {
 
 /** The selected row's layout in this column, or else what the column declares. */
 function useRowLayout(column: string): Layout | null {
-  const { loaded, row } = useSelection((state) => state)
+  const { loaded, row } = useSelection()
   const declared = useInfo().columns.find(({ name }) => name === column)
   const asked = useCall('layout', loaded?.column === column || declared?.shape ? null : { column, row })
   if (loaded?.column === column && loaded.layout) return loaded.layout

@@ -23,7 +23,7 @@ const scrolled = new WeakMap<DatasetState, number>()
 /** The collection at a glance, problems first. */
 export function Overview(): ReactNode {
   const dataset = useDataset()
-  const { result, isStale } = useScan((state) => state)
+  const { result, isStale } = useScan()
   const page = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {
     page.current!.scrollTop = scrolled.get(dataset) ?? 0

@@ -39,8 +39,8 @@ function actionOf(ticked: Proposal[], wholeEpisodes: boolean): string {
 export default function RepairDialog({ onClose }: { onClose: () => void }): ReactNode {
   const dataset = useDataset()
   const { edits, scan, fields } = dataset
-  const { result, isStale } = useScan((state) => state)
-  const edited = useEdits((state) => state)
+  const { result, isStale } = useScan()
+  const edited = useEdits()
   const [stage, setStage] = useState<'checking' | 'checked' | 'unfinished'>('checking')
   const [choices, setChoices] = useState(new Map<string, boolean>())
   const [wholeEpisodes, setWholeEpisodes] = useState(false)

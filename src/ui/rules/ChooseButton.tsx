@@ -1,7 +1,6 @@
 import { SquareCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useDataset } from '../../state/hooks/dataset.ts'
-import { useTarget } from '../../state/hooks/rules.ts'
+import { useDataset, useTarget } from '../../state/hooks/dataset.ts'
 
 /** Turns the gallery's clicks into a choice of rows to edit. */
 export function ChooseButton(): ReactNode {

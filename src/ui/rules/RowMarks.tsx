@@ -3,8 +3,8 @@ import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { hasRow } from '../../core/recipe/ranges.ts'
 import { leftOutOf } from '../../state/dataset/left-out.ts'
-import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
-import { usePicked, useTarget } from '../../state/hooks/rules.ts'
+import { useDataset, useEdits, useTarget } from '../../state/hooks/dataset.ts'
+import { usePicked } from '../../state/hooks/rules.ts'
 import styles from './rules.module.css'
 
 const MARKS = { chosen: Check, ruled: Wrench, out: Ban }

@@ -8,8 +8,8 @@ import { appliedRules } from '../../state/dataset/edited.ts'
 import { leftOutOf, setLeftOut } from '../../state/dataset/left-out.ts'
 import { describeParts, describeSelector } from '../../state/dataset/selectors.ts'
 import { aimedIndex } from '../../state/dataset/target.ts'
-import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
-import { usePicked, useTarget } from '../../state/hooks/rules.ts'
+import { useDataset, useEdits, useTarget } from '../../state/hooks/dataset.ts'
+import { usePicked } from '../../state/hooks/rules.ts'
 import styles from './rules.module.css'
 
 /** A column's rules in the order in which they apply, and the rows that are left out. */

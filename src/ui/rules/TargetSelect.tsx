@@ -8,8 +8,7 @@ import { isFiltered } from '../../jobs/table/query.ts'
 import { familyOf } from '../../state/app/source.ts'
 import { reportIn } from '../../state/dataset/findings.ts'
 import { numbered, ownFiles, testsOf } from '../../state/dataset/selectors.ts'
-import { useDataset, useRowOrder, useScan, useSelection } from '../../state/hooks/dataset.ts'
-import { useTarget } from '../../state/hooks/rules.ts'
+import { useDataset, useRowOrder, useScan, useSelection, useTarget } from '../../state/hooks/dataset.ts'
 import styles from './rules.module.css'
 
 /** Rows that can be chosen by name, where the data set has such. */
@@ -59,7 +58,7 @@ function useNamedRows(): { key: string; label: string; rows: () => Promise<Selec
 /** Says, and chooses, which rows the editor's next edit is for. */
 export function TargetSelect(): ReactNode {
   const { source, info, selection, target, runTask } = useDataset()
-  const { rows, follows } = useTarget((state) => state)
+  const { rows, follows } = useTarget()
   const named = useNamedRows()
   const [chosen, setChosen] = useState<{ key: string; rows: Selector } | null>(null)
   const splits = familyOf(source).length

@@ -9,7 +9,7 @@ import { lookOf } from '../../state/dataset/display.ts'
 import type { Player } from '../../state/dataset/player.ts'
 import type { Scope } from '../../state/dataset/scope.ts'
 import { useDataset, useDisplay } from '../../state/hooks/dataset.ts'
-import type { Thumbnail } from '../../worker/calls/thumbnails.ts'
+import type { Thumbnail } from '../../core/render/thumbnail.ts'
 import { useSize } from '../common/use-size.ts'
 import type { Size } from '../viewer/camera.ts'
 import { Pixels } from '../viewer/Pixels.tsx'
@@ -62,7 +62,7 @@ export function Cameras({
   cameras: Camera[]
 }): ReactNode {
   const { call } = useDataset()
-  const display = useDisplay((state) => state)
+  const display = useDisplay()
   const [element, setElement] = useState<HTMLElement | null>(null)
   const room = useSize(element)
   const aspect = max(cameras, (camera) => camera.aspect) ?? 1

@@ -34,7 +34,7 @@ const MOST_SCALARS = 8
 /** What each column is in the Time view, judged from this row on. Null until that is known. */
 export function useTracks({ names }: Recording, from: number): { tracks: Tracks | null; error: string | null } {
   const { info, fields, reach } = useDataset()
-  const edits = useEdits((state) => state)
+  const edits = useEdits()
   useStore(reach)
   const columns = info.columns.slice(0, MOST_TENSORS).map(({ name: column }) => ({
     column,

@@ -20,7 +20,7 @@ const TimeView = lazy(async () => ({ default: (await import('../timeline/TimeVie
 
 export function Viewer(): ReactNode {
   const { info, display, selection } = useDataset()
-  const { shown, error } = useShown((state) => state)
+  const { shown, error } = useShown()
   const loaded = useSelection((state) => state.loaded)
   const look = useLook(shown?.column)
   const { statistics, current } = useStatistics(shown, look)

@@ -5,13 +5,12 @@ import type { Member } from '../../dataset/collection.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { openMember } from '../../dataset/open.ts'
 import type { Context } from '../../formats/context.ts'
-import { openWebSource } from '../../formats/sources/open.ts'
 import type { Compared, DiffOptions } from '../../jobs/diff/diff.ts'
 import { viewName } from '../../jobs/diff/view-name.ts'
 import type { PairView, Part } from '../../jobs/diff/views.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { DatasetView } from '../../jobs/rules/view.ts'
-import { cachedTensor, datasetOf, keepDataset, type OfDataset } from '../datasets.ts'
+import { cachedTensor, datasetOf, host, keepDataset, type OfDataset } from '../datasets.ts'
 import { withPool } from '../pool.ts'
 import { textsAt } from './viewer.ts'
 
@@ -19,7 +18,6 @@ export type OtherSide = { member: Member } | { edits: ColumnEdit[] }
 
 /** An array file gets rows of its first dimension where that brings it nearer to A. */
 async function openLike(a: Dataset, member: Member, context: Context): Promise<Dataset> {
-  const host = { openSource: openWebSource }
   const plain = await openMember(member, { raw: a.options.raw }, host, context)
   const { rows, rowsAxis } = a.info
   if (plain.info.rowsAxis !== 'available' || rowsAxis === 'available' || plain.info.rows === rows) return plain

@@ -2,9 +2,8 @@ import { UserError } from '../../core/errors.ts'
 import type { MeanAndDeviation } from '../../core/recipe/scalings.ts'
 import type { Member } from '../../dataset/collection.ts'
 import type { Context } from '../../formats/context.ts'
-import { openWebSource } from '../../formats/sources/open.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
-import { datasetOf, type OfDataset } from '../datasets.ts'
+import { datasetOf, host, type OfDataset } from '../datasets.ts'
 import { withPool } from '../pool.ts'
 
 /** As many as float32 holds. More would only lengthen the recipe. */
@@ -22,7 +21,7 @@ export async function meanAndDeviation(
   const scan = await withPool((executor) =>
     scanCollection(
       { members: [member], options: dataset.options, depth: 'statistics', columns: [column], edits },
-      { openSource: openWebSource, executor },
+      { ...host, executor },
       context,
       { opened: new Map([[member.name, dataset]]) },
     ),

@@ -8,7 +8,7 @@ import { setHubToken } from '../../formats/sources/hub/access.ts'
 import { openWebSource } from '../../formats/sources/open.ts'
 import { isFaultOfFile, type Location, type OpenSource } from '../../formats/sources/source.ts'
 import { type TableField, tableFields } from '../../jobs/table/fields.ts'
-import { closeDataset, keepDataset, type OfDataset } from '../datasets.ts'
+import { closeDataset, host, keepDataset, type OfDataset } from '../datasets.ts'
 
 export interface Opened {
   info: DatasetInfo
@@ -37,7 +37,7 @@ export async function collect(
   context: Context,
 ): Promise<{ collection: Collection; stamp: string }> {
   const [collection, stamp] = await Promise.all([
-    openCollection(locations, { openSource: openWebSource }, context, { byName: true }),
+    openCollection(locations, host, context, { byName: true }),
     stampOf(locations, context),
   ])
   return { collection, stamp }

@@ -1,16 +1,15 @@
 import { isAbort, messageOf } from '../../core/errors.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import type { Raster } from '../../core/render/draw.ts'
 import type { Look } from '../../core/render/look.ts'
 import { sceneOf } from '../../core/render/scene.ts'
-import { renderThumbnail } from '../../core/render/thumbnail.ts'
+import { renderThumbnail, type Thumbnail } from '../../core/render/thumbnail.ts'
 import { type Run, tensorAt } from '../../core/tensor/tensor.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { moving } from '../../jobs/pool/remote.ts'
 import { readRuns } from '../../dataset/rows.ts'
 import type { RowRule } from '../../jobs/rules/apply.ts'
-import type { Overlay } from '../annotating.ts'
+import type { Overlay } from './annotations.ts'
 import { cachedTensor, datasetOf, type OfDataset, throughRules } from '../datasets.ts'
 
 export interface ThumbnailStyle {
@@ -22,9 +21,6 @@ export interface ThumbnailStyle {
   size: number
   over?: Overlay
 }
-
-/** `isUnread` tells a row that could not be fetched, and may be tried again, from one that cannot be drawn. */
-export type Thumbnail = Raster | { text: string; error?: string; isUnread?: true }
 
 /** Neighbouring rows are read together up to about this size, so that the main picture never waits long behind them. */
 const READ_BYTES = 4 * 2 ** 20
@@ -47,7 +43,7 @@ async function draw(
     const drawn = renderThumbnail(tensor, plan, look, size)
     if (typeof drawn === 'string') return { text: drawn }
     if (!over) return drawn
-    const { drawOverlay } = await import('../annotating.ts')
+    const { drawOverlay } = await import('./annotations.ts')
     return await drawOverlay({ ...over, dataset, row }, drawn, sceneOf(plan, look, 'picture'), size, context)
   } catch (error) {
     if (isAbort(error)) throw error

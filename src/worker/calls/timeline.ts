@@ -1,18 +1,17 @@
 import { type Media, mediaOf } from '../../core/media.ts'
 import type { RowRanges } from '../../core/recipe/ranges.ts'
 import type { Context } from '../../formats/context.ts'
-import { openWebSource } from '../../formats/sources/open.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { TableField } from '../../jobs/table/fields.ts'
 import type { Episode } from '../../jobs/timeline/episodes.ts'
 import type { Recording } from '../../jobs/timeline/recording.ts'
 import type { Series } from '../../jobs/timeline/series.ts'
 import type { EditedColumn, Track } from '../../jobs/timeline/tracks.ts'
-import { cachedTensor, type Cell, datasetOf, type OfDataset } from '../datasets.ts'
+import { cachedTensor, type Cell, datasetOf, host, type OfDataset } from '../datasets.ts'
 
 export async function recording(request: OfDataset, context: Context): Promise<Recording> {
   const { describeRecording } = await import('../../jobs/timeline/recording.ts')
-  return describeRecording(datasetOf(request), { openSource: openWebSource }, context)
+  return describeRecording(datasetOf(request), host, context)
 }
 
 export async function episodes(request: OfDataset & { by: TableField }, context: Context): Promise<Episode[]> {

@@ -12,7 +12,7 @@ import {
 } from '../../../core/render/annotations/annotation.ts'
 import { ANNOTATION_KINDS, BOX_FORMATS, type Look, UNITS } from '../../../core/render/look.ts'
 import { useDataset, useDisplay, useLook } from '../../../state/hooks/dataset.ts'
-import type { Judged } from '../../../worker/annotating.ts'
+import type { Judged } from '../../../worker/calls/annotations.ts'
 import { Choice } from '../Choice.tsx'
 import styles from '../Controls.module.css'
 import { classText } from './ClassLegend.tsx'

@@ -3,7 +3,7 @@ import { hiddenClasses, isHeat, isMask } from '../../../core/render/annotations/
 import type { ObjectClass } from '../../../core/render/annotations/shapes.ts'
 import { classColour } from '../../../core/render/colours.ts'
 import { useDataset, useLook } from '../../../state/hooks/dataset.ts'
-import type { Judged } from '../../../worker/annotating.ts'
+import type { Judged } from '../../../worker/calls/annotations.ts'
 import styles from '../Controls.module.css'
 import { Ramp, Swatch } from '../Legend.tsx'
 

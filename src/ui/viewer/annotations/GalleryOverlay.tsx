@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { shownRecipe } from '../../../state/dataset/edits.ts'
 import { useDataset, useDisplay, useEdits, useInfo, useLook, useSelection } from '../../../state/hooks/dataset.ts'
-import type { Judged, Overlay } from '../../../worker/annotating.ts'
+import type { Judged, Overlay } from '../../../worker/calls/annotations.ts'
 import styles from '../Controls.module.css'
 import { AnnotationControls } from './AnnotationControls.tsx'
 import { classesOf, ClassLegend } from './ClassLegend.tsx'

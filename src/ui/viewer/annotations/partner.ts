@@ -9,7 +9,7 @@ import { useDisplay, useEdits, useInfo, useLook } from '../../../state/hooks/dat
 import { useRowRules } from '../../../state/hooks/rules.ts'
 import { useCall } from '../../../state/hooks/use-call.ts'
 import { useNewest } from '../../../state/hooks/use-newest.ts'
-import type { Judged, Styled } from '../../../worker/annotating.ts'
+import type { Judged, Styled } from '../../../worker/calls/annotations.ts'
 
 export const isNamedAsPlane = (name: string): boolean => /mask|seg|label|annot|target|depth|one_?hot/i.test(name)
 

@@ -10,7 +10,7 @@ import { shownRecipe } from '../../../state/dataset/edits.ts'
 import { useEdits, useLook } from '../../../state/hooks/dataset.ts'
 import { useRowRules } from '../../../state/hooks/rules.ts'
 import { useNewest } from '../../../state/hooks/use-newest.ts'
-import type { Judged } from '../../../worker/annotating.ts'
+import type { Judged } from '../../../worker/calls/annotations.ts'
 import type { Drawn } from '../layer.ts'
 import { nullRow } from './partner.ts'
 
