@@ -5,6 +5,7 @@ import { useStore } from 'zustand'
 import type { Message, Task } from '../../state/app/activity.ts'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
 import { useApp } from '../../state/hooks/app.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { ProgressBar } from '../common/ProgressBar.tsx'
 import styles from './Activity.module.css'
 import { ReleaseOffer } from './ReleaseOffer.tsx'
@@ -97,9 +98,7 @@ function Card({ title, text, action, isNote, onDismiss }: Message & { onDismiss:
         <p>{text}</p>
         {action && <button onClick={act}>{action.label}</button>}
       </div>
-      <button className="quiet icon" aria-label="Dismiss" title="Dismiss" onClick={onDismiss}>
-        <X />
-      </button>
+      <IconButton Icon={X} label="Dismiss" onClick={onDismiss} />
     </div>
   )
 }

@@ -1,5 +1,6 @@
 import { RefreshCw, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { IconButton } from '../common/IconButton.tsx'
 import { acceptRelease, dismissRelease, useRelease } from './release.ts'
 import styles from './Activity.module.css'
 
@@ -19,9 +20,7 @@ export function ReleaseOffer(): ReactNode {
         <p>{TEXTS[offer]}</p>
         <button onClick={() => void acceptRelease()}>Reload</button>
       </div>
-      <button className="quiet icon" aria-label="Later" title="Later" onClick={dismissRelease}>
-        <X />
-      </button>
+      <IconButton Icon={X} label="Later" onClick={dismissRelease} />
     </div>
   )
 }

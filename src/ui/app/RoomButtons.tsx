@@ -2,6 +2,7 @@ import { Maximize2, MemoryStick, Minimize2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import { useSelection } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { useRoom } from './room.ts'
 import styles from './Workspace.module.css'
@@ -18,25 +19,21 @@ export function RoomButtons(): ReactNode {
       {isAlone ? (
         <Whereabouts onLeave={() => setAlone(false)} />
       ) : (
-        <button
-          className="quiet icon"
-          aria-label="Memory strip"
+        <IconButton
+          Icon={MemoryStick}
+          label="Memory strip"
           aria-pressed={isOpen('memory')}
           title="The row's elements in stored order (M)"
           onClick={() => toggle('memory')}
-        >
-          <MemoryStick />
-        </button>
+        />
       )}
-      <button
-        className="quiet icon"
-        aria-label="The picture alone"
+      <IconButton
+        Icon={isAlone ? Minimize2 : Maximize2}
+        label="The picture alone"
         aria-pressed={isAlone}
         title={isAlone ? 'Bring the panels back (Z or Escape)' : 'The picture alone (Z)'}
         onClick={() => setAlone(!isAlone)}
-      >
-        {isAlone ? <Minimize2 /> : <Maximize2 />}
-      </button>
+      />
     </>
   )
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import { type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
 import styles from './Dialog.module.css'
+import { IconButton } from './IconButton.tsx'
 
 interface DialogProps {
   title: string
@@ -42,9 +43,7 @@ export function Dialog({ title, onClose, width = 520, footer, children }: Dialog
     >
       <div className={styles.head}>
         <h2 id={titleId}>{title}</h2>
-        <button className="quiet icon" aria-label="Close" title="Close" onClick={onClose}>
-          <X />
-        </button>
+        <IconButton Icon={X} label="Close" onClick={onClose} />
       </div>
       <div className={styles.body} tabIndex={0}>
         {children}

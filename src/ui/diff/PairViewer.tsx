@@ -9,6 +9,7 @@ import { DIFF_MODES, type DiffMode } from '../../state/dataset/diff-view.ts'
 import { useDataset, useDiff, useLook, useSelection } from '../../state/hooks/dataset.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
 import type { PartOfPair } from '../../worker/calls/diff.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
 import { ReadFailure } from '../common/ReadFailure.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Gallery } from '../rows/Gallery.tsx'
@@ -58,10 +59,9 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
           })}
         </div>
         {column.fix && mode !== 'gallery' && (
-          <label className={styles.toggle}>
-            <input type="checkbox" checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })} />A after the
-            recipe
-          </label>
+          <Checkbox className={styles.toggle} checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })}>
+            A after the recipe
+          </Checkbox>
         )}
       </div>
       <div className={viewer.view}>

@@ -5,6 +5,7 @@ import { messageOf } from '../../core/errors.ts'
 import type { Other } from '../../state/dataset/diff-view.ts'
 import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { ChooseOther } from './ChooseOther.tsx'
 import styles from './diff.module.css'
@@ -51,14 +52,12 @@ export function Sides(): ReactNode {
         <span className={styles.file} title={info.name}>
           {info.name}
         </span>
-        <button
-          className="quiet icon"
-          aria-label="Close the comparison"
+        <IconButton
+          Icon={X}
+          label="Close the comparison"
           title="Close the comparison (Esc)"
           onClick={() => diff.change({ isOpen: false })}
-        >
-          <X />
-        </button>
+        />
       </div>
       <div className="row">
         <b className={styles.letter}>B</b>

@@ -6,6 +6,7 @@ import { type Target, TARGET_NAMES, TARGETS } from '../../formats/writers/target
 import { EPISODE_FIELD } from '../../jobs/export/episode-field.ts'
 import { type ExportOptions, type Extent, extentsOf } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions, useIsFiltered, useListedRows } from '../../state/hooks/dataset.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
 import { Field } from '../common/Field.tsx'
 import styles from './Export.module.css'
 
@@ -130,16 +131,16 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
           </summary>
           <div className={styles.fields}>
             {names.map((name, index) => (
-              <label key={index} className="row">
-                <input
-                  type="checkbox"
-                  checked={!drop.includes(name)}
-                  onChange={(event) =>
-                    set({ drop: event.target.checked ? drop.filter((other) => other !== name) : [...drop, name] })
-                  }
-                />
+              <Checkbox
+                key={index}
+                className="row"
+                checked={!drop.includes(name)}
+                onChange={(checked) =>
+                  set({ drop: checked ? drop.filter((other) => other !== name) : [...drop, name] })
+                }
+              >
                 {name}
-              </label>
+              </Checkbox>
             ))}
           </div>
         </details>

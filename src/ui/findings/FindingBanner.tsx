@@ -12,6 +12,7 @@ import {
   useScan,
   useSelection,
 } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { ExhibitPicture } from './ExhibitPicture.tsx'
 import styles from './FindingBanner.module.css'
 import { PreviewBanner } from './PreviewBanner.tsx'
@@ -58,14 +59,7 @@ export function FindingBanner(): ReactNode {
       >
         {isRepair ? 'Repair' : isPreviewed ? 'Keep this shape' : 'Show the pictures'}
       </button>
-      <button
-        className="quiet icon"
-        aria-label="Dismiss"
-        title="Dismiss"
-        onClick={() => findings.dismissBanner(column)}
-      >
-        <X />
-      </button>
+      <IconButton Icon={X} label="Dismiss" onClick={() => findings.dismissBanner(column)} />
     </div>
   )
 }

@@ -6,6 +6,7 @@ import { AUTO } from '../../state/address/address.ts'
 import { addressOf, type Source } from '../../state/app/source.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
 import { CopyButton } from '../common/CopyButton.tsx'
 import { Dialog } from '../common/Dialog.tsx'
 import { OpenControls } from '../open/OpenControls.tsx'
@@ -28,14 +29,10 @@ const FORMAT_LABELS: Record<Format, string> = {
 
 /** `children` are the actions on the open data set. */
 export function Header({ children }: { children?: ReactNode }): ReactNode {
-  const {
-    navigation,
-    visits,
-    opening: { openSource },
-  } = useApp()
+  const { navigation, visits, opening } = useApp()
   const { info, source } = useDataset()
   const { name, rows, bytes, files, format, codec, rowsAxis } = info
-  const [opening, setOpening] = useState(false)
+  const [isChoosing, setChoosing] = useState(false)
   // Turning it back leads to the data set as it was first opened, with its work.
   const withRowsAxis = (isOn: boolean): Source => {
     const first = visits.find(addressOf({ ...source, options: AUTO }))
@@ -64,17 +61,17 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
       <Switcher />
       <p className={styles.facts}>{facts.filter(Boolean).join(' · ')}</p>
       {rowsAxis && (
-        <label className={styles.axis} title="Make a row of each index of the first dimension">
-          <input
-            type="checkbox"
-            checked={rowsAxis === 'on'}
-            onChange={(event) => void openSource(withRowsAxis(event.target.checked))}
-          />
+        <Checkbox
+          className={styles.axis}
+          title="Make a row of each index of the first dimension"
+          checked={rowsAxis === 'on'}
+          onChange={(checked) => void opening.openSource(withRowsAxis(checked))}
+        >
           First dimension as rows
-        </label>
+        </Checkbox>
       )}
       <div className={styles.actions}>
-        <button className="quiet" onClick={() => setOpening(true)}>
+        <button className="quiet" onClick={() => setChoosing(true)}>
           <FolderOpen /> Open
         </button>
         {children}
@@ -83,9 +80,9 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
         <ThemeButton />
         <HelpButton />
       </div>
-      {opening && (
-        <Dialog title="Open" onClose={() => setOpening(false)}>
-          <OpenControls onChosen={() => setOpening(false)} />
+      {isChoosing && (
+        <Dialog title="Open" onClose={() => setChoosing(false)}>
+          <OpenControls onChosen={() => setChoosing(false)} />
         </Dialog>
       )}
     </header>

@@ -1,5 +1,6 @@
 import { CircleHelp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { IconButton } from '../common/IconButton.tsx'
 import { keyParts, useShortcut, useShortcuts } from '../common/shortcuts.ts'
 import { Dialog } from '../common/Dialog.tsx'
 import styles from './HelpButton.module.css'
@@ -21,9 +22,7 @@ export function HelpButton(): ReactNode {
   useShortcut({ keys: ['?'], label: 'Show this help', group: 'General' }, () => setOpen(true))
   return (
     <>
-      <button className="quiet icon" aria-label="Help and keys" title="Help and keys (?)" onClick={() => setOpen(true)}>
-        <CircleHelp />
-      </button>
+      <IconButton Icon={CircleHelp} label="Help and keys" title="Help and keys (?)" onClick={() => setOpen(true)} />
       {open && (
         <Dialog title="Help and keys" width={860} onClose={() => setOpen(false)}>
           <Words />

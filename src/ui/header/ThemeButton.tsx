@@ -2,6 +2,7 @@ import { Monitor, Moon, Sun } from 'lucide-react'
 import { type ReactNode, useLayoutEffect } from 'react'
 import { THEMES } from '../../state/app/preferences.ts'
 import { usePreference } from '../../state/hooks/app.ts'
+import { IconButton } from '../common/IconButton.tsx'
 
 const ICONS = { system: Monitor, light: Sun, dark: Moon }
 
@@ -13,9 +14,5 @@ export function ThemeButton(): ReactNode {
 
   useLayoutEffect(() => document.documentElement.setAttribute('data-theme', theme), [theme])
 
-  return (
-    <button className="quiet icon" aria-label={label} title={label} onClick={() => setTheme(next)}>
-      <Icon />
-    </button>
-  )
+  return <IconButton Icon={Icon} label={label} onClick={() => setTheme(next)} />
 }

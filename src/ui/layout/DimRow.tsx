@@ -7,6 +7,7 @@ import { followerOf } from '../../core/recipe/presets.ts'
 import { type Role, ROLE_LABELS } from '../../core/render/roles.ts'
 import { rowMajorStrides } from '../../core/tensor/view.ts'
 import { useDataset, useEdits, useRoles, useShown, useTarget } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { dimLabel } from './dim-label.ts'
 import { ScrubField } from './ScrubField.tsx'
 import { TextField } from './TextField.tsx'
@@ -86,25 +87,21 @@ export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
         </select>
       </td>
       <td>
-        <button
-          className="quiet icon"
-          aria-label={`Flip ${label}`}
+        <IconButton
+          Icon={ArrowDownUp}
+          label={`Flip ${label}`}
           title={`Reverse ${label}`}
           aria-pressed={flip}
           onClick={() => apply((start) => editDim(start, dim, { flip: !flip }))}
-        >
-          <ArrowDownUp />
-        </button>
+        />
       </td>
       <td>
-        <button
-          className="quiet icon"
-          aria-label={`Remove ${label}`}
+        <IconButton
+          Icon={X}
+          label={`Remove ${label}`}
           title={form.strides ? `Remove ${label}` : `Merge ${label} into its neighbour`}
           onClick={() => apply((start) => removeDim(start, dim))}
-        >
-          <X />
-        </button>
+        />
       </td>
     </tr>
   )

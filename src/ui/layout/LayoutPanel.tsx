@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { isEdited } from '../../state/dataset/edited.ts'
 import { useDataset, useEdits, useSelection, useShown } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
 import { RuleList } from '../rules/RuleList.tsx'
@@ -31,15 +32,14 @@ export function LayoutPanel(): ReactNode {
     () => void target.toggle(selection.getState().row),
   )
 
-  const actions = [
-    { label: 'Undo', Icon: Undo2, enabled: canUndo, run: undo },
-    { label: 'Redo', Icon: Redo2, enabled: canRedo, run: redo },
-    { label: 'Reset the layout', Icon: RotateCcw, enabled: edited, run: reset },
-  ].map(({ label, Icon, enabled, run }) => (
-    <button key={label} className="quiet icon" aria-label={label} title={label} disabled={!enabled} onClick={run}>
-      <Icon />
-    </button>
-  ))
+  const actions = (
+    <>
+      <TargetSelect />
+      <IconButton Icon={Undo2} label="Undo" disabled={!canUndo} onClick={undo} />
+      <IconButton Icon={Redo2} label="Redo" disabled={!canRedo} onClick={redo} />
+      <IconButton Icon={RotateCcw} label="Reset the layout" disabled={!edited} onClick={reset} />
+    </>
+  )
 
   let absence = 'Select a tensor column to see its layout.'
   if (loaded?.layout) absence = misfit ?? 'Finding the rows of the rules…'
@@ -47,7 +47,7 @@ export function LayoutPanel(): ReactNode {
   else if (column !== null) absence = 'There is no row to show yet.'
 
   return (
-    <Section title="Layout" actions={[<TargetSelect key="rows" />, ...actions]}>
+    <Section title="Layout" actions={actions}>
       <TargetRows />
       <RuleList column={column} />
       {loaded && draft ? (

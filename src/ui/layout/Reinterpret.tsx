@@ -7,6 +7,7 @@ import { addDim, byteOffsetOf, setByteOffset, setOffset, shrinkToFit } from '../
 import { namesOf, sourceOf } from '../../core/recipe/form.ts'
 import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
 import { usePreference } from '../../state/hooks/app.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { DimRow } from './DimRow.tsx'
 import { Divisors } from './Divisors.tsx'
 import { EditCard } from './EditCard.tsx'
@@ -51,14 +52,7 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
             <th>Role</th>
             <th>Flip</th>
             <td>
-              <button
-                className="quiet icon"
-                aria-label="Add a dimension"
-                title="Add a dimension"
-                onClick={() => apply(addDim)}
-              >
-                <Plus />
-              </button>
+              <IconButton Icon={Plus} label="Add a dimension" onClick={() => apply(addDim)} />
             </td>
           </tr>
         </thead>

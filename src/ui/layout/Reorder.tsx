@@ -6,6 +6,8 @@ import { reorder, setKeepLogical } from '../../core/recipe/edit.ts'
 import { namesOf } from '../../core/recipe/form.ts'
 import { type Preset, presetOrder, reorderTo } from '../../core/recipe/presets.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { dimLabel } from './dim-label.ts'
 import { EditCard } from './EditCard.tsx'
 import styles from './editor.module.css'
@@ -42,24 +44,19 @@ export function Reorder({ editor: { form, apply } }: { editor: Editor }): ReactN
             const label = at > 0 ? `Swap ${dimLabel(form, order[at - 1])} and ${dimLabel(form, dim)}` : null
             return (
               <Fragment key={at}>
-                {label && (
-                  <button className="quiet icon" aria-label={label} title={label} onClick={() => swap(at)}>
-                    <ArrowLeftRight />
-                  </button>
-                )}
+                {label && <IconButton Icon={ArrowLeftRight} label={label} onClick={() => swap(at)} />}
                 <code>{shortLabel(namesOf(form), dim)}</code>
               </Fragment>
             )
           })}
         </div>
-        <label title="Also write the permutation that restores the present logical order, as PyTorch's channels_last does">
-          <input
-            type="checkbox"
-            checked={form.keepLogical}
-            onChange={({ target: { checked } }) => apply((start) => setKeepLogical(start, checked))}
-          />
+        <Checkbox
+          title="Also write the permutation that restores the present logical order, as PyTorch's channels_last does"
+          checked={form.keepLogical}
+          onChange={(checked) => apply((start) => setKeepLogical(start, checked))}
+        >
           Keep logical order
-        </label>
+        </Checkbox>
       </div>
     </EditCard>
   )

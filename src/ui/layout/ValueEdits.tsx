@@ -5,6 +5,7 @@ import { scaleFurther } from '../../core/recipe/value-edits.ts'
 import { shortNumber } from '../../core/render/exact.ts'
 import { useLook, useShown } from '../../state/hooks/dataset.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
 import { Normalise } from './Normalise.tsx'
@@ -47,14 +48,14 @@ export function ValueEdits({ column, editor }: { column: string; editor: Editor 
             />
           </label>
         ))}
-        <label className="row" title="To the nearest whole number, and halves to the even one, as numpy does">
-          <input
-            type="checkbox"
-            checked={Boolean(form.round)}
-            onChange={({ target: { checked } }) => apply((start) => ({ ...start, round: checked || undefined }))}
-          />
+        <Checkbox
+          className="row"
+          title="To the nearest whole number, and halves to the even one, as numpy does"
+          checked={Boolean(form.round)}
+          onChange={(checked) => apply((start) => ({ ...start, round: checked || undefined }))}
+        >
           Round
-        </label>
+        </Checkbox>
         <Outcome column={column} />
       </div>
       <Normalise column={column} editor={editor} />

@@ -7,6 +7,7 @@ import { EPISODE_FIELD } from '../../jobs/export/episode-field.ts'
 import { countLeftOut } from '../../state/dataset/left-out.ts'
 import { isLeftOut, isProposed, type Proposal, proposalsOf, repair } from '../../state/dataset/repair.ts'
 import { useDataset, useEdits, useScan } from '../../state/hooks/dataset.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
 import { Dialog } from '../common/Dialog.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { Verdict } from '../findings/Verdict.tsx'
@@ -135,14 +136,9 @@ export default function RepairDialog({ onClose }: { onClose: () => void }): Reac
                 ))}
               </ul>
               {hasEpisodes && (
-                <label className="row">
-                  <input
-                    type="checkbox"
-                    checked={wholeEpisodes}
-                    onChange={({ target }) => setWholeEpisodes(target.checked)}
-                  />
+                <Checkbox className="row" checked={wholeEpisodes} onChange={setWholeEpisodes}>
                   Leave out their whole episodes, so that no episode has a gap
-                </label>
+                </Checkbox>
               )}
             </section>
           )

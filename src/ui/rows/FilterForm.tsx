@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { TableField } from '../../jobs/table/fields.ts'
 import { type Operator, OPERATORS, type RowFilter, takesValue } from '../../jobs/table/query.ts'
 import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import styles from './Rows.module.css'
 
 interface FilterFormProps {
@@ -60,12 +61,8 @@ export function FilterForm({ fields, index, onClose }: FilterFormProps): ReactNo
           onChange={(event) => setFilter({ ...filter, text: event.target.value })}
         />
       )}
-      <button className="primary icon" aria-label="Apply the filter" title="Apply the filter">
-        <Check />
-      </button>
-      <button type="button" className="quiet icon" aria-label="Close the filter" title="Close" onClick={onClose}>
-        <X />
-      </button>
+      <IconButton className="primary icon" Icon={Check} label="Apply the filter" />
+      <IconButton type="button" Icon={X} label="Close the filter" title="Close" onClick={onClose} />
     </form>
   )
 }

@@ -5,6 +5,7 @@ import { formatCount, plural } from '../../core/text/format.ts'
 import { parseRow } from '../../state/dataset/selection.ts'
 import { useDataset, useIsFiltered, useListedRows, useSelection } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Rows.module.css'
 
@@ -12,12 +13,8 @@ const group = 'Rows and columns'
 const PAGE_ROWS = 10
 
 export function RowStepper(): ReactNode {
-  const {
-    info: { rows },
-    selection,
-    rowOrder,
-    showMessage,
-  } = useDataset()
+  const { info, selection, rowOrder, showMessage } = useDataset()
+  const { rows } = info
   const { stepRow } = rowOrder
   const row = useSelection((state) => state.row)
   const { count, position } = useListedRows()
@@ -46,7 +43,7 @@ export function RowStepper(): ReactNode {
 
   return (
     <div className={styles.stepper}>
-      <StepButton by={-1} label="Previous row" disabled={position <= 0} />
+      <IconButton Icon={ChevronLeft} label="Previous row" disabled={position <= 0} onClick={() => stepRow(-1)} />
       <Field
         ref={input}
         className="mono"
@@ -62,7 +59,7 @@ export function RowStepper(): ReactNode {
           if (key === 'ArrowDown' || key === 'ArrowUp') stepRow(key === 'ArrowDown' ? 1 : -1)
         }}
       />
-      <StepButton by={1} label="Next row" disabled={position >= count - 1} />
+      <IconButton Icon={ChevronRight} label="Next row" disabled={position >= count - 1} onClick={() => stepRow(1)} />
       <span className="muted" role="status">
         {isFiltered && `${formatCount(count)} of `}
         {plural(rows, 'row')}
@@ -73,14 +70,5 @@ export function RowStepper(): ReactNode {
         </span>
       )}
     </div>
-  )
-}
-
-function StepButton({ by, label, disabled }: { by: number; label: string; disabled: boolean }): ReactNode {
-  const { stepRow } = useDataset().rowOrder
-  return (
-    <button className="quiet icon" aria-label={label} title={label} disabled={disabled} onClick={() => stepRow(by)}>
-      {by < 0 ? <ChevronLeft /> : <ChevronRight />}
-    </button>
   )
 }

@@ -4,6 +4,7 @@ import { useStore } from 'zustand'
 import { plural } from '../../core/text/format.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { useDataset, useInfo, useOverview, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Panel } from '../app/Panel.tsx'
 import { useRoom } from '../app/room.ts'
@@ -65,9 +66,12 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
         <RetryButton />
         {!alone && !folded && <FiguresButton />}
         {!alone && (
-          <button className="quiet icon" aria-label={label} title={`${label} (t)`} onClick={toggle}>
-            {folded ? <PanelBottomOpen /> : <PanelBottomClose />}
-          </button>
+          <IconButton
+            Icon={folded ? PanelBottomOpen : PanelBottomClose}
+            label={label}
+            title={`${label} (t)`}
+            onClick={toggle}
+          />
         )}
       </div>
       {error && (

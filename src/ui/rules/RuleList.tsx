@@ -10,6 +10,7 @@ import { describeParts, describeSelector } from '../../state/dataset/selectors.t
 import { aimedIndex } from '../../state/dataset/target.ts'
 import { useDataset, useEdits, useTarget } from '../../state/hooks/dataset.ts'
 import { usePicked } from '../../state/hooks/rules.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import styles from './rules.module.css'
 
 /** A column's rules in the order in which they apply, and the rows that are left out. */
@@ -28,7 +29,7 @@ export function RuleList({ column }: { column: string | null }): ReactNode {
       {rules.map((rule, index) => (
         <li key={index}>
           <RuleButton rule={rule} index={index} isAimed={index === aimed} />
-          <RemoveButton label={`Remove rule ${index + 1}`} onClick={() => remove(index)} />
+          <IconButton Icon={X} label={`Remove rule ${index + 1}`} onClick={() => remove(index)} />
         </li>
       ))}
       {leftOut.length > 0 && (
@@ -42,7 +43,7 @@ export function RuleList({ column }: { column: string | null }): ReactNode {
             <span>{plural(countRows(leftOut), 'row')} left out</span>
             <code>{describeParts(partsOfRanges(leftOut))}</code>
           </button>
-          <RemoveButton label="Keep every row" onClick={() => setLeftOut(edits, name, leftOut, false)} />
+          <IconButton Icon={X} label="Keep every row" onClick={() => setLeftOut(edits, name, leftOut, false)} />
         </li>
       )}
     </ul>
@@ -63,14 +64,6 @@ function RuleButton({ rule, index, isAimed }: { rule: Rule; index: number; isAim
     >
       {error ? <CircleAlert className={styles.out} /> : <Wrench />}
       <span>{rows}</span> <code>{flags}</code>
-    </button>
-  )
-}
-
-function RemoveButton({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
-  return (
-    <button className="quiet icon" aria-label={label} title={label} onClick={onClick}>
-      <X />
     </button>
   )
 }

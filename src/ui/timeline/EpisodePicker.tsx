@@ -6,6 +6,7 @@ import { plural } from '../../core/text/format.ts'
 import type { Episode } from '../../jobs/timeline/episodes.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './TimeView.module.css'
 
@@ -40,15 +41,13 @@ function Stepper({ episodes, index }: { episodes: Episode[]; index: number }): R
     showEpisode(index + (key === '.' ? 1 : -1)),
   )
   const step = (by: number, label: string, key: string): ReactNode => (
-    <button
-      className="quiet icon"
-      aria-label={label}
+    <IconButton
+      Icon={by < 0 ? SkipBack : SkipForward}
+      label={label}
       title={`${label} (${key})`}
       disabled={!episodes[index + by]}
       onClick={() => showEpisode(index + by)}
-    >
-      {by < 0 ? <SkipBack /> : <SkipForward />}
-    </button>
+    />
   )
   return (
     <>

@@ -9,6 +9,8 @@ import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset, useDisplay, useInfo, useLook, useShown } from '../../state/hooks/dataset.ts'
 import { useNewest } from '../../state/hooks/use-newest.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
+import { Checkbox } from '../common/Checkbox.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { Section } from '../common/Section.tsx'
 import { BakeButtons } from '../layout/BakeButtons.tsx'
 import { Choice } from './Choice.tsx'
@@ -57,15 +59,13 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
 
   const usual = { ...DEFAULT_LOOK, at: look.at }
   const reset = (
-    <button
-      className="quiet icon"
-      aria-label="Default display"
+    <IconButton
+      Icon={RotateCcw}
+      label="Default display"
       title="Back to the default display"
       disabled={JSON.stringify(look) === JSON.stringify(usual)}
       onClick={() => change(usual)}
-    >
-      <RotateCcw />
-    </button>
+    />
   )
   return (
     <Section title="Display" actions={reset}>
@@ -139,23 +139,17 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
       <BakeButtons shown={shown} />
       <div className={styles.switches}>
         {measured && (
-          <label title="Each channel, slice and tile gets a range of its own">
-            <input
-              type="checkbox"
-              checked={look.perSlice}
-              onChange={({ target }) => change({ perSlice: target.checked })}
-            />
+          <Checkbox
+            title="Each channel, slice and tile gets a range of its own"
+            checked={look.perSlice}
+            onChange={(perSlice) => change({ perSlice })}
+          >
             Range for each slice
-          </label>
+          </Checkbox>
         )}
-        <label>
-          <input
-            type="checkbox"
-            checked={look.markClipped}
-            onChange={({ target }) => change({ markClipped: target.checked })}
-          />
+        <Checkbox checked={look.markClipped} onChange={(markClipped) => change({ markClipped })}>
           Mark clipped values
-        </label>
+        </Checkbox>
       </div>
     </Section>
   )

@@ -1,6 +1,7 @@
 import { Pause, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { useDataset } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Controls.module.css'
 import { dimLabel, type Layer } from './layer.ts'
@@ -45,9 +46,7 @@ export function Sliders({ layer: { shown, scene }, dims }: { layer: Layer; dims:
     }
     return (
       <div key={dim} className={styles.slider} data-active={dims.length > 1 && dim === active}>
-        <button className="quiet icon" aria-label={action} title={action} onClick={toggle}>
-          {plays ? <Pause /> : <Play />}
-        </button>
+        <IconButton Icon={plays ? Pause : Play} label={action} onClick={toggle} />
         <span className={styles.name}>{name}</span>
         <input
           type="range"

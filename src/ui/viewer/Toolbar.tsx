@@ -5,6 +5,7 @@ import type { Scene } from '../../core/render/scene.ts'
 import { rowRequest, type Shown } from '../../state/dataset/shown.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { RoomButtons } from '../app/RoomButtons.tsx'
+import { IconButton } from '../common/IconButton.tsx'
 import { saveBlob } from '../common/save-blob.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { snapshotOfView } from './snapshot.ts'
@@ -45,24 +46,20 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
             ),
         )}
       </div>
-      <button
-        className="quiet icon"
-        aria-label="Save as PNG"
+      <IconButton
+        Icon={ImageDown}
+        label="Save as PNG"
         title={`Save ${view.Component ? 'the view' : "the selected row's picture"} as PNG (S)`}
         disabled={!shown}
         onClick={() => save('png')}
-      >
-        <ImageDown />
-      </button>
-      <button
-        className="quiet icon"
-        aria-label="Save as .npy"
+      />
+      <IconButton
+        Icon={FileDown}
+        label="Save as .npy"
         title="Save the row as .npy (Shift+S)"
         disabled={!shown}
         onClick={() => save('npy')}
-      >
-        <FileDown />
-      </button>
+      />
       <RoomButtons />
     </div>
   )

@@ -2,6 +2,7 @@ import { Maximize, Minus, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { FITTED } from '../../state/dataset/display.ts'
 import { useDataset, useDisplay } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { fittedScale } from './camera.ts'
 import styles from './Controls.module.css'
@@ -30,18 +31,12 @@ export function ZoomControls({ viewport: { scene, frame, box, move } }: { viewpo
   const percent = 100 * (frame.stretch ? zoom : (box.width / scene.width) * frame.ratio)
   return (
     <div className={styles.zoom}>
-      <button className="quiet icon" aria-label="Zoom out" title="Zoom out (-)" onClick={() => move(1 / 2)}>
-        <Minus />
-      </button>
+      <IconButton Icon={Minus} label="Zoom out" title="Zoom out (-)" onClick={() => move(1 / 2)} />
       <button className="quiet" title={frame.stretch ? 'Fit' : 'Actual size (A)'} onClick={actualSize}>
         {percent < 10 ? percent.toPrecision(2) : Math.round(percent)}%
       </button>
-      <button className="quiet icon" aria-label="Zoom in" title="Zoom in (+)" onClick={() => move(2)}>
-        <Plus />
-      </button>
-      <button className="quiet icon" aria-label="Fit" title="Fit (0)" onClick={fit}>
-        <Maximize />
-      </button>
+      <IconButton Icon={Plus} label="Zoom in" title="Zoom in (+)" onClick={() => move(2)} />
+      <IconButton Icon={Maximize} label="Fit" title="Fit (0)" onClick={fit} />
     </div>
   )
 }
