@@ -1,10 +1,10 @@
 import type { CSSProperties, ReactNode } from 'react'
 import type { PanelName } from '../../state/dataset/panels.ts'
 import { usePreference } from '../../state/hooks/app.ts'
+import { clamp } from '../common/clamp.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Splitter } from '../common/Splitter.tsx'
 import { useWindowSize } from '../common/use-size.ts'
-import { clamp } from '../viewer/camera.ts'
 import { useRoom } from './room.ts'
 import styles from './Workspace.module.css'
 

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
+import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import type { DatasetState } from '../../state/dataset/dataset.ts'
 import { DatasetContext, useDataset, useDiff, useInfo, useOverview } from '../../state/hooks/dataset.ts'
 import { usePanels } from '../../state/hooks/panels.ts'
@@ -26,8 +26,6 @@ import styles from './Workspace.module.css'
 const Overview = lazy(async () => ({ default: (await import('../overview/Overview.tsx')).Overview }))
 const DiffScreen = lazy(async () => ({ default: (await import('../diff/DiffScreen.tsx')).DiffScreen }))
 
-const SCREENS = { overview: OverviewPanel, diff: DiffPanels, tensors: TensorPanels, table: TablePanels }
-
 export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
   return (
     <DatasetContext value={dataset}>
@@ -42,7 +40,6 @@ function Screen(): ReactNode {
   const hasTensors = columns.length > 0 && rows > 0
   const isDiff = useDiff((state) => state.isOpen)
   const screen = isOverview ? 'overview' : isDiff ? 'diff' : hasTensors ? 'tensors' : 'table'
-  const Panels = SCREENS[screen]
   const [wantsAlone, setAlone] = useState(false)
   const isAlone = wantsAlone && screen === 'tensors'
   return (
@@ -54,27 +51,20 @@ function Screen(): ReactNode {
           <DiffButton />
           <ExportButton />
         </Header>
-        <Panels />
+        {screen === 'overview' && <LazyScreen name="The Overview" Content={Overview} />}
+        {screen === 'diff' && <LazyScreen name="The comparison" Content={DiffScreen} />}
+        {screen === 'tensors' && <TensorPanels />}
+        {screen === 'table' && <TablePanels />}
       </div>
     </RoomContext>
   )
 }
 
-function OverviewPanel(): ReactNode {
+function LazyScreen({ name, Content }: { name: string; Content: ComponentType }): ReactNode {
   return (
-    <Panel name="The Overview">
+    <Panel name={name}>
       <Suspense fallback={<main className={styles.centre} aria-busy />}>
-        <Overview />
-      </Suspense>
-    </Panel>
-  )
-}
-
-function DiffPanels(): ReactNode {
-  return (
-    <Panel name="The comparison">
-      <Suspense fallback={<main className={styles.centre} aria-busy />}>
-        <DiffScreen />
+        <Content />
       </Suspense>
     </Panel>
   )

@@ -5,6 +5,7 @@ import { movesDims } from '../../core/tensor/permutation.ts'
 import { formatCount, formatShape, plural } from '../../core/text/format.ts'
 import type { BadColumn, ColumnInfo } from '../../formats/encodings/column.ts'
 import { useDataset, useInfo, useSelection } from '../../state/hooks/dataset.ts'
+import { reveal } from '../common/reveal.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Section } from '../common/Section.tsx'
 import { FindingBadge } from '../findings/FindingBadge.tsx'
@@ -74,10 +75,6 @@ export function ColumnList(): ReactNode {
       </ul>
     </Section>
   )
-}
-
-const reveal = (element: HTMLElement | null): void => {
-  element?.scrollIntoView({ block: 'nearest' })
 }
 
 function Column({ column, selected }: { column: ColumnInfo; selected: boolean }): ReactNode {

@@ -5,16 +5,14 @@ import styles from './Section.module.css'
 /** Given to a section that folds. */
 export const FoldContext = createContext<{ isOpen: boolean; toggle: () => void } | null>(null)
 
-/** A titled part of a side panel. */
-export function Section({
-  title,
-  actions,
-  children,
-}: {
+interface SectionProps {
   title: string
   actions?: ReactNode
   children: ReactNode
-}): ReactNode {
+}
+
+/** A titled part of a side panel. */
+export function Section({ title, actions, children }: SectionProps): ReactNode {
   const fold = use(FoldContext)
   const isOpen = fold?.isOpen ?? true
   return (

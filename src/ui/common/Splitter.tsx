@@ -1,4 +1,5 @@
 import { type PointerEvent, type ReactNode, useRef } from 'react'
+import { clamp } from './clamp.ts'
 import styles from './Splitter.module.css'
 
 const KEY_STEP = 36
@@ -24,7 +25,7 @@ interface SplitterProps {
 export function Splitter({ label, edge, size, min, max, onResize }: SplitterProps): ReactNode {
   const { keys, reach } = EDGES[edge]
   const origin = useRef(0)
-  const resize = (wanted: number): void => onResize(Math.round(Math.min(Math.max(wanted, min), max)))
+  const resize = (wanted: number): void => onResize(Math.round(clamp(wanted, min, max)))
   return (
     <div
       className={styles.splitter}

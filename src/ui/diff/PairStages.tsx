@@ -10,7 +10,7 @@ import { PictureLayer } from '../viewer/PictureLayer.tsx'
 import { ProbeOutline } from '../viewer/PictureView.tsx'
 import { ReadoutCard } from '../viewer/Readout.tsx'
 import stage from '../viewer/Stage.module.css'
-import { Stage } from '../viewer/Stage.tsx'
+import { EmptyStage, Stage } from '../viewer/Stage.tsx'
 import { useViewport } from '../viewer/use-viewport.ts'
 import styles from './diff.module.css'
 import type { Pair } from './pair.tsx'
@@ -30,20 +30,12 @@ interface Pointing {
   onProbe: (probe: Point | null) => void
 }
 
-export function Nothing({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <div className={stage.area}>
-      <div className={stage.message}>{children}</div>
-    </div>
-  )
-}
-
 export function PairStages(props: StagesProps): ReactNode {
   const { pair, mode } = props
   const { a, b, difference } = pair
   const main = mode === 'difference' ? difference : typeof a === 'string' ? b : a
   if (typeof main === 'string')
-    return <Nothing>{mode === 'difference' || a === b ? main : `A: ${a as string} B: ${main}`}</Nothing>
+    return <EmptyStage>{mode === 'difference' || a === b ? main : `A: ${a as string} B: ${main}`}</EmptyStage>
   const isLopsided = typeof a === 'string' || typeof b === 'string'
   return <Stages key={mode} {...props} mode={isLopsided ? 'beside' : mode} main={main} />
 }
@@ -104,7 +96,7 @@ function Stages({ pair, mode, nameOfA, main }: StagesProps & { main: Layer }): R
   )
   const beside = (layer: Layer | string, side: string): ReactNode =>
     typeof layer === 'string' ? (
-      <Nothing>{`${side}: ${layer}`}</Nothing>
+      <EmptyStage>{`${side}: ${layer}`}</EmptyStage>
     ) : (
       <Beside layer={layer} probe={probe} onProbe={onProbe} />
     )

@@ -13,10 +13,11 @@ import { Checkbox } from '../common/Checkbox.tsx'
 import { ReadFailure } from '../common/ReadFailure.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { Gallery } from '../rows/Gallery.tsx'
+import { EmptyStage } from '../viewer/Stage.tsx'
 import viewer from '../viewer/Viewer.module.css'
 import styles from './diff.module.css'
 import { InComparison, pairOf } from './pair.tsx'
-import { Nothing, PairStages } from './PairStages.tsx'
+import { PairStages } from './PairStages.tsx'
 
 const MODES: Record<DiffMode, { label: string; Icon: LucideIcon }> = {
   beside: { label: 'Side by side', Icon: Columns2 },
@@ -35,7 +36,7 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
   useShortcut({ keys, label: 'Choose how the pair is shown', group: 'Comparison' }, (key) =>
     diff.change({ mode: DIFF_MODES[keys.indexOf(key)] }),
   )
-  if (!column || info.rows === 0) return <Nothing>There is no tensor to show.</Nothing>
+  if (!column || info.rows === 0) return <EmptyStage>There is no tensor to show.</EmptyStage>
 
   return (
     <section className={viewer.viewer} aria-label="Pair">
@@ -95,7 +96,7 @@ function SelectedPair({ result, column, mode, isFixed }: PairProps): ReactNode {
   const row = useSelection((state) => state.row)
   const look = useLook(column.name)
   const { done, error } = useNewest('describePair', { request: { column: column.name, row, isFixed } })
-  if (!done) return <Nothing>{error ? <ReadFailure>{error}</ReadFailure> : 'Reading…'}</Nothing>
+  if (!done) return <EmptyStage>{error ? <ReadFailure>{error}</ReadFailure> : 'Reading…'}</EmptyStage>
   const pair = pairOf({ ...done.request, parts: done.answer }, column, look, dataset)
   const shown = done.request.row
   const partner = partnerIn(result, shown)

@@ -1,12 +1,13 @@
 import { Check } from 'lucide-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import type { ReactNode } from 'react'
 import { shellCommand } from '../../core/codegen/shell.ts'
 import { agrees, type ColumnDiff, type DatasetDiff, type Verdict } from '../../core/diff/result.ts'
 import { columnSentences, fieldSentence, rowSentences, summarySentence } from '../../core/diff/sentences.ts'
 import { recipeToFlags } from '../../core/recipe/flags.ts'
 import type { Recipe } from '../../core/recipe/recipe.ts'
-import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
+import { appliedRecipe } from '../../state/dataset/edited.ts'
 import { useDataset, useDiff, useEdits, useSelection } from '../../state/hooks/dataset.ts'
+import { reveal } from '../common/reveal.ts'
 import styles from './diff.module.css'
 
 const VERDICT_LABELS: Record<Verdict, string> = {
@@ -83,10 +84,6 @@ interface EntryProps {
 }
 
 function Entry({ title, verdict, isSelected = false, onChoose, children }: EntryProps): ReactNode {
-  const element = useRef<HTMLLIElement>(null)
-  useEffect(() => {
-    if (isSelected) element.current!.scrollIntoView({ block: 'nearest' })
-  }, [isSelected])
   const head = (
     <>
       <span className={styles.file}>{title}</span>
@@ -96,7 +93,7 @@ function Entry({ title, verdict, isSelected = false, onChoose, children }: Entry
     </>
   )
   return (
-    <li ref={element} aria-current={isSelected}>
+    <li ref={isSelected ? reveal : null} aria-current={isSelected}>
       {onChoose ? (
         <button className={`quiet ${styles.head}`} title={title} onClick={onChoose}>
           {head}
@@ -115,7 +112,7 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
   const { edits } = useDataset()
   const flags = shellCommand(recipeToFlags(fix))
   const own = useEdits((state) => shellCommand(recipeToFlags(appliedRecipe(state, column))))
-  const hasRules = useEdits((state) => appliedRules(state, column).length > 0)
+  const hasRules = useEdits(({ rules }) => rules.has(column))
   return (
     <div className={styles.fix}>
       <code>

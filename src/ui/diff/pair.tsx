@@ -80,7 +80,7 @@ export function pairOf(
     const centred: Look = { ...look, alone: true, map: 'diverging', range: 'fixed', fixed: [-reach, reach] }
     return drawn(centred, isColour ? scene.colour : undefined)
   }
-  const names = { a: '', b: '', difference: '' }
-  for (const part of ['a', 'b', 'difference'] as const) names[part] = viewName({ ...view, part })
+  const nameOf = (part: Part): string => viewName({ ...view, part })
+  const names = { a: nameOf('a'), b: nameOf('b'), difference: nameOf('difference') }
   return { a: layerFor('a'), b: layerFor('b'), difference: layerFor('difference'), names, range }
 }

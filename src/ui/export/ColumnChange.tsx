@@ -24,16 +24,14 @@ function LayoutLines({ layout: { dtype, shape, dimNames, permutation } }: { layo
   )
 }
 
-/** One column before and after. Without a plan, it is copied as it is, unless the outcome is still `unknown`. */
-export function ColumnChange({
-  column,
-  plan,
-  unknown,
-}: {
+interface ColumnChangeProps {
   column: ColumnInfo
   plan?: ColumnPlan
   unknown: boolean
-}): ReactNode {
+}
+
+/** One column before and after. Without a plan, it is copied as it is, unless the outcome is still `unknown`. */
+export function ColumnChange({ column, plan, unknown }: ColumnChangeProps): ReactNode {
   const { exportOptions, info } = useDataset()
   const type = useExportOptions(({ types }) => types.get(column.name))
   const isPlain = useExportOptions(({ target }) => holdsPlainArrays(target))

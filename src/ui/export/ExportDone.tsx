@@ -7,13 +7,12 @@ import { Dialog } from '../common/Dialog.tsx'
 import styles from './Export.module.css'
 import { Warnings } from './Warnings.tsx'
 
-export function ExportDone({
-  run,
-  onClose,
-}: {
+interface ExportDoneProps {
   run: Extract<ExportRun, { stage: 'done' }>
   onClose: () => void
-}): ReactNode {
+}
+
+export function ExportDone({ run, onClose }: ExportDoneProps): ReactNode {
   const { openFiles } = useApp().opening
   const { name, file, changes, warnings, isZip } = run
   const open = (): void => {

@@ -16,16 +16,15 @@ const TYPED = {
   episodes: { label: 'Episodes to leave out', placeholder: '3,5' },
 }
 
-/** The export is planned again at each key, and Escape brings back what was there. */
-function TypedRows({
-  onChange,
-  ...field
-}: {
+interface TypedRowsProps {
   label: string
   placeholder: string
   value: string
   onChange: (text: string) => void
-}): ReactNode {
+}
+
+/** The export is planned again at each key, and Escape brings back what was there. */
+function TypedRows({ onChange, ...field }: TypedRowsProps): ReactNode {
   const [settled, setSettled] = useState(field.value)
   const commit = (text: string): void => {
     setSettled(text)

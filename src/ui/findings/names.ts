@@ -2,8 +2,6 @@
 import type { Member } from '../../dataset/collection.ts'
 import { commonFolder } from '../../dataset/shards/names.ts'
 
-type Named = Pick<Member, 'name' | 'config' | 'split'>
-
 const folders = new WeakMap<Member[], string>()
 
 /** Without the folder that all the files are in. */
@@ -17,7 +15,7 @@ function withoutFolder(text: string, members: Member[]): string {
 const replaceName = (text: string, name: string, by: string): string =>
   ` ${text}`.replaceAll(` ${name}`, () => ` ${by}`).slice(1)
 
-function splitName(own: Named, all: Named[]): string | null {
+function splitName(own: Member, all: Member[]): string | null {
   const alike = all.filter(({ config, split }) => config === own.config && split === own.split)
   if (!own.split || alike.length > 1) return null
   return all.some(({ config }) => config !== own.config) ? `${own.config} / ${own.split}` : own.split

@@ -6,6 +6,7 @@ import { sizesOf } from '../../core/recipe/form.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import { useEdits, useInfo } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
+import { reveal } from '../common/reveal.ts'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
 import { LikeColumns } from './LikeColumns.tsx'
@@ -25,7 +26,6 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
   const previewing = useEdits((state) => state.preview?.of === 'fix')
   const { columns } = useInfo()
   const saved = columns.find(({ name }) => name === column)?.saved
-  const undeclared = form.varies
   const verdictsFor = (planned: Plan): ReactNode =>
     saved && isEmptyRecipe(planned.recipe) ? <SavedVerdicts saved={saved} /> : <PlanVerdicts plan={planned} />
 
@@ -57,7 +57,7 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
       {previewing && (
         <Notice tone="info">The picture is a preview, and these are your own edits. Changing them ends it.</Notice>
       )}
-      {undeclared && layout.shape.length > 1 && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
+      {form.varies && layout.shape.length > 1 && plan?.recipe.as?.sizes && !sizesOf(form).includes(-1) && (
         <Notice tone="info">
           These sizes apply to every row, and this column's shapes may vary. A size of -1 takes whatever is left.
         </Notice>
@@ -82,8 +82,4 @@ export function LayoutEditor({ column, editor }: { column: string; editor: Edito
       )}
     </>
   )
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' })
 }

@@ -8,6 +8,7 @@ import { extent, makeView, transpose } from '../../core/tensor/view.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset, usePointer, useRoles, useShown } from '../../state/hooks/dataset.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
+import { clamp } from '../common/clamp.ts'
 import { useSize } from '../common/use-size.ts'
 import { CloseUp } from './CloseUp.tsx'
 import { describeElement, describeOrder } from './describe.ts'
@@ -89,7 +90,7 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
   }
   const leave = (): void => setPointer({ pointed: null })
   const moveTo = (target: number): void => {
-    const element = Math.max(0, Math.min(elements - 1, Math.floor(target)))
+    const element = clamp(Math.floor(target), 0, elements - 1)
     setAnchors([element])
     point(element)
   }

@@ -1,4 +1,5 @@
 import { identity } from '../../core/tensor/permutation.ts'
+import { clamp } from '../common/clamp.ts'
 
 const MAX_RUNS = 4
 
@@ -9,7 +10,7 @@ export function cellsAround(anchors: number[], count: number, elements: number):
   const centres = last - first < count || elements <= count ? [(first + last) / 2] : inside.slice(0, MAX_RUNS)
   const length = Math.min(elements, Math.floor(count / centres.length))
   const cells = centres.flatMap((centre) => {
-    const start = Math.max(0, Math.min(Math.round(centre - (length - 1) / 2), elements - length))
+    const start = clamp(Math.round(centre - (length - 1) / 2), 0, elements - length)
     return identity(length).map((step) => start + step)
   })
   return [...new Set(cells)]

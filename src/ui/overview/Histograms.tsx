@@ -2,6 +2,7 @@ import { max, min, range, sum } from 'd3-array'
 import type { ReactNode } from 'react'
 import { aligned, type Histogram } from '../../core/stats/histogram.ts'
 import { formatFigure } from '../../core/stats/statistics.ts'
+import { barsPath } from '../common/bars-path.ts'
 import styles from './ColumnCard.module.css'
 import type { Entry } from './columns.ts'
 
@@ -18,12 +19,7 @@ export function outlineOf({ counts }: Histogram): string {
   const pace = Math.ceil(counts.length / MOST_BARS)
   const starts = range(0, counts.length, pace)
   const bars = starts.map((start) => sum(counts.slice(start, start + pace)))
-  const most = max(bars) || 1
-  // Heights go by the square root, so that a large background does not flatten everything else.
-  const steps = bars.map(
-    (bar, index) => `V${(1 - Math.sqrt(bar / most)).toFixed(3)}H${((index + 1) / bars.length).toFixed(4)}`,
-  )
-  return `M0 1${steps.join('')}V1`
+  return barsPath(bars, max(bars) || 1)
 }
 
 /** One for each channel, all on one axis, with the splits drawn over each other. */

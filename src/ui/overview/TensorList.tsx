@@ -120,17 +120,14 @@ export function TensorList({ entries }: { entries: Entry[] }): ReactNode {
   )
 }
 
-function Line({
-  entry,
-  fields,
-  position,
-  top,
-}: {
+interface LineProps {
   entry: Entry
   fields: TensorField[]
   position: number
   top: number
-}): ReactNode {
+}
+
+function Line({ entry, fields, position, top }: LineProps): ReactNode {
   const app = useApp()
   const { dataset, info, read } = entry
   const histogram = read?.histograms.length ? read.histograms.reduce(mergeHistograms) : null

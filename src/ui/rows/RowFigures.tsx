@@ -62,16 +62,14 @@ export function StripBar(): ReactNode {
 
 const Measured = createContext<{ byRow: Map<number, Record<Figure, number>>; error: string | null } | null>(null)
 
-/** Measures the rows in view for the `FigureCell`s inside it. */
-export function MeasuredRows({
-  column,
-  rows,
-  children,
-}: {
+interface MeasuredRowsProps {
   column: string | null
   rows: number[]
   children: ReactNode
-}): ReactNode {
+}
+
+/** Measures the rows in view for the `FigureCell`s inside it. */
+export function MeasuredRows({ column, rows, children }: MeasuredRowsProps): ReactNode {
   const { source, scan } = useDataset()
   const edits = useScan(({ result, changed }) => (column === null || changed.has(column) ? undefined : result?.edits))
   const request = column !== null && edits && { scan: scan.id, member: source.member.name, column, edits, rows }

@@ -5,6 +5,7 @@ import {
   rowSortingFeature,
   tableFeatures,
 } from '@tanstack/react-table'
+import { clamp } from '../common/clamp.ts'
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
 import { FigureCell } from './RowFigures.tsx'
@@ -40,20 +41,18 @@ export function tableColumns(fields: ShownField[]): ColumnDef<typeof features, S
   }))
 }
 
-function initialWidth({ name, type, shows, holds }: ShownField): number {
-  if (typeof holds === 'string') return Math.min(Math.max(104, name.length * 8 + 40), 200)
-  const narrow = /^(u?int(8|16|32)|bool|float(16|32)|date)/.test(type)
-  const content =
-    shows === 'picture'
-      ? 72
-      : shows === 'both'
-        ? 170
-        : narrow
-          ? 100
-          : /^(time|list|map)/.test(type)
-            ? 220
-            : type.endsWith('int64')
-              ? 170
-              : 150
-  return Math.min(Math.max(content, (name.length + Math.min(type.length, 10)) * 7 + 36), 300)
+/** In pixels: room for what a cell usually holds. */
+function contentWidth({ type, shows }: ShownField): number {
+  if (shows === 'picture') return 72
+  if (shows === 'both') return 170
+  if (/^(u?int(8|16|32)|bool|float(16|32)|date)/.test(type)) return 100
+  if (/^(time|list|map)/.test(type)) return 220
+  return type.endsWith('int64') ? 170 : 150
+}
+
+/** Wider where the heading needs it. */
+function initialWidth(field: ShownField): number {
+  const { name, type, holds } = field
+  if (typeof holds === 'string') return clamp(name.length * 8 + 40, 104, 200)
+  return clamp((name.length + Math.min(type.length, 10)) * 7 + 36, contentWidth(field), 300)
 }

@@ -1,4 +1,5 @@
 import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react'
+import { clamp } from '../common/clamp.ts'
 
 /** Below every browser's limit on an element's height, and small enough that positions stay exact in a float32. */
 const MAX_HEIGHT = 4_000_000
@@ -38,7 +39,7 @@ export function useVirtualScroll(
       if (!element) return
       const height = Math.max(element.clientHeight - inset, 0)
       const [maxOffset, maxTop] = [Math.max(fullHeight - height, 0), Math.max(contentHeight - height, 1)]
-      let offset = Math.min(Math.max(wanted ?? latest.current.offset, 0), maxOffset)
+      let offset = clamp(wanted ?? latest.current.offset, 0, maxOffset)
       if (wanted !== undefined) element.scrollTo({ top: (offset / (maxOffset || 1)) * maxTop })
       const top = element.scrollTop
       if (fullHeight === contentHeight) offset = top
@@ -57,7 +58,7 @@ export function useVirtualScroll(
     const onWheel = (event: WheelEvent): void => {
       if (event.ctrlKey || event.shiftKey) return
       event.preventDefault()
-      const [across, down] = [event.deltaX, event.deltaY]
+      const { deltaX: across, deltaY: down } = event
       const unit = [1, itemHeight, latest.current.height][event.deltaMode]
       element.scrollBy({ left: across * unit })
       update(latest.current.offset + down * unit)
@@ -76,14 +77,14 @@ export function useVirtualScroll(
   const reveal = useCallback(
     (index: number) => {
       const { offset, height } = latest.current
-      update(Math.min(Math.max(offset, (index + 1) * itemHeight - height), index * itemHeight))
+      update(clamp(offset, (index + 1) * itemHeight - height, index * itemHeight))
     },
     [update, itemHeight],
   )
 
   return {
     // None beyond the view, since each item costs a tensor's read.
-    first: Math.min(Math.max(Math.floor(view.offset / itemHeight), 0), count),
+    first: clamp(Math.floor(view.offset / itemHeight), 0, count),
     end: Math.min(Math.ceil((view.offset + view.height) / itemHeight), count),
     contentHeight,
     topOf: (index) => view.top + (index * itemHeight - view.offset),

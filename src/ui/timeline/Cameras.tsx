@@ -52,15 +52,13 @@ async function drawFrame(
   return new Map(await Promise.all(cameras.map(draw)))
 }
 
-export function Cameras({
-  player,
-  rows,
-  cameras,
-}: {
+interface CamerasProps {
   player: RowPlayer
   rows: Uint32Array
   cameras: Camera[]
-}): ReactNode {
+}
+
+export function Cameras({ player, rows, cameras }: CamerasProps): ReactNode {
   const { call } = useDataset()
   const display = useDisplay()
   const [element, setElement] = useState<HTMLElement | null>(null)
@@ -90,17 +88,14 @@ export function Cameras({
   )
 }
 
-function Screen({
-  player,
-  rows,
-  column,
-  width,
-}: {
+interface ScreenProps {
   player: RowPlayer
   rows: Uint32Array
   column: string
   width: number
-}): ReactNode {
+}
+
+function Screen({ player, rows, column, width }: ScreenProps): ReactNode {
   const shown = useStore(player, (state) => state.shown)
   const isStale = useStore(player, ({ shown, place }) => shown?.row !== rows[place])
   const drawn = shown?.frame.get(column)

@@ -17,15 +17,13 @@ const LONGEST_STEP_SECONDS = 0.25
 
 const group = 'Time'
 
-export function Transport({
-  player,
-  rate,
-  clip,
-}: {
+interface TransportProps {
   player: RowPlayer
   rate: Recording['rate']
   clip: Clip
-}): ReactNode {
+}
+
+export function Transport({ player, rate, clip }: TransportProps): ReactNode {
   const isPlaying = useStore(player, (state) => state.isPlaying)
   const slowedTo = useStore(player, (state) => state.slowedTo)
   const [speed, setSpeed] = useState(1)

@@ -4,7 +4,7 @@ import { formatCount } from '../../core/text/format.ts'
 import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
-import stage from '../viewer/Stage.module.css'
+import { EmptyStage } from '../viewer/Stage.tsx'
 
 interface UnlessMediaProps {
   shown: Shown
@@ -25,9 +25,9 @@ export function UnlessMedia({ shown: { column, row, rules, recipe }, draws, chil
   }, [selection, media])
   if (media === null || error) return children
   return (
-    <div className={stage.area}>
+    <EmptyStage>
       {media && (
-        <div className={stage.message}>
+        <>
           <h2>
             Row {formatCount(row)} holds {media.kind}
           </h2>
@@ -35,8 +35,8 @@ export function UnlessMedia({ shown: { column, row, rules, recipe }, draws, chil
           <button style={{ marginTop: 12 }} onClick={() => display.setView('numbers')}>
             List its bytes
           </button>
-        </div>
+        </>
       )}
-    </div>
+    </EmptyStage>
   )
 }

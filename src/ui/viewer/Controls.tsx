@@ -15,16 +15,14 @@ import { ZoomControls } from './ZoomControls.tsx'
 /** Up to here each channel has a button; more get a slider. */
 const BUTTONED_CHANNELS = 4
 
-/** The bar under a view: its channels, its sliders, what the view adds, and the zoom. */
-export function Controls({
-  layer,
-  viewport,
-  children,
-}: {
+interface ControlsProps {
   layer: Layer
   viewport?: Viewport
   children?: ReactNode
-}): ReactNode {
+}
+
+/** The bar under a view: its channels, its sliders, what the view adds, and the zoom. */
+export function Controls({ layer, viewport, children }: ControlsProps): ReactNode {
   const { shape, colour, sliders, tiled } = layer.scene
   const channels = layer.arrangement === 'picture' && !tiled.includes(colour) ? (shape[colour] ?? 0) : 0
   const buttoned = channels > 1 && channels <= BUTTONED_CHANNELS

@@ -163,18 +163,15 @@ function withEnd([low, high]: Range, end: number, value: number): Partial<Look> 
   return fixed.every(Number.isFinite) && fixed[0] < fixed[1] && { range: 'fixed', fixed }
 }
 
-/** One number for all channels or one for each, as Python prints them or bare. */
-function List({
-  column,
-  label,
-  name,
-  above,
-}: {
+interface ListProps {
   column: string
   label: string
   name: 'mean' | 'deviation'
   above: number
-}): ReactNode {
+}
+
+/** One number for all channels or one for each, as Python prints them or bare. */
+function List({ column, label, name, above }: ListProps): ReactNode {
   const values = useLook(column)[name]
   const change = (text: string): Partial<Look> | false => {
     const numbers = text.match(/[^\s,()[\]]+/g)?.map((part) => parseNumber(part) ?? NaN)

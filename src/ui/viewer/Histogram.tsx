@@ -2,11 +2,12 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'r
 import type { Distribution } from '../../core/render/distribution.ts'
 import { numberWithin } from '../../core/render/exact.ts'
 import { type Range, shareOf } from '../../core/render/look.ts'
-import { clamp } from './camera.ts'
+import { barsPath } from '../common/bars-path.ts'
+import { clamp } from '../common/clamp.ts'
+import { CHANNEL_COLOURS } from '../memory/palette.ts'
 import styles from './DisplayPanel.module.css'
 import { ARROW_STEPS } from './Stage.tsx'
 
-const CHANNEL_COLOURS = ['#e5484d', '#30a46c', '#3e7bfa']
 const KEY_STEPS = 100
 
 interface HistogramProps {
@@ -16,12 +17,6 @@ interface HistogramProps {
   ramp: string
   whole: boolean
   onChange: (range: Range) => void
-}
-
-/** Heights go by the square root, so that a large background does not flatten everything else. */
-function outline(counts: number[], most: number): string {
-  const steps = counts.map((count, bin) => `V${1 - Math.sqrt(count / most)}H${(bin + 1) / counts.length}`)
-  return `M0 1${steps.join('')}V1Z`
 }
 
 /** Either end of the range can be dragged, and so can what lies between them. */
@@ -82,7 +77,7 @@ export function Histogram({
         {counts.map((channel, index) => (
           <path
             key={index}
-            d={outline(channel, most)}
+            d={barsPath(channel, most)}
             fill={counts.length > 1 ? CHANNEL_COLOURS[index] : 'currentColor'}
           />
         ))}

@@ -13,17 +13,14 @@ interface OverlayProps {
   viewport: Viewport
 }
 
-export function Outline({
-  viewport,
-  part,
-  linked,
-  probed,
-}: {
+interface OutlineProps {
   viewport: Viewport
   part: Box
   linked?: boolean
   probed?: true
-}): ReactNode {
+}
+
+export function Outline({ viewport, part, linked, probed }: OutlineProps): ReactNode {
   return (
     <div
       className={styles.outline}

@@ -1,7 +1,8 @@
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactNode } from 'react'
 import { FITTED } from '../../state/dataset/display.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
-import { clamp, type Point, type Size } from './camera.ts'
+import { clamp } from '../common/clamp.ts'
+import type { Point, Size } from './camera.ts'
 import styles from './Stage.module.css'
 import { pointIn, type Viewport } from './use-viewport.ts'
 
@@ -78,6 +79,15 @@ export function Stage({
       onKeyDown={onKeyDown}
     >
       {children}
+    </div>
+  )
+}
+
+/** Words in place of a picture. */
+export function EmptyStage({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className={styles.area}>
+      <div className={styles.message}>{children}</div>
     </div>
   )
 }

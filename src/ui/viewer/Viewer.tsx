@@ -10,7 +10,7 @@ import { Notice } from '../common/Notice.tsx'
 import { ReadFailure } from '../common/ReadFailure.tsx'
 import { Gallery } from '../rows/Gallery.tsx'
 import { UnlessMedia } from '../timeline/UnlessMedia.tsx'
-import stage from './Stage.module.css'
+import { EmptyStage } from './Stage.tsx'
 import { SummaryLine } from './SummaryLine.tsx'
 import { Toolbar } from './Toolbar.tsx'
 import styles from './Viewer.module.css'
@@ -60,11 +60,9 @@ export function Viewer(): ReactNode {
             />
           </UnlessMedia>
         ) : (
-          <div className={stage.area}>
-            <div className={stage.message}>
-              <Nothing shown={shown} error={error} />
-            </div>
-          </div>
+          <EmptyStage>
+            <WhyEmpty shown={shown} error={error} />
+          </EmptyStage>
         )}
         {isStale && Component && loaded && (
           <div className={styles.stale}>
@@ -83,7 +81,7 @@ export function Viewer(): ReactNode {
   )
 }
 
-function Nothing({ shown, error }: { shown: Shown | null; error: string | null }): ReactNode {
+function WhyEmpty({ shown, error }: { shown: Shown | null; error: string | null }): ReactNode {
   const { rows } = useInfo()
   const loaded = useSelection((state) => state.loaded)
   if (!loaded) return rows === 0 ? <h2>There are no rows</h2> : <p>Reading…</p>

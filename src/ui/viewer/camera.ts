@@ -1,6 +1,7 @@
 import type { Region, Span } from '../../core/render/draw.ts'
 import type { Box } from '../../core/render/exact.ts'
 import type { Camera } from '../../state/dataset/display.ts'
+import { clamp } from '../common/clamp.ts'
 
 export interface Size {
   width: number
@@ -22,8 +23,6 @@ const MARGIN = 8
 /** CSS pixels to an element: a tiny picture is fitted below the size at which numbers would cover it. */
 const MAX_FITTED = 32
 const MAX_SCALE = 192
-
-export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value))
 
 /** CSS pixels to an element at zoom 1. A whole number of device pixels keeps elements equal, where that costs little room. */
 export function fittedScale(scene: Size, { width, height, ratio }: Frame): number {

@@ -39,8 +39,9 @@ export const calls = {
   judgeAnnotation: onDemand(async () => (await import('./annotations.ts')).judgeAnnotation),
   objectsOfRow: onDemand(async () => (await import('./annotations.ts')).objectsOfRow),
   /** Frees the disk space of large exports from earlier visits. */
-  clearOldExports: async (_request: object): Promise<void> =>
-    void (await (await import('../destination.ts')).clearScratch()),
+  async clearOldExports(_request: object): Promise<void> {
+    await (await import('../destination.ts')).clearScratch()
+  },
 }
 
 export type CallName = keyof typeof calls
