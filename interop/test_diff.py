@@ -1,4 +1,7 @@
-"""`diff` on pairs made by numpy and PyTorch. Every fix goes back through `convert`. CASES=1000 runs the whole set."""
+"""`diff` on pairs made by numpy and PyTorch. Every fix goes back through `convert`.
+
+CASES=1000 runs the whole set; SEED chooses another.
+"""
 
 import json
 import os
@@ -12,6 +15,7 @@ from safetensors.torch import save_file
 from tensors import fixed_array, read_fixed, read_variable, variable_table, write
 
 CASES = int(os.environ.get("CASES", "60"))
+FIRST = 1_000_000 * int(os.environ.get("SEED", "0"))
 MEAN, STD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 
 
@@ -97,7 +101,7 @@ def rows_apart(ours, theirs, is_scaled):
 
 def test_random_pipelines(diff, convert, tmp_path):
     missed = []
-    for seed in range(CASES):
+    for seed in range(FIRST, FIRST + CASES):
         rng = np.random.default_rng(seed)
         height = rng.integers(12, 40)
         a = pictures(rng, rng.integers(10, 50), height, rng.choice([height, rng.integers(12, 40)]))

@@ -1,6 +1,6 @@
 """What loaded the input loads the output, and gives numpy's values; or the export said beforehand that it would not.
 
-STRIDESCOPE_CASES sets how many cases run. Every fourth is exported from the page.
+Every fourth case is exported from the page. CASES=1000 runs the whole set; SEED chooses another.
 """
 
 import os
@@ -16,7 +16,8 @@ import pytest
 from exports import export_in_page
 from sources import LEAST_ROWS, WRITERS, Key, Source, pick
 
-CASES = int(os.environ.get("STRIDESCOPE_CASES", "28"))
+CASES = int(os.environ.get("CASES", "28"))
+FIRST = 1_000_000 * int(os.environ.get("SEED", "0"))
 # Each warning excuses only the library that it names.
 EXCUSES = {
     "hub": "datasets cannot load",
@@ -152,7 +153,7 @@ def element_type(kind: pa.DataType) -> pa.DataType:
     return element_type(kind.value_type) if kind.num_fields else kind
 
 
-@pytest.mark.parametrize("seed", range(CASES), ids=lambda seed: f"{seed}-{'page' if seed % 4 == 3 else 'command'}")
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + CASES), ids=lambda seed: f"{seed}-{'page' if seed % 4 == 3 else 'command'}")
 def test_the_writer_reads_the_export(driver, convert, tmp_path, record_property, seed):
     rng = np.random.default_rng(seed)
     writer = WRITERS[seed % len(WRITERS)]
