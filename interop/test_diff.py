@@ -6,6 +6,7 @@ CASES=1000 runs the whole set; SEED chooses another.
 import json
 import os
 
+import datasets
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -187,3 +188,32 @@ def test_a_ported_checkpoint(diff, tmp_path):
         "3.bias": "different",
         "extra": "only-b",
     }
+
+
+def test_classes_are_compared_by_name(diff, tmp_path):
+    def save(name, labels, classes=None):
+        data = datasets.Dataset.from_dict({"label": labels})
+        data = data.cast_column("label", datasets.ClassLabel(names=classes)) if classes else data
+        data.to_parquet(tmp_path / name)
+        return name
+
+    a = save("a.parquet", [0, 1, 2], ["cat", "dog", "cup"])
+    for labels, classes, rows in [
+        ([0, 1, 2], ["dog", "cat", "cup"], [0, 1]),
+        ([1, 0, 2], ["dog", "cat", "cup"], []),
+        (["cat", "cup", "cup"], None, [1]),
+        ([0, 1, 1], None, [2]),
+    ]:
+        [found] = diff(a, save("b.parquet", labels, classes))["datasets"]
+        assert [row for field in found["fields"] for row in field["rows"]] == rows
+
+
+def test_a_stack_against_a_file_for_each_row(diff, tmp_path):
+    stack = np.random.default_rng(3).random((5, 3, 4), "f4")
+    np.save(tmp_path / "stack.npy", stack)
+    (tmp_path / "rows").mkdir()
+    for index, row in enumerate(stack):
+        torch.save(torch.tensor(row), tmp_path / "rows" / f"{index}.pt")
+    for sides in [("stack.npy", "rows"), ("rows", "stack.npy")]:
+        report = diff(*sides, "--rows-axis", 0)
+        assert (report["rows"], report["status"]) == ([5, 5], 0)

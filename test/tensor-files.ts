@@ -21,7 +21,8 @@ export interface Values {
 /** An Arrow file of fixed-shape tensors, written by apache-arrow. */
 export function arrowFile(columns: Record<string, Values>) {
   const parts = Object.entries(columns).map(([name, { values, shape, names }]) => {
-    const [child] = makeVector(values as Uint8Array).data
+    // apache-arrow writes rubbish for the second of two columns that share their memory.
+    const [child] = makeVector(values.slice() as Uint8Array).data
     if (!shape) return { field: new Field(name, child.type), data: child }
     const size = shape.reduce((a, b) => a * b)
     const type = new FixedSizeList(size, new Field('item', child.type, true))

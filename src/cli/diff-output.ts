@@ -23,7 +23,12 @@ export function diffJson(diffs: NamedDiff[]): unknown {
     columns: diffs.flatMap((diff) =>
       diff.columns.map((column) => {
         const { name, nameInB, verdict, fix, rows, moved, maxAbs, meanAbs, worst, unmatched } = column
-        const nearest = column.nearest && { fix: recipeToFlags(column.nearest.recipe), maxAbs: column.nearest.maxAbs }
+        const nearest = column.nearest && {
+          fix: recipeToFlags(column.nearest.recipe),
+          maxAbs: column.nearest.maxAbs,
+          meanAbs: column.nearest.meanAbs,
+          worst: column.nearest.worst,
+        }
         const dataset = diff.names.a ?? diff.names.b
         const message = columnSentences(column, diff).join(' ')
         const flags = fix && recipeToFlags(fix)

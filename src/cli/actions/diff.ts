@@ -28,11 +28,21 @@ async function diffMembers(
 ): Promise<NamedDiff> {
   const names = { a: members.a?.name ?? null, b: members.b?.name ?? null }
   const opened: Dataset[] = []
+  const open = (at: number, rowsAxis: Flags['rowsAxis']): Promise<Dataset> => {
+    const column = flags.column?.[0].split('=').at(-at)
+    return openMember((at === 0 ? members.a : members.b)!, openOptionsOf({ ...flags, column, rowsAxis }), host, context)
+  }
   try {
-    for (const [at, member] of [members.a, members.b].entries()) {
-      const column = flags.column?.[0].split('=').at(-at)
-      if (member) opened.push(await openMember(member, openOptionsOf({ ...flags, column }), host, context))
-    }
+    for (const [at, member] of [members.a, members.b].entries()) if (member) opened.push(await open(at, flags.rowsAxis))
+    // A stack against a folder with a file for each of its rows: the flag is meant for the stack.
+    const single = opened.findIndex(
+      ({ info }, at) =>
+        info.rowsAxis === 'on' &&
+        info.files > 1 &&
+        info.files !== info.rows &&
+        info.files === opened[1 - at]?.info.rows,
+    )
+    if (single >= 0) await opened.splice(single, 1, await open(single, undefined))[0].close()
     for (const { info } of opened) printWarnings(info)
     if (opened.length === 1) return { ...diffAlone(opened[0], members.a ? 'a' : 'b'), names }
     const [a, b] = opened.map((dataset) => ({ ...dataset, rules: [] }))
@@ -59,6 +69,11 @@ export async function diff(a: string, b: string, flags: Flags): Promise<void> {
     throw new UserError(`Neither side has a column "${unknown}"${pair}`)
   }
   if (flags.json) printJson(diffJson(diffs))
-  else print(diffText(diffs))
+  else
+    print(
+      diffText(
+        diffs.length === 1 && diffs[0].names.a === diffs[0].names.b ? [{ ...diffs[0], names: { a, b } }] : diffs,
+      ),
+    )
   if (!diffs.every(isSame)) process.exitCode = 1
 }

@@ -13,7 +13,7 @@ export function addDiff(program: Command): void {
     .argument('<b>', 'another, in any container')
     .option(
       '--column <name>',
-      'compare only this column or pattern, or NAME=NAME_IN_B; may be repeated',
+      "compare only this column or pattern, or a pair such as NAME=NAME_IN_B or 'model.*=*'; may be repeated",
       repeated(String),
     )
     .option('--key <field>', 'pair rows by this ordinary column, not by their place')

@@ -25,8 +25,9 @@ export interface Errors {
   sum: number
   peak: number
   peakAt: number
-  /** The elements whose error is not finite. */
+  /** The elements whose error is not finite, and the index of the first. */
   unmatched: number
+  unmatchedAt: number
 }
 
 type Measure = (a: number, b: number, count: number, record: number) => void
@@ -115,8 +116,22 @@ function stage(
   return doubles
 }
 
+function firstUnmatched([ours, theirs]: Blocks<Float32Array | Float64Array>, from: number): number {
+  let at = from
+  while (Number.isFinite(theirs[at] - ours[at]) || Object.is(ours[at], theirs[at])) at++
+  return at
+}
+
 function noErrors(rows: number): Errors {
-  return { largest: new Float64Array(rows), isOver: new Uint8Array(rows), sum: 0, peak: 0, peakAt: 0, unmatched: 0 }
+  return {
+    largest: new Float64Array(rows),
+    isOver: new Uint8Array(rows),
+    sum: 0,
+    peak: 0,
+    peakAt: 0,
+    unmatched: 0,
+    unmatchedAt: 0,
+  }
 }
 
 /** Null where every bit is the same. The runs have one shape and count, and are in logical order. */
@@ -141,6 +156,7 @@ export function measureErrors(a: TensorRun, b: TensorRun, limits: Limits): Error
       const peak = record[PEAK]
       const unmatched = record[UNMATCHED]
       errors.sum += record[SUM]
+      if (unmatched > 0 && errors.unmatched === 0) errors.unmatchedAt = start + firstUnmatched(blocks, at)
       errors.unmatched += unmatched
       if (record[IS_OVER] || unmatched > 0) errors.isOver[row] = 1
       errors.largest[row] = Math.max(errors.largest[row], unmatched > 0 ? Infinity : peak)

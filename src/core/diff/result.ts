@@ -5,7 +5,10 @@ import type { Spot, Tally } from './tally.ts'
 
 export type Verdict = 'equal' | 'close' | 'explained' | 'different' | 'only-a' | 'only-b'
 
-export interface ColumnDiff extends Pick<Tally, 'pairs' | 'rows' | 'errors' | 'unmatched' | 'misfits' | 'misfit'> {
+export interface ColumnDiff extends Pick<
+  Tally,
+  'pairs' | 'rows' | 'errors' | 'unmatched' | 'firstUnmatched' | 'misfits' | 'misfit'
+> {
   name: string
   nameInB: string
   verdict: Verdict
@@ -18,8 +21,16 @@ export interface ColumnDiff extends Pick<Tally, 'pairs' | 'rows' | 'errors' | 'u
   worst: Spot | null
   /** Those of `rows` that are in B at another place. */
   moved: number[]
-  /** Where there is no fix: a recipe that a looser tolerance would accept, and the most that it leaves in any row. */
-  nearest: { recipe: Recipe; layout: Layout; maxAbs: number } | null
+  nearest: Nearest | null
+}
+
+/** Where there is no fix: the recipe that comes nearest, and the errors that it leaves over all rows. */
+export interface Nearest extends Pick<Tally, 'maxAbs' | 'worst' | 'unmatched' | 'firstUnmatched'> {
+  recipe: Recipe
+  layout: Layout
+  meanAbs: number
+  /** Whether a looser tolerance would make it the fix. If not, it only gives A the shape of B. */
+  isNear: boolean
 }
 
 /** An ordinary column that differs. */
@@ -55,6 +66,8 @@ export interface DatasetDiff {
   unread: { name: string; side: 'a' | 'b'; error: string }[]
   /** What to try, where the sides seem to have been paired wrongly. */
   hints: string[]
+  /** A `--column` that would pair so many of the columns that only one side has. */
+  renaming: { text: string; count: number } | null
 }
 
 export function partnerIn({ partners, rows }: DatasetDiff, row: number): number | null {
@@ -68,4 +81,9 @@ export function agrees({ verdict }: ColumnDiff): boolean {
 
 export function isSame({ pairs, columns, fields, unread }: DatasetDiff): boolean {
   return columns.every(agrees) && fields.length + unread.length + pairs.alone[0] + pairs.alone[1] === 0
+}
+
+/** What A goes through to be shown beside B. */
+export function shownRecipe({ fix, nearest }: ColumnDiff): Recipe | null {
+  return fix ?? nearest?.recipe ?? null
 }

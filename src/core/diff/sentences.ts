@@ -1,10 +1,11 @@
 // What a comparison says, in the words of both the terminal and the page.
+import { shellCommand } from '../codegen/shell.ts'
 import { advice } from '../errors.ts'
 import { formatFigure } from '../stats/statistics.ts'
 import { formatCount, formatList, formatShape, plural } from '../text/format.ts'
 import { fixWords } from './fix-words.ts'
-import { agrees, type ColumnDiff, type DatasetDiff, type FieldDiff, isSame } from './result.ts'
-import type { Form } from './tally.ts'
+import { agrees, type ColumnDiff, type DatasetDiff, type FieldDiff, isSame, type Nearest } from './result.ts'
+import type { Form, Spot } from './tally.ts'
 
 const ROWS_NAMED = 5
 const SIDES = ['A', 'B']
@@ -18,6 +19,8 @@ function whereWords(rows: number[], pairs: number): string {
   if (pairs === 1) return ''
   return rows.length === pairs ? ` in all ${plural(pairs, 'row')}` : ` in ${rowWords(rows)}`
 }
+
+const inRow = (row: number, pairs: number): string => (pairs > 1 ? ` in row ${row}` : '')
 
 function formWords(form: Form): string {
   return typeof form === 'string' ? form : `${form.dtype} ${formatShape(form.shape)}`
@@ -43,28 +46,39 @@ function toleranceFor(error: number): string {
   return (unit * (Math.floor(error / unit) + 1)).toExponential(0)
 }
 
+function errorSentences(errors: ColumnDiff | Nearest, { pairs, moved }: ColumnDiff): string[] {
+  const { maxAbs, meanAbs, worst, unmatched, firstUnmatched } = errors
+  const at = ({ row, index, a, b }: Spot): string => `${inRow(row, pairs)} at [${index.join(', ')}]: ${a} against ${b}`
+  const count = unmatched > 1 ? ` in ${plural(unmatched, 'element')}, first` : ''
+  return [
+    firstUnmatched && `A NaN, infinity or null meets another value${count}${at(firstUnmatched)}.`,
+    worst &&
+      maxAbs !== null &&
+      !moved.includes(worst.row) &&
+      `${firstUnmatched ? 'Elsewhere, the' : 'The'} largest difference is ${formatFigure(maxAbs)}${at(worst)}. The mean is ${formatFigure(meanAbs!)}.`,
+  ].filter((line) => typeof line === 'string')
+}
+
 function details(column: ColumnDiff): string[] {
-  const { verdict, rows, pairs, maxAbs, meanAbs, worst, unmatched, misfit, moved, nearest } = column
+  const { verdict, rows, pairs, misfit, moved, nearest } = column
   if (nearest) {
+    const words = fixWords(nearest.recipe, nearest.layout)
+    if (!nearest.isNear)
+      return [`It is measured against A ${words}, which has its shape.`, ...errorSentences(nearest, column)]
     const atol = toleranceFor(nearest.maxAbs)
     return [
-      `It is nearly A ${fixWords(nearest.recipe, nearest.layout)}: within ${formatFigure(nearest.maxAbs)}.`,
+      `It is nearly A ${words}: within ${formatFigure(nearest.maxAbs)}.`,
       `To accept that, ${advice(`add --atol ${atol}`, `set atol to ${atol}`)}.`,
     ]
   }
   if (verdict !== 'different' || (moved.length > 0 && moved.length === rows.length)) return []
-  const inRow = (row: number): string => (pairs > 1 ? ` in row ${row}` : '')
   return [
     moved.length > 0 && `Of these, ${rowWords(moved)} merely moved.`,
     misfit &&
       (misfit.a === misfit.b
-        ? `Neither side can be read${inRow(misfit.row)}.`
-        : `A is ${formWords(misfit.a)}${inRow(misfit.row)}, where B is ${formWords(misfit.b)}.`),
-    worst &&
-      maxAbs !== null &&
-      !moved.includes(worst.row) &&
-      `The largest difference is ${formatFigure(maxAbs)}${inRow(worst.row)} at [${worst.index.join(', ')}]: ${worst.a} against ${worst.b}. The mean is ${formatFigure(meanAbs!)}.`,
-    unmatched > 0 && `A NaN, infinity or null meets another value in ${plural(unmatched, 'element')}.`,
+        ? `Neither side can be read${inRow(misfit.row, pairs)}.`
+        : `A is ${formWords(misfit.a)}${inRow(misfit.row, pairs)}, where B is ${formWords(misfit.b)}.`),
+    ...errorSentences(column, column),
   ].filter((line) => typeof line === 'string')
 }
 
@@ -80,7 +94,7 @@ export function fieldSentence({ only, rows, example }: FieldDiff, { pairs }: Dat
 }
 
 /** What is to be said of the rows as such, and of what could not be read. */
-export function rowSentences({ rows, pairs, unread, hints }: DatasetDiff): string[] {
+export function rowSentences({ rows, pairs, unread, hints, renaming }: DatasetDiff): string[] {
   const { key, unpaired, repeated, moved } = pairs
   return [
     ...(rows[0] === rows[1] ? [] : [`A has ${plural(rows[0], 'row')}, and B has ${formatCount(rows[1])}.`]),
@@ -93,6 +107,11 @@ export function rowSentences({ rows, pairs, unread, hints }: DatasetDiff): strin
     ...(moved > 0 ? [`By ${key}, ${plural(moved, 'row')} merely moved.`] : []),
     ...unread.map(({ name, side, error }) => `"${name}" of ${side.toUpperCase()} was not compared. ${error}`),
     ...hints,
+    ...(renaming
+      ? [
+          `${formatCount(renaming.count)} names differ only by a prefix.${advice(` To pair them, add ${shellCommand(['--column', renaming.text])}.`, '')}`,
+        ]
+      : []),
   ]
 }
 
@@ -102,6 +121,11 @@ export function summarySentence(diffs: DatasetDiff[]): string {
   if (diffs.every(isSame))
     return columns.some(({ verdict }) => verdict === 'close') ? 'A and B are close.' : 'A and B are equal.'
   const apart = columns.filter((column) => !agrees(column))
+  const holdsWith = (change: (diff: DatasetDiff) => Partial<DatasetDiff>): boolean =>
+    diffs.every((diff) => isSame({ ...diff, ...change(diff) }))
+  if (holdsWith(() => ({ unread: [] }))) return 'A and B agree in all that could be read.'
+  if (holdsWith((diff) => ({ columns: diff.columns.filter(({ verdict }) => verdict !== 'explained') })))
+    return `A and B differ only by ${apart.length > 1 ? 'these recipes' : 'this recipe'}.`
   if (apart.length === 0) return `A and B differ${columns.length > 0 ? ', though their tensors agree' : ''}.`
   if (columns.length === 1) return 'A and B differ.'
   const isArrays = diffs.length === 1 && diffs[0].rows.every((count) => count === 1)

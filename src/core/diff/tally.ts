@@ -31,6 +31,7 @@ export interface Tally {
   maxAbs: number
   worst: Spot | null
   unmatched: number
+  firstUnmatched: Spot | null
   /** The rows of another shape or dtype, or without values, on one side; and the first of them. */
   misfits: number
   misfit: { row: number; a: Form; b: Form } | null
@@ -39,7 +40,7 @@ export interface Tally {
 
 export function emptyTally(): Tally {
   const counts = { pairs: 0, close: 0, elements: 0, sum: 0, maxAbs: 0, unmatched: 0, misfits: 0 }
-  return { ...counts, rows: [], errors: [], worst: null, misfit: null, shapesDisagree: false }
+  return { ...counts, rows: [], errors: [], worst: null, firstUnmatched: null, misfit: null, shapesDisagree: false }
 }
 
 export function mergeTally(into: Tally, other: Tally): void {
@@ -47,6 +48,7 @@ export function mergeTally(into: Tally, other: Tally): void {
   for (const row of other.rows) into.rows.push(row)
   for (const error of other.errors) into.errors.push(error)
   if (other.maxAbs > into.maxAbs) Object.assign(into, { maxAbs: other.maxAbs, worst: other.worst })
+  into.firstUnmatched ??= other.firstUnmatched
   into.misfit ??= other.misfit
   into.shapesDisagree ||= other.shapesDisagree
 }
@@ -62,7 +64,8 @@ function limitsFor(a: DType, b: DType, fix: Fix | null, { atol, rtol }: Toleranc
 }
 
 function spotOf(a: TensorRun, b: TensorRun, firstRow: number, at: number): Spot {
-  const text = ({ dtype, bytes }: TensorRun): string => exactText(dtype, exactReader(dtype, bytes)(at))
+  const text = ({ dtype, bytes, valid }: TensorRun): string =>
+    valid?.[at] === 0 ? 'null' : exactText(dtype, exactReader(dtype, bytes)(at))
   const index = rowMajorStrides(a.shape).map((stride, dim) => Math.floor(at / stride) % a.shape[dim])
   return { row: firstRow + Math.floor(at / elementCount(a.shape)), index, a: text(a), b: text(b) }
 }
@@ -96,6 +99,7 @@ export function addRows(
   tally.elements += a.count * elementCount(a.shape) - (errors?.unmatched ?? 0)
   tally.sum += errors?.sum ?? 0
   tally.unmatched += errors?.unmatched ?? 0
+  if (errors?.unmatched) tally.firstUnmatched ??= spotOf(a, b, firstRow, errors.unmatchedAt)
   if (errors && errors.peak > tally.maxAbs) {
     tally.maxAbs = errors.peak
     tally.worst = spotOf(a, b, firstRow, errors.peakAt)

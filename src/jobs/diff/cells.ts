@@ -2,10 +2,10 @@ import { DataType, DateUnit } from 'apache-arrow'
 import { isFloat, type Tolerance } from '../../core/diff/tolerance.ts'
 import { exactReader } from '../../core/tensor/dtype.ts'
 import { type ArrayData, bitAt } from '../../formats/arrow/array.ts'
-import { decimalText } from '../../formats/arrow/cell-text.ts'
+import { cellText, decimalText } from '../../formats/arrow/cell-text.ts'
 import { integerOf, resolveRow, rowBytes, rowKey, rowSpan, signedInteger } from '../../formats/arrow/row.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
-import { childFields, dtypeOf, layoutOf } from '../../formats/arrow/types.ts'
+import { childFields, dtypeOf, isText, layoutOf } from '../../formats/arrow/types.ts'
 
 /** Equal, as the keys of a Map are, exactly where two cells hold the same value, in whatever width or unit. */
 export type CellKey = number | bigint | string | boolean | null
@@ -86,4 +86,12 @@ export function cellTest(a: ArrayData, b: ArrayData, tolerance: Tolerance): (row
     const error = Math.abs(Number(theirs) - Number(ours))
     return error < Infinity && error <= tolerance.atol + tolerance.rtol * Math.abs(Number(ours))
   }
+}
+
+/** The name of a cell's class: the one that its number stands for, or its own text. Undefined where it has none. */
+export function className(column: ArrayData, index: number, classes: string[] | undefined): string | undefined {
+  const cell = resolveRow(column, index)
+  if (cell && isText(cell[0].type)) return cellText(...cell)
+  const key = cellKey(column, index)
+  return typeof key === 'number' ? classes?.[key] : undefined
 }

@@ -1,9 +1,9 @@
+import { readRenaming, starred } from '../../core/diff/renaming.ts'
 import type { DatasetDiff } from '../../core/diff/result.ts'
 import { globTest } from '../../core/text/glob.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import type { Context } from '../../formats/context.ts'
-import type { FieldPath } from '../../formats/table.ts'
-import { tableFields } from '../table/fields.ts'
+import { tableFields, type TableField } from '../table/fields.ts'
 import type { Side } from './task.ts'
 
 /** Names on each side; null where that side has none. */
@@ -12,7 +12,7 @@ export type Match = Record<Side, string | null>
 export interface Matched {
   /** In A's order, and then those that only B has. */
   columns: Match[]
-  fields: (Match & { paths: Record<Side, FieldPath | undefined> })[]
+  fields: (Match & { sides: Record<Side, TableField | undefined> })[]
   unread: DatasetDiff['unread']
   /** Of the names that were asked for, those that stand for something here. */
   found: string[]
@@ -20,7 +20,7 @@ export interface Matched {
 
 interface Contents {
   tensors: string[]
-  fields: Map<string, FieldPath>
+  fields: Map<string, TableField>
   bad: Map<string, string>
   names: Set<string>
 }
@@ -38,15 +38,8 @@ async function contentsOf(dataset: Dataset, asked: string[], context: Context): 
   const tensors = info.columns
     .filter(({ name, partOf }) => partOf === undefined || named.has(name))
     .map(({ name }) => name)
-  const fields = new Map(ordinary.map(({ name, path }) => [name, path]))
+  const fields = new Map(ordinary.map((field) => [field.name, field]))
   return { tensors, fields, bad, names: new Set([...tensors, ...fields.keys(), ...bad.keys()]) }
-}
-
-/** A name may hold "=" itself, so the sides are asked where it is to be cut. */
-function splitNames(text: string, a: Set<string>, b: Set<string>): Record<Side, string> | null {
-  if (a.has(text) || b.has(text)) return null
-  const cuts = Array.from(text.matchAll(/=/g), ({ index }) => ({ a: text.slice(0, index), b: text.slice(index + 1) }))
-  return cuts.find((cut) => a.has(cut.a) && b.has(cut.b)) ?? null
 }
 
 function byName(ours: string[], theirs: string[]): Match[] {
@@ -57,41 +50,51 @@ function byName(ours: string[], theirs: string[]): Match[] {
   ]
 }
 
-/** `asked` holds names, patterns and `NAME=NAME_IN_B`. Without any, every column takes part. */
+const SIDES = ['a', 'b'] as const
+
+/** The pairs that were given, and the rest by name, in A's order. */
+function paired(ours: string[], theirs: string[], given: Record<Side, string>[]): Match[] {
+  const places = new Map(ours.map((name, place) => [name, place]))
+  const inB = new Set(theirs)
+  const told = given
+    .map((pair): Match => ({ a: places.has(pair.a) ? pair.a : null, b: inB.has(pair.b) ? pair.b : null }))
+    .filter((match) => (match.a ?? match.b) !== null)
+  const free = (names: string[], side: Side): string[] => {
+    const taken = new Set(given.map((pair) => pair[side]))
+    return names.filter((name) => !taken.has(name))
+  }
+  const placeOf = ({ a }: Match): number => places.get(a!) ?? ours.length
+  return [...told, ...byName(free(ours, 'a'), free(theirs, 'b'))].sort((one, other) => placeOf(one) - placeOf(other))
+}
+
+/** `asked` holds names, patterns and renamings. Without any, every column takes part. */
 export async function matchColumns(sides: Record<Side, Dataset>, asked: string[], context: Context): Promise<Matched> {
   const a = await contentsOf(sides.a, asked, context)
   const b = await contentsOf(sides.b, asked, context)
-  const hasOneEach = [a, b].every(({ tensors, bad }) => tensors.length === 1 && bad.size === 0)
-  let columns = hasOneEach ? [{ a: a.tensors[0], b: b.tensors[0] }] : byName(a.tensors, b.tensors)
-  let fields = byName([...a.fields.keys()], [...b.fields.keys()])
-  let unread = (['a', 'b'] as const).flatMap((side) =>
-    Array.from({ a, b }[side].bad, ([name, error]) => ({ name, side, error })),
-  )
+  const wishes = asked.map((text) => {
+    const renaming = readRenaming(text, a.names, b.names)
+    const matches = a.names.has(text) || b.names.has(text) ? (name: string) => name === text : globTest(text)
+    const takes = (side: Side, name: string): boolean =>
+      renaming ? name === renaming.halves[side] || starred(renaming.halves[side], name) !== null : matches(name)
+    return { text, pairs: renaming?.pairs ?? [], takes }
+  })
+  const isTaken = (side: Side, name: string | null): boolean =>
+    name !== null && (asked.length === 0 || wishes.some(({ takes }) => takes(side, name)))
+  const isAsked = (match: Match): boolean => SIDES.some((side) => isTaken(side, match[side]))
 
-  const renamed = asked.flatMap((text) => splitNames(text, a.names, b.names) ?? [])
-  const testOf = (text: string): ((name: string | null) => boolean) => {
-    const test = a.names.has(text) || b.names.has(text) ? (name: string) => name === text : globTest(text)
-    return (name) => name !== null && test(name)
-  }
-  const found = asked.filter(
-    (text) => splitNames(text, a.names, b.names) ?? [...a.names, ...b.names].some(testOf(text)),
-  )
-  if (asked.length > 0) {
-    const tests = asked.map(testOf)
-    const isAsked = (match: Match): boolean =>
-      tests.some((test) => test(match.a) || test(match.b)) &&
-      !renamed.some((pair) => pair.a === match.a || (match.a === null && pair.b === match.b))
-    const among = (ours: string[], theirs: string[]): Match[] =>
-      renamed.flatMap((pair): Match[] => {
-        const match = { a: ours.includes(pair.a) ? pair.a : null, b: theirs.includes(pair.b) ? pair.b : null }
-        return (match.a ?? match.b) === null ? [] : [match]
-      })
-    columns = [...among(a.tensors, b.tensors), ...columns.filter(isAsked)]
-    fields = [...among([...a.fields.keys()], [...b.fields.keys()]), ...fields.filter(isAsked)]
-    unread = unread.filter(
-      ({ name, side }) => tests.some((test) => test(name)) || renamed.some((pair) => pair[side] === name),
-    )
-  }
+  const given = wishes.flatMap(({ pairs }) => pairs)
+  const hasOneEach =
+    [a, b].every(({ tensors, bad }) => tensors.length === 1 && bad.size === 0) &&
+    !given.some((pair) => pair.a === a.tensors[0] || pair.b === b.tensors[0])
+  const tensors = hasOneEach ? [{ a: a.tensors[0], b: b.tensors[0] }] : paired(a.tensors, b.tensors, given)
+  const columns = tensors.filter(isAsked)
+  const fields = paired([...a.fields.keys()], [...b.fields.keys()], given).filter(isAsked)
+  const unread = SIDES.flatMap((side) =>
+    Array.from({ a, b }[side].bad, ([name, error]) => ({ name, side, error })),
+  ).filter(({ name, side }) => isTaken(side, name))
+  const found = wishes
+    .filter(({ takes }) => SIDES.some((side) => [...{ a, b }[side].names].some((name) => takes(side, name))))
+    .map(({ text }) => text)
   // A side that cannot read a column does not lack it.
   const isKnown = (match: Match): boolean =>
     match.a === null ? !a.bad.has(match.b!) : match.b !== null || !b.bad.has(match.a)
@@ -99,7 +102,7 @@ export async function matchColumns(sides: Record<Side, Dataset>, asked: string[]
     columns: columns.filter(isKnown),
     fields: fields.filter(isKnown).map((match) => ({
       ...match,
-      paths: { a: a.fields.get(match.a!), b: b.fields.get(match.b!) },
+      sides: { a: a.fields.get(match.a!), b: b.fields.get(match.b!) },
     })),
     unread,
     found,

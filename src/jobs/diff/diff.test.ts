@@ -49,6 +49,7 @@ describe('values', () => {
       arrowFile({ x: vectors(cases.map((pair, row) => noise(row, 5).with(at, pair[index]))) })
     const [column] = (await diff(side(0), side(1))).columns
     expect(column).toMatchObject({ verdict: 'different', rows: [4, 5, 6, 7, 8], fix: null, unmatched: 3 })
+    expect(column.firstUnmatched).toEqual({ row: 6, index: [at], a: '1', b: 'NaN' })
     expect(column.worst).toEqual({ row: 4, index: [at], a: '100', b: '100.0011' })
   })
 
@@ -86,6 +87,21 @@ describe('values', () => {
     })
     expect(columnSentences(result.columns[0], result).at(-1)).toBe('To accept that, add --atol 2e-4.')
     expect((await diff(files[0], files[1], { atol: 2e-4 })).columns[0].verdict).toBe('explained')
+  })
+
+  test('where a layer is both turned and wrong, its errors are those of the nearest order', async () => {
+    const values = noise(1, 18)
+    // transpose(2, 1, 0) of 2 × 3 × 3. The order 1, 2, 0 gives the same shape.
+    const turned = values.map((_, at) => values[(at % 2) * 9 + (Math.floor(at / 2) % 3) * 3 + Math.floor(at / 6)])
+    turned[7] += 0.5
+    const result = await diff(
+      arrowFile({ x: { values, shape: [2, 3, 3] } }),
+      arrowFile({ x: { values: turned, shape: [3, 3, 2] } }),
+    )
+    const [column] = result.columns
+    expect(column).toMatchObject({ verdict: 'different', fix: null, maxAbs: null })
+    expect(column.nearest).toMatchObject({ recipe: { to: [2, 1, 0] }, isNear: false, worst: { index: [1, 0, 1] } })
+    expect(columnSentences(column, result).at(-1)).toMatch(/largest difference is 0\.5 at \[1, 0, 1\]/)
   })
 
   test('a row that cannot be read is not called equal, even to itself', async () => {
@@ -162,6 +178,22 @@ describe('columns', () => {
     expect(await pairs(['p', 'r'], ['q', 'r'])).toEqual(['p p only-a', 'r r equal', 'q q only-b'])
     expect(await pairs(['p=1', 'r'], ['q', 'r'], ['p=1=q'])).toEqual(['p=1 q equal'])
     expect(await pairs(['a.w', 'a.b'], ['a.w', 'c.w'], ['*.w'])).toEqual(['a.w a.w equal', 'c.w c.w only-b'])
+    expect(await pairs(['p', 'q'], ['p', 'q'], ['p=q', '*'])).toEqual(['p q equal', 'q q only-a', 'p p only-b'])
+    expect(await pairs(['net.z', 'net.y', 'net.x', 'adam.z'], ['x', 'z', 'w'], ['net.*=*'])).toEqual([
+      'net.z z equal',
+      'net.y net.y only-a',
+      'net.x x equal',
+      'w w only-b',
+    ])
+  })
+
+  test('a prefix that one side adds is suggested, and never assumed', async () => {
+    const x = vectors([noise(1, 8)])
+    const files = [arrowFile({ 'l.w': x, 'l.b': x }), arrowFile({ 'module.l.b': x, 'module.l.w': x })]
+    const result = await diff(files[0], files[1])
+    expect(result.columns.map(({ verdict }) => verdict)).toEqual(['only-a', 'only-a', 'only-b', 'only-b'])
+    expect(rowSentences(result)).toEqual([`2 names differ only by a prefix. To pair them, add --column '*=module.*'.`])
+    expect(isSame(await diff(files[0], files[1], { columns: ['*=module.*'] }))).toBe(true)
   })
 })
 

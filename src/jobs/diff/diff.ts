@@ -1,3 +1,4 @@
+import { prefixRenaming } from '../../core/diff/renaming.ts'
 import type { ColumnDiff, DatasetDiff, FieldDiff, Verdict } from '../../core/diff/result.ts'
 import { emptyTally, type Tally } from '../../core/diff/tally.ts'
 import { toleranceOf } from '../../core/diff/tolerance.ts'
@@ -8,19 +9,21 @@ import type { Dataset } from '../../dataset/dataset.ts'
 import { findColumn } from '../../dataset/rows.ts'
 import type { Context } from '../../formats/context.ts'
 import { mainColumns } from '../../formats/encodings/column.ts'
+import { classNames } from '../../formats/encodings/features.ts'
 import type { Executor } from '../pool/executor.ts'
 import type { DatasetView } from '../rules/view.ts'
+import type { TableField } from '../table/fields.ts'
 import { type Match, type Matched, matchColumns } from './columns.ts'
 import { explainColumns, type Verified } from './explain.ts'
 import { movedRows } from './moved.ts'
-import { nearestFix } from './nearest.ts'
+import { nearestTo } from './nearest.ts'
 import { matchInOrder, MOST_KEYS, pairByKey, pairByPlace, readKeys, repeatsIn } from './pairing.ts'
 import type { Sides } from './pass.ts'
-import type { FieldTally, Side } from './task.ts'
+import type { FieldTally, FieldTask, Side } from './task.ts'
 
 /** It can be posted. */
 export interface DiffOptions {
-  /** Names, patterns or `NAME=NAME_IN_B`. By default, every column. */
+  /** Names, patterns, or renamings such as `NAME=NAME_IN_B`. By default, every column. */
   columns?: string[]
   key?: string
   atol?: number
@@ -33,7 +36,7 @@ export interface Compared extends DatasetDiff, Pick<Matched, 'found'> {}
 const KEYS_TRIED = 3
 
 function columnDiff({ a, b }: Match, verdict: Verdict, tally: Tally): ColumnDiff {
-  const { pairs, unmatched, misfits, misfit, worst, shapesDisagree, elements } = tally
+  const { pairs, unmatched, firstUnmatched, misfits, misfit, worst, shapesDisagree, elements } = tally
   const order = [...tally.rows.keys()].sort((one, other) => tally.rows[one] - tally.rows[other])
   const isMeasured = !shapesDisagree && (elements > 0 || verdict === 'equal' || verdict === 'explained')
   return {
@@ -50,6 +53,7 @@ function columnDiff({ a, b }: Match, verdict: Verdict, tally: Tally): ColumnDiff
     nearest: null,
     pairs,
     unmatched,
+    firstUnmatched,
     misfits,
     misfit,
     worst,
@@ -108,8 +112,9 @@ export async function diffDatasets(
     match.a !== null && match.b !== null
   const shared = matched.columns.filter(isOnBoth)
   const sharedFields = matched.fields.filter(isOnBoth)
-  const paths = sharedFields.map((field) => ({ a: field.paths.a!, b: field.paths.b! }))
-  const explained = await explainColumns(sides, shared, paths, context)
+  const taskOf = ({ path, feature }: TableField): FieldTask[Side] => ({ path, classes: classNames(feature) })
+  const tasks = sharedFields.map((field) => ({ a: taskOf(field.sides.a!), b: taskOf(field.sides.b!) }))
+  const explained = await explainColumns(sides, shared, tasks, context)
 
   const verified = new Map<Match, Verified>(shared.map((match, index) => [match, explained.columns[index]]))
   const columns: ColumnDiff[] = []
@@ -125,7 +130,7 @@ export async function diffDatasets(
       fix: column.fix?.recipe ?? null,
       layout: column.layout,
       moved,
-      nearest: moved.length > 0 ? null : await nearestFix(sides, column, context),
+      nearest: moved.length > 0 ? null : await nearestTo(sides, column, context),
     })
   }
 
@@ -143,7 +148,11 @@ export async function diffDatasets(
     context,
   )
   const { unread, found } = matched
-  return { rows: [a.info.rows, b.info.rows], pairs, columns, fields, unread, hints, found, partners: pairing.partners }
+  const lone = (side: Side): string[] =>
+    columns.filter(({ verdict }) => verdict === `only-${side}`).map(({ name }) => name)
+  const renaming = prefixRenaming(lone('a'), lone('b'))
+  const { partners } = pairing
+  return { rows: [a.info.rows, b.info.rows], pairs, columns, fields, unread, hints, renaming, found, partners }
 }
 
 /** A split that the other side lacks. */
@@ -160,6 +169,7 @@ export function diffAlone({ info }: Dataset, side: Side): Compared {
       .map(({ name }) => ({ name, only: side, rows: [], example: null })),
     unread: [],
     hints: [],
+    renaming: null,
     found: [],
     partners: null,
   }

@@ -43,7 +43,7 @@ async function* sharesOf({ a, b, pairing, tolerance }: Sides, work: Work, contex
     const firstField = Math.max(0, first - work.columns.length)
     const fields = work.fields.slice(firstField, firstField + pace - columns.length)
     const scales = (side: Side): ReturnType<typeof scalesOf> =>
-      scalesOf([...columns, ...fields].map((each) => each[side]))
+      scalesOf([...columns.map((column) => column[side]), ...fields.map((field) => field[side].path)])
     const bytes = pairing.partners ? SCATTERED_BYTES : BATCH_BYTES
     let done = 0
     for await (const { pieces, rows } of batchesOf(a, pairing.rows, scales('a'), context, bytes)) {

@@ -5,7 +5,7 @@ import { hashRow } from '../../core/diff/hash.ts'
 import type { FieldDiff } from '../../core/diff/result.ts'
 import { addRows, emptyTally, type Tally } from '../../core/diff/tally.ts'
 import type { Tolerance } from '../../core/diff/tolerance.ts'
-import { type Run, sliceRun } from '../../core/tensor/tensor.ts'
+import { type Run, sameItems, sliceRun } from '../../core/tensor/tensor.ts'
 import { type Piece, picked } from '../../dataset/batches.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
 import { columnIn } from '../../dataset/rows.ts'
@@ -16,7 +16,7 @@ import { checkpoint, type Context } from '../../formats/context.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Workbench } from '../pool/workbench.ts'
 import { fileWithRules, type RuledColumn } from '../rules/view.ts'
-import { cellTest } from './cells.ts'
+import { cellTest, className } from './cells.ts'
 
 export type Side = 'a' | 'b'
 
@@ -25,11 +25,14 @@ export interface ColumnTask extends Record<Side, string> {
   fix: Fix | null
 }
 
+/** An ordinary column on each side, with the names of its classes if it has any. */
+export type FieldTask = Record<Side, { path: FieldPath; classes?: string[] }>
+
 export interface DiffBatch extends Record<Side, Piece[]> {
   /** For each of B's rows, the place of its partner among A's; null where they are in the same order. */
   order: Int32Array | null
   columns: ColumnTask[]
-  fields: Record<Side, FieldPath>[]
+  fields: FieldTask[]
   tolerance: Tolerance
 }
 
@@ -117,28 +120,31 @@ async function foldColumn(batch: DiffBatch, task: ColumnTask, open: Open, contex
   return tally
 }
 
-async function foldField(
-  batch: DiffBatch,
-  paths: Record<Side, FieldPath>,
-  open: Open,
-  context: Context,
-): Promise<FieldTally> {
+async function foldField(batch: DiffBatch, field: FieldTask, open: Open, context: Context): Promise<FieldTally> {
   const tally: FieldTally = { rows: [], example: null }
   let first = Infinity
   const read = async (side: Side, piece: Piece): Promise<Stretch<ArrayData>[]> => {
     const { start, end, picks, firstRow } = piece
-    const values = await (await open(side, piece)).table.read(paths[side], start, end, context)
+    const values = await (await open(side, piece)).table.read(field[side].path, start, end, context)
     if (!picks) return [{ values, offset: 0, count: values.length, row: firstRow }]
     return Array.from(picks, (offset) => ({ values, offset, count: 1, row: firstRow + offset }))
+  }
+  // One number may be another class in B, and one class another number.
+  const hasClasses = !sameItems(field.a.classes ?? [], field.b.classes ?? [])
+  const namesOf = (a: Stretch<ArrayData>, b: Stretch<ArrayData>, at: number): FieldTally['example'] => {
+    const ours = className(a.values, a.offset + at, field.a.classes)
+    const theirs = className(b.values, b.offset + at, field.b.classes)
+    return ours === undefined || theirs === undefined ? null : { a: ours, b: theirs }
   }
   const visit = (a: Stretch<ArrayData>, b: Stretch<ArrayData>): void => {
     const isSame = cellTest(a.values, b.values, batch.tolerance)
     for (let at = 0; at < a.count; at++) {
-      if (isSame(a.offset + at, b.offset + at)) continue
+      const names = hasClasses ? namesOf(a, b, at) : null
+      if (names ? names.a === names.b : isSame(a.offset + at, b.offset + at)) continue
       tally.rows.push(a.row + at)
       if (a.row + at > first) continue
       first = a.row + at
-      tally.example = { a: cellText(a.values, a.offset + at), b: cellText(b.values, b.offset + at) }
+      tally.example = names ?? { a: cellText(a.values, a.offset + at), b: cellText(b.values, b.offset + at) }
     }
   }
   await visitPairs(batch, read, visit, context)
@@ -154,7 +160,7 @@ export async function diffBatch(
   const result: BatchResult = { columns: [], fields: [] }
   for (const task of batch.columns)
     result.columns.push(await foldColumn(batch, task, open, { signal, allocate: scratch.renew() }))
-  for (const paths of batch.fields) result.fields.push(await foldField(batch, paths, open, { signal }))
+  for (const field of batch.fields) result.fields.push(await foldField(batch, field, open, { signal }))
   return result
 }
 

@@ -1,6 +1,6 @@
 import { applyFix, inLogicalOrder } from '../../core/diff/fix.ts'
 import { differenceOf } from '../../core/diff/pictures.ts'
-import { type ColumnDiff, partnerIn } from '../../core/diff/result.ts'
+import { type ColumnDiff, partnerIn, shownRecipe } from '../../core/diff/result.ts'
 import { UserError } from '../../core/errors.ts'
 import { elementCount, type Run, sameItems, type TensorRun } from '../../core/tensor/tensor.ts'
 import { formatShape } from '../../core/text/format.ts'
@@ -45,7 +45,8 @@ export function pairReader(
     context: Context,
   ): Promise<Record<Side, Row>> {
     const [run] = await readRuns(sides.a, column.name, row, row + 1, context)
-    const a = shown(applyFix(run, isFixed && column.fix ? { recipe: column.fix, allowance: 0 } : null)[0].run)
+    const recipe = isFixed ? shownRecipe(column) : null
+    const a = shown(applyFix(run, recipe && { recipe, allowance: 0 })[0].run)
     const partner = partnerIn(compared, row)
     if (column.verdict === 'only-a' || partner === null)
       return { a, b: `B has no such ${column.verdict === 'only-a' ? 'column' : 'row'}.` }

@@ -19,6 +19,7 @@ export function writeDiff(params: URLSearchParams, view: DiffView): void {
     'with-stored': isFixed ? undefined : 1,
   }
   for (const [name, value] of Object.entries(entries)) if (value !== undefined) params.set(name, String(value))
+  for (const text of view.renamings) params.append('with-column', text)
 }
 
 function readOther(params: URLSearchParams): Other | null {
@@ -41,6 +42,7 @@ export function readDiff(params: URLSearchParams): DiffView {
     isOpen: other !== null,
     other,
     key: params.get('with-key') ?? undefined,
+    renamings: params.getAll('with-column'),
     atol: tolerance('with-atol'),
     rtol: tolerance('with-rtol'),
     mode: DIFF_MODES.find((mode) => mode === params.get('with-view')) ?? NO_DIFF.mode,

@@ -17,9 +17,11 @@ export interface DiffView extends Omit<DiffOptions, 'columns'> {
   /** It is on the screen, in place of the workspace. */
   isOpen: boolean
   other: Other | null
+  /** Columns that have other names in B, each as `NAME=NAME_IN_B`. */
+  renamings: string[]
   mode: DiffMode
   /** Whether A is shown after the recipe that was found. */
   isFixed: boolean
 }
 
-export const NO_DIFF: DiffView = { isOpen: false, other: null, mode: 'beside', isFixed: true }
+export const NO_DIFF: DiffView = { isOpen: false, other: null, renamings: [], mode: 'beside', isFixed: true }

@@ -93,3 +93,17 @@ test('a split is compared with another, and Back returns to the comparison', asy
   await tab.go(-1)
   expect([(await settled(tab)).isOpen, listed(tab)]).toEqual([true, [5]])
 })
+
+test('columns are paired by hand, the rest stay compared, and the address keeps the pair', async () => {
+  const tab = await openTab()
+  const x = { values: Float32Array.from({ length: SIZE }, random(1)), shape: [SIZE] }
+  await tab.drop(blobAt('a.arrow', arrowFile({ image: x, mask: x })))
+  await tab.current.diff.compareWithFiles([blobAt('b.arrow', arrowFile({ pixels: x, mask: x }))])
+  await settled(tab)
+  tab.current.diff.change({ renamings: ['image=pixels'] })
+  expect((await settled(tab)).result!.columns).toMatchObject([
+    { name: 'image', nameInB: 'pixels', verdict: 'equal' },
+    { name: 'mask', verdict: 'equal' },
+  ])
+  expect(decodeURIComponent(tab.app.navigation.currentHref())).toContain('with-column=image=pixels')
+})

@@ -130,7 +130,7 @@ export function createDiff(
 
   /** A link that names a row is shown as it was sent. */
   function run(keepsPlace: boolean): void {
-    const { other, key, atol, rtol, result } = store.getState()
+    const { other, key, atol, rtol, renamings, result } = store.getState()
     const signal = nextRun()
     if (result) close(result.id)
     store.setState({ result: null, error: null, members: [], nameOfB: null })
@@ -138,7 +138,8 @@ export function createDiff(
     if (!other) return
     const id = --lastId
     const work = async (context: Context): Promise<void> => {
-      const request = { comparison: id, other: await sideOf(other, context), options: { key, atol, rtol } }
+      const options = { key, atol, rtol, columns: renamings.length > 0 ? [...renamings, '*'] : [] }
+      const request = { comparison: id, other: await sideOf(other, context), options }
       const diff = await call('compare', request, context)
       store.setState({ result: { ...diff, id } })
       if (!store.getState().isOpen) return
@@ -154,8 +155,9 @@ export function createDiff(
   }
 
   function follow(keepsPlace: boolean): boolean {
-    const { isOpen, other, key, atol, rtol } = store.getState()
-    const now = JSON.stringify([other, key, atol, rtol, other?.from === 'edits' && columnEditsOf(edits.getState())])
+    const { isOpen, other, key, atol, rtol, renamings } = store.getState()
+    const ownEdits = other?.from === 'edits' && columnEditsOf(edits.getState())
+    const now = JSON.stringify([other, key, atol, rtol, renamings, ownEdits])
     if (!isOpen || now === question) return false
     question = now
     // There may be no picture to wait for.
@@ -196,13 +198,16 @@ export function createDiff(
       question = ''
       const name = collection.name || locations[0].name
       const isAwaited = other?.from === 'files' && other.stamp === stamp
-      change({ isOpen: true, ...(!isAwaited && { other: { from: 'files', name, stamp }, key: undefined }) })
+      change({
+        isOpen: true,
+        ...(!isAwaited && { other: { from: 'files', name, stamp }, key: undefined, renamings: [] }),
+      })
     },
     viewFor(collection) {
-      const { isOpen, other, members, key, atol, rtol, mode, isFixed } = store.getState()
+      const { isOpen, other, members, key, atol, rtol, renamings, mode, isFixed } = store.getState()
       const isFolder = (other?.from === 'files' || other?.from === 'link') && members.length > 1
       if (!isOpen || !isFolder || collection !== source.collection) return null
-      return { isOpen, other: { ...other, member: undefined }, key, atol, rtol, mode, isFixed }
+      return { isOpen, other: { ...other, member: undefined }, key, atol, rtol, renamings, mode, isFixed }
     },
     restore(saved, hasRow) {
       const view = saved ?? inherited

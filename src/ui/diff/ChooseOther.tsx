@@ -23,7 +23,7 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
   }
   const choose = (other: Other): void => {
     leave()
-    diff.change({ isOpen: true, other, key: undefined })
+    diff.change({ isOpen: true, other, key: undefined, renamings: [] })
   }
   const chooseFiles = ({ target }: ChangeEvent<HTMLInputElement>): void => {
     const locations = fileLocations(target.files ?? [])

@@ -96,7 +96,7 @@ function Stages({ pair, mode, nameOfA, main }: StagesProps & { main: Layer }): R
   )
   const beside = (layer: Layer | string, side: string): ReactNode =>
     typeof layer === 'string' ? (
-      <EmptyStage>{`${side}: ${layer}`}</EmptyStage>
+      <EmptyStage>{layer.startsWith(`${side} `) ? layer : `${side}: ${layer}`}</EmptyStage>
     ) : (
       <Beside layer={layer} probe={probe} onProbe={onProbe} />
     )

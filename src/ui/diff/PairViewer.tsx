@@ -1,7 +1,7 @@
 import { bisectLeft } from 'd3-array'
 import { Columns2, Diff, Images, type LucideIcon, SquareSplitHorizontal, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type ColumnDiff, partnerIn } from '../../core/diff/result.ts'
+import { type ColumnDiff, partnerIn, shownRecipe } from '../../core/diff/result.ts'
 import { formatFigure } from '../../core/stats/statistics.ts'
 import { formatCount, formatShape } from '../../core/text/format.ts'
 import type { DiffResult } from '../../state/dataset/diff.ts'
@@ -59,7 +59,7 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
             )
           })}
         </div>
-        {column.fix && mode !== 'gallery' && (
+        {shownRecipe(column) && mode !== 'gallery' && (
           <Checkbox className={styles.toggle} checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })}>
             A after the recipe
           </Checkbox>
@@ -75,7 +75,7 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
               result={result}
               column={column}
               mode={mode}
-              isFixed={isFixed && column.fix !== null}
+              isFixed={isFixed && shownRecipe(column) !== null}
             />
           </InComparison>
         )}

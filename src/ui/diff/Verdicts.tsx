@@ -9,6 +9,7 @@ import { appliedRecipe } from '../../state/dataset/edited.ts'
 import { useDataset, useDiff, useEdits, useSelection } from '../../state/hooks/dataset.ts'
 import { reveal } from '../common/reveal.ts'
 import styles from './diff.module.css'
+import { PairColumns } from './PairColumns.tsx'
 
 const VERDICT_LABELS: Record<Verdict, string> = {
   equal: 'Equal',
@@ -27,12 +28,15 @@ export function Verdicts({ result }: { result: DatasetDiff }): ReactNode {
   const leavesOut = useEdits((state) => state.leftOut.size > 0)
   return (
     <>
-      <div className={styles.summary} role="status">
-        <h2>{summarySentence([result])}</h2>
-        {rowSentences(result).map((sentence) => (
-          <p key={sentence}>{sentence}</p>
-        ))}
-        {ofEdits && leavesOut && <p>Rows that you left out are compared like the others.</p>}
+      <div className={styles.summary}>
+        <div role="status">
+          <h2>{summarySentence([result])}</h2>
+          {rowSentences(result).map((sentence) => (
+            <p key={sentence}>{sentence}</p>
+          ))}
+          {ofEdits && leavesOut && <p>Rows that you left out are compared like the others.</p>}
+        </div>
+        <PairColumns result={result} />
       </div>
       <ul className={styles.verdicts} aria-label="Verdicts">
         {result.columns.map((column) => {

@@ -1,6 +1,6 @@
 // Each part of a pair poses as a data set of its own, so that the viewer's pieces can draw it.
 import { type ReactNode, useMemo } from 'react'
-import type { ColumnDiff } from '../../core/diff/result.ts'
+import { type ColumnDiff, shownRecipe } from '../../core/diff/result.ts'
 import { planRecipe } from '../../core/recipe/plan.ts'
 import type { Look } from '../../core/render/look.ts'
 import { widened } from '../../core/render/range.ts'
@@ -37,8 +37,8 @@ interface Described extends Omit<PairView, 'part'> {
 }
 
 /** Where the fix turns RGB into BGR, both sides are drawn so that A keeps the colours that it has in the viewer. */
-function turnsColours({ fix }: ColumnDiff, isFixed: boolean): boolean {
-  return isFixed && (fix?.flip ?? []).some((dim) => typeof dim === 'string' && dimKind(dim) === 'C')
+function turnsColours(column: ColumnDiff, isFixed: boolean): boolean {
+  return isFixed && (shownRecipe(column)?.flip ?? []).some((dim) => typeof dim === 'string' && dimKind(dim) === 'C')
 }
 
 /** One range, or a change of scale would not show. */
