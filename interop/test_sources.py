@@ -49,6 +49,12 @@ def test_a_checkpoint_becomes_safetensors(convert, tmp_path):
     assert safe_open(tmp_path / "out.safetensors", "pt").metadata() == {"epoch": "3"}
 
 
+def test_python_objects_in_a_checkpoint_are_one_warning_and_no_problem(convert, stridescope, tmp_path):
+    torch.save({"w": torch.arange(4.0), "best": np.float64(0.9), "folder": tmp_path}, tmp_path / "in.pt")
+    for said in (stridescope("check", tmp_path / "in.pt").stderr, convert("in.pt", "out.safetensors")):
+        assert (said.count("Warning"), '"best" and "folder" are left out' in said) == (1, True)
+
+
 def test_safetensors_keep_their_metadata_and_types_that_are_not_read(convert, tmp_path):
     small = torch.arange(5.0).to(torch.float8_e4m3fn)
     save_file(weights() | {"small": small}, tmp_path / "in.safetensors", {"format": "pt", "é": '"'})
@@ -66,7 +72,9 @@ def test_a_sharded_model_is_one_set_of_tensors(convert, stridescope, tmp_path, s
     assert len(list((tmp_path / "model").glob("*-of-*"))) > 1
     assert "index.json is left out" in convert("model", "out", *HWIO)
     [written] = (tmp_path / "out").iterdir()
+    assert written.name == "model.safetensors"
     assert_same(load_file(written), turned(weights()))
+    assert "Open the folder" in stridescope("inspect", *(tmp_path / "model").glob("*.index.json"), status=2).stderr
     save_file(weights(), tmp_path / "whole.safetensors")
     stridescope("diff", tmp_path / "model", tmp_path / "whole.safetensors")
     assert "sharded model" in convert("model", "x.parquet", "--emit", "python", status=2)
@@ -145,6 +153,23 @@ def test_pixel_columns_become_one_tensor(convert, stridescope, tmp_path):
     [column] = json.loads(stridescope("check", tmp_path / "in.parquet", "--json").stdout)["columns"]
     assert column["layout"]["shape"] == [28, 28]
     assert "pixel_columns" in convert("in.parquet", "x.parquet", "--as", "28,28", "--emit", "python", status=2)
+
+
+def test_pixel_columns_named_by_line_and_place(convert, tmp_path):
+    grey = PHOTOS[:, :11, :12, 1]
+    frame = pd.DataFrame({f"{y + 1}x{x + 1}": grey[:, y, x] for x in range(12) for y in range(11)})
+    frame.to_parquet(tmp_path / "in.parquet")
+    convert("in.parquet", "out.npy", "--column", "pixels", "--as", "11,12")
+    assert np.array_equal(np.load(tmp_path / "out.npy"), grey)
+
+
+def test_a_picture_folders_metadata_is_not_lost_in_silence(convert, tmp_path):
+    (tmp_path / "in").mkdir()
+    for at in range(2):
+        Image.fromarray(PHOTOS[at]).save(tmp_path / "in" / f"{at}.png")
+    (tmp_path / "in" / "metadata.csv").write_text("file_name,text\n0.png,a\n1.png,b\n")
+    assert "Warning: metadata.csv is copied, but its columns are not joined" in convert("in", "out")
+    assert pq.read_table(tmp_path / "out" / "pictures.parquet")["path"].to_pylist() == ["0.png", "1.png"]
 
 
 def spark_table():

@@ -78,6 +78,8 @@ export function explainUnknown(head: Uint8Array): NoContainerError {
   // The last character may have been cut in two.
   if (/[^\P{Cc}\s]|\ufffd(?!$)/u.test(text)) return unknownFormat('in no known format, or its first bytes are damaged')
   if (text.startsWith('<')) return unknownFormat('XML text, perhaps an error that came in place of a download')
+  if (/^\{\s*"(metadata"\s*:\s*\{\s*"total_|weight_map")/.test(text))
+    return unknownFormat("a sharded model's index", 'Open the folder that holds it and the shards')
   if (/^[[{]/.test(text)) return unknownFormat('JSON text')
   return isDelimited(text) ? unknownFormat('plain text that looks like CSV', FROM_CSV) : unknownFormat('plain text')
 }

@@ -53,7 +53,9 @@ export async function convertFile(
     const { bytes, warnings } = await withHost(({ executor }) =>
       writeOutput(output, force, (sink) => writeExport(dataset, plan, sink, executor, context)),
     )
-    report(planned, warnings, `Wrote ${plural(plan.rows.count, 'row')} to ${output} (${formatBytes(bytes)})`)
+    const { named } = plan.spec
+    const written = named?.isWhole ? plural(named.arrays.length, 'array') : plural(plan.rows.count, 'row')
+    report(planned, warnings, `Wrote ${written} to ${output} (${formatBytes(bytes)})`)
     return plan
   })
 }

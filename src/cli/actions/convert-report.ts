@@ -1,6 +1,6 @@
 import { group } from 'd3-array'
 import { formatNames } from '../../core/text/format.ts'
-import { describeColumn } from '../../jobs/export/describe.ts'
+import { describeColumns } from '../../jobs/export/describe.ts'
 import type { Part } from '../../jobs/export/folder/part.ts'
 import type { ExportPlan } from '../../jobs/export/plan.ts'
 import { describeChanges } from '../../jobs/export/proof.ts'
@@ -22,7 +22,7 @@ export function warn(texts: string[]): void {
 function describeParts(parts: Part[]): string[] {
   const converted = parts.filter(({ plan }) => plan !== null)
   const lines = converted.flatMap(({ plan, dataset }) =>
-    plan!.spec.columns.map((column) => ({ line: describeColumn(column), name: dataset.info.name })),
+    describeColumns(plan!.spec).map((line) => ({ line, name: dataset.info.name })),
   )
   return Array.from(
     group(lines, ({ line }) => line),
@@ -32,7 +32,7 @@ function describeParts(parts: Part[]): string[] {
 
 /** Before the writing, while there is still time for Ctrl-C. */
 export function announce({ plans, parts, warnings }: Planned): void {
-  for (const line of parts ? describeParts(parts) : plans[0].spec.columns.map(describeColumn)) printNote(line)
+  for (const line of parts ? describeParts(parts) : describeColumns(plans[0].spec)) printNote(line)
   warn(warningTexts(warnings))
 }
 

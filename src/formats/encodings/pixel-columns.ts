@@ -16,6 +16,8 @@ import { declare } from './encoding.ts'
 
 /** Other names, such as feature_1, more often count things that have nothing to do with each other. */
 const NAME = /^(?:(pixels?|pix|px)[_ .-]?)?(\d{1,9})$/i
+/** A line and a place in it, from 1x1 to 28x28. */
+const PLACE = /^([1-9]\d{0,3})x([1-9]\d{0,3})$/
 /** Four by four. */
 const LEAST_PIXELS = 16
 
@@ -26,10 +28,17 @@ interface Pixel {
   dtype: DType
 }
 
-function pixelOf(field: Field, index: number): Pixel[] {
-  const match = NAME.exec(field.name)
-  const dtype = match && !extensionName(field) && dtypeOf(field.type)
-  return dtype ? [{ index, stem: match[1] ?? '', number: Number(match[2]), dtype }] : []
+function pixelsOf(fields: Field[]): Pixel[] {
+  const places = fields.map(({ name }) => PLACE.exec(name)?.slice(1).map(Number))
+  const width = places.reduce((most, place) => Math.max(most, place?.[1] ?? 0), 0)
+  return fields.flatMap((field, index) => {
+    const place = places[index]
+    const match = NAME.exec(field.name)
+    const dtype = (place ?? match) && !extensionName(field) && dtypeOf(field.type)
+    if (!dtype) return []
+    const number = place ? (place[0] - 1) * width + place[1] : Number(match![2])
+    return [{ index, stem: match?.[1] ?? '', number, dtype }]
+  })
 }
 
 /** A reader that guesses each column's type may give the blank corners a narrower one than the middle. */
@@ -75,7 +84,7 @@ function columnOf(table: Table, name: string, pixels: Pixel[]): TensorColumn {
 /** Each run of top-level fields such as pixel0 to pixel783, as one flat column in the numbers' order. */
 export function pixelColumns(table: Table): (TensorColumn | BadColumn)[] {
   if (table.arrays) return []
-  const all = table.schema.fields.flatMap(pixelOf).filter(({ index }) => !table.unreadable.has(index))
+  const all = pixelsOf(table.schema.fields).filter(({ index }) => !table.unreadable.has(index))
   return [...new Set(all.map(({ stem }) => stem))].flatMap((stem): (TensorColumn | BadColumn)[] => {
     const pixels = all.filter((pixel) => pixel.stem === stem).sort((a, b) => a.number - b.number)
     if (pixels.length < LEAST_PIXELS) return []

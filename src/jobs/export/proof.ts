@@ -21,7 +21,9 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftO
   const inEveryRow = [...columns]
     .filter(([, { changed, rows }]) => changed > 0 && changed === rows)
     .map(([name]) => name)
-  const together = inEveryRow.length > LISTED_COLUMNS ? inEveryRow : []
+  // A model's tensors have no rows to speak of.
+  const isModel = plans.every(({ spec, rows }) => spec.named?.isWhole && rows.count === 1)
+  const together = isModel || inEveryRow.length > LISTED_COLUMNS ? inEveryRow : []
   const lines = [...columns]
     .filter(([name]) => !together.includes(name))
     .map(([name, { changed, rows, plans: own }]) => {
@@ -33,7 +35,7 @@ export function describeChanges(plans: Pick<ExportPlan, 'spec' | 'rows' | 'leftO
       const others = rows - changed === 1 ? 'one is' : `${formatCount(rows - changed)} are`
       return `"${name}" changed in ${formatCount(changed)} of ${plural(rows, 'row')}; the other ${others} untouched.`
     })
-  if (together.length > 0) lines.unshift(`${formatNames(together)} changed in every row.`)
+  if (together.length > 0) lines.unshift(`${formatNames(together)} changed${isModel ? '' : ' in every row'}.`)
   const numbered = plans.filter(({ request }) =>
     request.edits.some(({ rules = [] }) => rules.some(({ rows }) => rows.at && !rows.in)),
   )

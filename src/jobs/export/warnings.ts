@@ -3,6 +3,7 @@ import { inverse } from '../../core/tensor/permutation.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { formatNames } from '../../core/text/format.ts'
 import type { Dataset, OpenFile } from '../../dataset/dataset.ts'
+import { leftOutOf, leftOutWarnings } from '../../dataset/left-out.ts'
 import { fieldAt } from '../../formats/arrow/types.ts'
 import { chooseType } from '../../formats/outputs/advice.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
@@ -67,7 +68,7 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
     return warnings
   }
   const { schema } = file.table
-  if (!request.codec && spec.codec !== info.codec) {
+  if (!request.codec && spec.codec !== info.codec && !spec.named) {
     warnings.push(
       `The input is compressed with ${info.codec}, which cannot be written to ${TARGETS[spec.target].label}; ${spec.codec === 'none' ? 'no codec' : spec.codec} is used.`,
     )
@@ -85,9 +86,5 @@ export function warningsFor({ info }: Dataset, file: OpenFile, spec: ExportSpec,
       warnings.push({ kind: 'canonical', column })
   }
 
-  for (const { name, error } of info.badColumns) {
-    const inFile = info.fields.some((field) => name === field.name || name.startsWith(`${field.name}.`))
-    if (!inFile) warnings.push(`"${name}" is left out: ${error}`)
-  }
-  return warnings
+  return [...warnings, ...leftOutWarnings(leftOutOf(info))]
 }

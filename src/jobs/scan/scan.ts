@@ -2,6 +2,7 @@ import { UserError } from '../../core/errors.ts'
 import type { RowFigures } from '../../core/stats/row-figures.ts'
 import type { Member } from '../../dataset/collection.ts'
 import type { Dataset, DatasetInfo, OpenOptions, Reader } from '../../dataset/dataset.ts'
+import { leftOutOf, leftOutWarnings } from '../../dataset/left-out.ts'
 import { openMember } from '../../dataset/open.ts'
 import { CONTAINERS } from '../../formats/containers.ts'
 import { mainColumns } from '../../formats/encodings/column.ts'
@@ -96,14 +97,16 @@ export async function scanCollection(
     const { info, shards } = view
     const chosen = columns && new Set(columns.flatMap((name) => find(info, name)))
     const asked = chosen ? info.columns.filter(({ name }) => chosen.has(name)) : mainColumns(info.columns)
+    // A sound checkpoint holds Python objects too, such as the arguments of its run.
+    const objects = info.format === 'torch' && !chosen && asked.length > 0 ? leftOutOf(info) : []
     Object.assign(own.report, {
       rows: info.rows,
       files: shards.map(({ location: { name }, firstRow, rows }) => ({ name, firstRow, rows })),
       columnNames: info.columns
         .filter(({ name, partOf }) => partOf === undefined || chosen?.has(name))
         .map(({ name }) => name),
-      badColumns: chosen ? [] : info.badColumns,
-      warnings: info.warnings,
+      badColumns: chosen ? [] : info.badColumns.filter((column) => !objects.includes(column)),
+      warnings: [...info.warnings, ...leftOutWarnings(objects)],
     } satisfies Partial<DatasetReport>)
     own.asked = new Map(asked.map(({ name, dtype }) => [name, dtype]))
     own.isNarrowed = Boolean(chosen)

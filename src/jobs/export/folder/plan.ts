@@ -140,6 +140,11 @@ function copiedPart({ dataset }: NamedDataset): Part {
   return { dataset, plan: null, changes: NO_CHANGES, outputs }
 }
 
+/** `transformers` looks for pytorch_model.bin, or else for model.safetensors. */
+function renamed(name: string, suffix: string): string {
+  return (withoutSuffix(name) + suffix).replace(/(?<=^|\/)pytorch_(?=model\.safetensors$)/, '')
+}
+
 async function convertedPart(
   { dataset }: NamedDataset,
   request: ExportRequest,
@@ -156,7 +161,7 @@ async function convertedPart(
   const usual = (forDatasets ? savedAs : undefined) ?? suffixes[0]
   const suffix = target === dataset.info.format ? undefined : usual
   const outputs = dataset.shards.map(({ location, firstRow, rows: count }) => ({
-    name: suffix ? withoutSuffix(location.name) + suffix : location.name,
+    name: suffix ? renamed(location.name, suffix) : location.name,
     rows: within(rows, firstRow, firstRow + count).count,
   }))
   return {

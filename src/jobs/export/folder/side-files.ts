@@ -65,7 +65,17 @@ const modelIndex: Follow = async ({ location: { name }, warn }, { parts }) => {
   return null
 }
 
+/** `datasets` joins it to picture files by their names. */
+const pictureMetadata: Follow = async ({ location: { name }, folder, warn }, { parts }) => {
+  const isReplaced = ({ plan, dataset }: Part): boolean =>
+    plan !== null && dataset.info.format === 'images' && dataset.shards[0].location.name.startsWith(folder)
+  if (parts.some(isReplaced))
+    warn(`${name} is copied, but its columns are not joined to the pictures. Join them by the column "path".`)
+  return undefined
+}
+
 const KINDS: SideFileKind[] = [
+  { name: /metadata\.(csv|jsonl)$/, follow: pictureMetadata },
   { name: /README\.md$/, follow: card },
   { name: /dataset_infos\.json$/, follow: text((before, { shards }) => updatedInfos(before, shards)) },
   {
@@ -88,7 +98,7 @@ const KINDS: SideFileKind[] = [
 
 /** Whether a file is text that describes the data sets beside it. */
 export function isDescription(name: string): boolean {
-  return /\.(md|jsonl?)$/.test(name) && KINDS.some((kind) => kind.name.test(name))
+  return /\.(md|jsonl?)$/.test(name) && KINDS.some((kind) => kind.follow !== pictureMetadata && kind.name.test(name))
 }
 
 function shardsIn(folder: string, parts: Part[]): ShardChange[] {
