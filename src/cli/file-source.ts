@@ -1,5 +1,4 @@
-import { fstatSync, readSync, type Stats } from 'node:fs'
-import { open, stat } from 'node:fs/promises'
+import { closeSync, fstatSync, openSync, readSync, type Stats, statSync } from 'node:fs'
 import { UserError } from '../core/errors.ts'
 import type { Allocate } from '../core/buffers/allocate.ts'
 import { type ByteSource, checkRange, hasChanged } from '../formats/sources/source.ts'

@@ -10,7 +10,7 @@ export interface Kernel<Exports> {
 
 const modules = new Map<string, WebAssembly.Module>()
 
-/** The bytes of a module of `generated/`. */
+/** The bytes of base64 text, such as a module of `generated/`. */
 export function binaryOf(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64)
   const binary = new Uint8Array(text.length)

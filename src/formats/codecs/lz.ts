@@ -23,7 +23,7 @@ function run(name: keyof Lz, input: Uint8Array, capacity: number, prefix: number
     const start = kernel.base + input.length + SLACK
     const to = start + prefix.length
     heap.set(input, kernel.base)
-    heap.set(prefix, start)
+    if (prefix.length > 0) heap.set(prefix, start)
     const written = kernel.exports[name](kernel.base, input.length, to, capacity, 0)
     return written === -1 ? null : heap.subarray(start, to + (written >>> 0))
   })
@@ -36,10 +36,11 @@ function bound(length: number): number {
 
 export function decompressSnappy(input: Uint8Array, outputLength: number, allocate?: Allocate): Uint8Array {
   // The data starts with its decompressed length, as a varint.
-  const header = input.subarray(0, input.subarray(0, 5).findIndex((byte) => byte < 128) + 1)
-  const declared = header.reduceRight((length, byte) => length * 128 + (byte & 127), 0)
-  const fits = header.length > 0 && declared === outputLength
-  const output = fits ? run('snappyDecompress', input.subarray(header.length), outputLength) : null
+  let declared = 0
+  let at = 0
+  for (let scale = 1; at < 5 && (at === 0 || input[at - 1] >= 128); scale *= 128) declared += (input[at++] & 127) * scale
+  const fits = input[at - 1] < 128 && declared === outputLength
+  const output = fits ? run('snappyDecompress', input.subarray(at), outputLength) : null
   if (output?.length !== outputLength) throw damaged('snappy')
   return copyOut(output, allocate)
 }

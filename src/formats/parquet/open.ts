@@ -1,3 +1,4 @@
+import type { Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
@@ -5,37 +6,52 @@ import { type Codec, EVEN_ENOUGH_BYTES, type FieldPath, type Table } from '../ta
 import { CODECS } from './format.ts'
 import { type Node, nodeOf } from './node.ts'
 import { FieldReader, groupAt } from './read/field-reader.ts'
-import { readFooter, type RowGroup } from './read/footer.ts'
-import { topFields } from './read/schema.ts'
+import { type Declaration, readFooter, type RowGroup } from './read/footer.ts'
+import { type TopField, topFields } from './read/schema.ts'
 import { restoreSchema } from './read/stored-schema.ts'
 import { damaged } from './read/thrift.ts'
 
+interface Fields {
+  tops: TopField[]
+  schema: Schema
+  roots: Node[]
+}
+
+const declared = new WeakMap<Declaration, Fields>()
+
+function fieldsOf(declaration: Declaration): Fields {
+  if (!declared.has(declaration)) {
+    const tops = topFields(declaration.elements)
+    const schema = restoreSchema(tops.map((top) => top.field), declaration.metadata)
+    declared.set(declaration, { tops, schema, roots: schema.fields.map((field) => nodeOf(field)) })
+  }
+  return declared.get(declaration)!
+}
+
 /** Reads only the footer. Rows are read later, by range and by page. */
 export async function openParquet(source: ByteSource, context: Context): Promise<Table> {
-  const { elements, rowGroups, rows, metadata } = await readFooter(source, context)
-  const tops = topFields(elements)
-  const schema = restoreSchema(
-    tops.map((top) => top.field),
-    metadata,
-  )
+  const { declaration, rowGroups, rows } = await readFooter(source, context)
+  const { tops, schema, roots } = fieldsOf(declaration)
   const unreadable = new Map<number, string>()
   let columns = 0
-  const fields = tops.map(({ leaves, fault }, index) => {
+  const firstColumns = tops.map(({ leaves, fault }, index) => {
     const first = columns
     columns += leaves.length
-    const chunks = rowGroups.flatMap((group) => group.chunks.slice(first, columns))
-    const reason = fault ?? chunks.find((chunk) => typeof chunk === 'string')
+    const reason = fault ?? refusalAmong(rowGroups, first, columns)
     if (reason) unreadable.set(index, reason)
-    const root = nodeOf(schema.fields[index])
-    return { root, reader: new FieldReader(source, rowGroups, root, leaves, first) }
+    return first
   })
   if (rowGroups.some((group) => group.chunks.length !== columns))
     throw damaged('a row group does not have the columns of the schema')
 
-  const locate = ([top, ...inner]: FieldPath): { reader: FieldReader; node: Node } => {
+  const readers = Array<FieldReader | undefined>(tops.length)
+  const locate = (path: FieldPath): { reader: FieldReader; node: Node } => {
+    const top = path[0]
     if (unreadable.has(top)) throw new UserError(unreadable.get(top))
-    const { root, reader } = fields[top]
-    return { reader, node: inner.reduce((node, index) => node.children[index], root) }
+    let node = roots[top]
+    const reader = (readers[top] ??= new FieldReader(source, rowGroups, node, tops[top].leaves, firstColumns[top]))
+    for (let depth = 1; depth < path.length; depth++) node = node.children[path[depth]]
+    return { reader, node }
   }
   return {
     format: 'parquet',
@@ -65,11 +81,22 @@ export async function openParquet(source: ByteSource, context: Context): Promise
   }
 }
 
+function refusalAmong(groups: RowGroup[], firstColumn: number, endColumn: number): string | null {
+  for (const { chunks } of groups) {
+    for (let column = firstColumn; column < endColumn; column++) {
+      const chunk = chunks[column]
+      if (typeof chunk === 'string') return chunk
+    }
+  }
+  return null
+}
+
 function mainCodec(groups: RowGroup[]): Codec {
   const sizes = new Map<Codec, number>()
-  for (const chunk of groups.flatMap((group) => group.chunks)) {
-    if (typeof chunk !== 'string')
-      sizes.set(CODECS[chunk.codec], (sizes.get(CODECS[chunk.codec]) ?? 0) + chunk.storedBytes)
+  for (const { chunks } of groups) {
+    for (const chunk of chunks) {
+      if (typeof chunk !== 'string') sizes.set(CODECS[chunk.codec], (sizes.get(CODECS[chunk.codec]) ?? 0) + chunk.storedBytes)
+    }
   }
   return [...sizes].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 'none'
 }

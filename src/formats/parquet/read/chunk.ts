@@ -5,19 +5,16 @@ import { checkpoint, type Context } from '../../context.ts'
 import { cachedPage, SharedWork } from './cache.ts'
 import type { Column } from './column.ts'
 import type { ChunkInfo, RowGroup } from './footer.ts'
-import { sliceLevels, type Slice } from './levels.ts'
+import { sliceLevels } from './levels.ts'
 import { type DataPage, readDataPage, readDictionaryPage } from './page.ts'
 import { type PageHeader, readPageHeader } from './page-header.ts'
 import { PageIndex, readDataHeader } from './page-index.ts'
 import { peekRows } from './peek.ts'
+import { SMALL_CHUNK } from './small-chunks.ts'
 import { damaged } from './thrift.ts'
 import { ByteWindow } from './window.ts'
-import type { DictionaryPage } from './page-values.ts'
+import type { DictionaryPage, TakeSlice } from './page-values.ts'
 
-export type TakeSlice = (slice: Slice, values: DataPage['values'], dictionary: DictionaryPage | null) => void
-
-/** A chunk up to this size is one read, and its offset index would be a second. */
-const SMALL_CHUNK = 2 ** 16
 /** A read of more than this is taken for part of a pass through the file. */
 const BULK_BYTES = 2 ** 21
 /** A pass caches a larger page, which may hold the rows of several of its reads. */
@@ -130,14 +127,14 @@ export class Chunk {
   }
 
   private page(offset: number, window: ByteWindow, isPassing: boolean): Promise<DataPage> {
-    const decode = async (): Promise<DataPage> =>
+    const decode = async (): ReturnType<typeof readDataPage> =>
       readDataPage(window, await readDataHeader(window, offset), this.column, this.info.codec)
     return cachedPage({ column: this.column.id, offset, slot: 'data', isPassing }, decode, window.context)
   }
 
   private dictionary(window: ByteWindow, isPassing: boolean): Promise<DictionaryPage> {
     const offset = this.info.start
-    const decode = async (): Promise<DictionaryPage> => {
+    const decode = async (): ReturnType<typeof readDictionaryPage> => {
       // Far from the page in hand, a window of its own leaves the pass's block and horizon alone.
       const near = window.holds(offset) ? window : new ByteWindow(this.column.source, window.context)
       return readDictionaryPage(near, await readPageHeader(near, offset), this.column, this.info.codec)

@@ -4,8 +4,11 @@ import { type Decompress, loadDecompressor } from '../../codecs/index.ts'
 import { CODECS, HADOOP_LZ4 } from '../format.ts'
 import { viewOf } from './thrift.ts'
 
+/** Even of a module that is loaded, an import takes longer than a small page. */
+const loaded: Decompress[] = []
+
 export async function loadPageDecompressor(codec: number): Promise<Decompress> {
-  const decompress = await loadDecompressor(CODECS[codec])
+  const decompress = (loaded[codec] ??= await loadDecompressor(CODECS[codec]))
   if (codec !== HADOOP_LZ4) return decompress
   // Hadoop and later Arrow versions frame the blocks; early Arrow and fastparquet wrote one bare block.
   return (input, size) => inflateFrames(input, size, decompress) ?? decompress(input, size)

@@ -2,15 +2,19 @@ import { DataType } from 'apache-arrow'
 import { UserError } from '../../../core/errors.ts'
 import type { ArrayData } from '../../arrow/array.ts'
 import { layoutOf } from '../../arrow/types.ts'
-import type { Context } from '../../context.ts'
+import type { Decompress } from '../../codecs/index.ts'
+import { checkpoint, type Context } from '../../context.ts'
 import type { ByteSource } from '../../sources/source.ts'
 import type { Storage } from '../format.ts'
 import { leafPaths, type Node } from '../node.ts'
 import { lastWhere } from '../search.ts'
-import { Chunk, type TakeSlice } from './chunk.ts'
+import { Chunk } from './chunk.ts'
 import type { Column } from './column.ts'
+import { loadPageDecompressor } from './decompress.ts'
 import type { ChunkInfo, RowGroup } from './footer.ts'
+import type { TakeSlice } from './page-values.ts'
 import { Slots } from './slots.ts'
+import { type Block, holds, isSmall, readBlock, takeWhole } from './small-chunks.ts'
 import { valueSink } from './value-sink.ts'
 
 interface Leaf {
@@ -120,7 +124,18 @@ export class FieldReader {
       for (const each of slots) each.add(slice)
       sink.add(slice, values, dictionary)
     }
-    for (const { group, from, to } of parts) {
+    let block: Block | undefined
+    let codec: { number: number; decompress: Decompress } | undefined
+    for (const [at, part] of parts.entries()) {
+      const { group, info, from, to } = part
+      if (isSmall(part)) {
+        if (!block || !holds(block, info)) {
+          await checkpoint(context)
+          block = await readBlock(column.source, parts, at, context)
+        }
+        if (codec?.number !== info.codec) codec = { number: info.codec, decompress: await loadPageDecompressor(info.codec) }
+        if (takeWhole(part, block, column, codec.decompress, take)) continue
+      }
       if (!(await chunkOf(leaf, group).read(from, to, take, context))) return this.readColumn(path, start, end, context)
     }
     return { array: slots.pop()!.finishLeaf(sink.finish()), above: slots }

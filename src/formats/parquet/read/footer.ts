@@ -3,8 +3,10 @@ import { checkSize, LIMITS } from '../../../core/limits.ts'
 import type { Context } from '../../context.ts'
 import { cutShort } from '../../damage.ts'
 import type { ByteSource } from '../../sources/source.ts'
-import { CODECS, MAGIC, type SchemaElement, type Thrift } from '../format.ts'
-import { asCount, asNumber, asStruct, asStructs, asText, damaged, parseThrift, viewOf } from './thrift.ts'
+import { sameBytes } from '../bytes.ts'
+import { CODECS, MAGIC, type SchemaElement } from '../format.ts'
+import { asCount, asText, damaged, viewOf } from './thrift.ts'
+import { ThriftCursor, unlessMalformed } from './thrift-cursor.ts'
 
 /** One column's pages in one row group. */
 export interface ChunkInfo {
@@ -27,35 +29,67 @@ export interface RowGroup {
   chunks: (ChunkInfo | string)[]
 }
 
-export interface Footer {
+/** Shards mostly agree in this, and then share one object. */
+export interface Declaration {
   elements: SchemaElement[]
+  metadata: ReadonlyMap<string, string>
+}
+
+export interface Footer {
+  declaration: Declaration
   /** Those with rows. */
   rowGroups: RowGroup[]
   rows: number
-  metadata: Map<string, string>
 }
 
 const TAIL_BYTES = 2 ** 16
+const EMPTY_LIST = Uint8Array.of(0)
+
+/** Of the footer that was read last, with the bytes of its schema and of its metadata. */
+let latest: { parts: Uint8Array[]; declaration: Declaration } | undefined
 
 // hyparquet's own footer reader turns metadata into UTF-8 and fails on statistics that are of no use here.
 export async function readFooter(source: ByteSource, context: Context): Promise<Footer> {
-  const footer = parseThrift(await readFooterBytes(source, context))?.value
+  const bytes = await readFooterBytes(source, context)
+  const footer = unlessMalformed(() => footerOf(bytes))
   if (!footer) throw damaged('its footer cannot be decoded')
+  return footer
+}
+
+function footerOf(bytes: Uint8Array): Footer {
+  const cursor = new ThriftCursor(bytes)
+  const passOver = (what: string): Uint8Array => {
+    const start = cursor.at
+    for (let left = asCount(cursor.structCount(), what); left > 0; left--) cursor.skipStruct()
+    return bytes.subarray(start, cursor.at)
+  }
   const rowGroups: RowGroup[] = []
-  let firstRow = 0
-  for (const group of asStructs(footer.field_4 ?? [], 'the list of row groups')) {
-    const rows = asCount(group.field_3, "a row group's size")
-    if (rows === 0) continue
-    rowGroups.push({ firstRow, rows, chunks: asStructs(group.field_1, "a row group's columns").map(chunkOf) })
-    firstRow += rows
+  let schema: Uint8Array | undefined
+  let pairs: Uint8Array = EMPTY_LIST
+  let rows = 0
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    if (id === 2) schema = passOver('the schema')
+    else if (id === 5) pairs = passOver('the metadata')
+    else if (id === 4) {
+      for (let left = asCount(cursor.structCount(), 'the list of row groups'); left > 0; left--) {
+        const group = groupOf(cursor, rows)
+        if (group) rows += rowGroups[rowGroups.push(group) - 1].rows
+      }
+    } else cursor.skip()
   }
-  const pairs = asStructs(footer.field_5 ?? [], 'the metadata')
-  return {
-    elements: asStructs(footer.field_2, 'the schema').map(elementOf),
-    rowGroups,
-    rows: asCount(firstRow, 'the number of rows'),
-    metadata: new Map(pairs.map((pair) => [asText(pair.field_1), asText(pair.field_2)])),
-  }
+  if (!schema) throw damaged('the schema is missing or invalid')
+  return { declaration: declarationOf(schema, pairs), rowGroups, rows: asCount(rows, 'the number of rows') }
+}
+
+function declarationOf(schema: Uint8Array, pairs: Uint8Array): Declaration {
+  if (latest && sameBytes(latest.parts[0], schema) && sameBytes(latest.parts[1], pairs)) return latest.declaration
+  const metadata = new ThriftCursor(pairs).list((cursor): [string, string] => {
+    const { field_1: key, field_2: value } = cursor.tree()
+    return [asText(key), asText(value)]
+  })
+  const declaration = { elements: new ThriftCursor(schema).list(elementOf), metadata: new Map(metadata) }
+  latest = { parts: [new Uint8Array(schema), new Uint8Array(pairs)], declaration }
+  return declaration
 }
 
 /** A file ends with the footer, its length and the magic. */
@@ -72,40 +106,98 @@ async function readFooterBytes(source: ByteSource, context: Context): Promise<Ui
   return source.read(source.length - 8 - length, length, context)
 }
 
-function elementOf(element: Thrift): SchemaElement {
-  return {
-    physical: asNumber(element.field_1),
-    length: asNumber(element.field_2),
-    repetition: asNumber(element.field_3),
-    name: asText(element.field_4),
-    childCount: asNumber(element.field_5),
-    converted: asNumber(element.field_6),
-    scale: asNumber(element.field_7),
-    precision: asNumber(element.field_8),
-    fieldId: asNumber(element.field_9),
-    logical: asStruct(element.field_10),
+/** A SchemaElement's integers, by field number. */
+const ELEMENT_INTEGERS = [null, 'physical', 'length', 'repetition', null, 'childCount', 'converted', 'scale', 'precision', 'fieldId'] as const
+
+function elementOf(cursor: ThriftCursor): SchemaElement {
+  const element: SchemaElement = { name: '' }
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    const member = ELEMENT_INTEGERS.at(id)
+    if (member) element[member] = cursor.integer()
+    else if (id === 4) element.name = asText(cursor.binary())
+    else if (id !== 10) cursor.skip()
+    else if (cursor.isStruct()) element.logical = cursor.tree()
+  }
+  return element
+}
+
+/** Null for a group without rows, whose chunks may hold anything. */
+function groupOf(cursor: ThriftCursor, firstRow: number): RowGroup | null {
+  let stated: Stated[] | undefined
+  let rows: number | undefined
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    if (id === 1) {
+      const count = cursor.structCount()
+      if (count !== undefined) for (stated = []; stated.length < count;) stated.push(statedOf(cursor))
+    } else if (id === 3) rows = cursor.integer()
+    else cursor.skip()
+  }
+  if (rows === 0) return null
+  if (!stated) throw damaged("a row group's columns is missing or invalid")
+  return { firstRow, rows: asCount(rows, "a row group's size"), chunks: stated.map(chunkOf) }
+}
+
+/** What the footer says of a chunk, before it is checked. */
+class Stated {
+  isEncrypted = false
+  file = ''
+  codec?: number
+  entries?: number
+  pageBytes?: number
+  storedBytes?: number
+  byteArrayBytes?: number
+  dataStart?: number
+  dictionaryStart?: number
+  nulls?: number
+  indexStart?: number
+  indexBytes?: number
+}
+
+function statedOf(cursor: ThriftCursor): Stated {
+  const stated = new Stated()
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    if (id === 8 || id === 9) stated.isEncrypted = true
+    if (id === 1) stated.file = asText(cursor.binary())
+    else if (id === 4) stated.indexStart = cursor.integer()
+    else if (id === 5) stated.indexBytes = cursor.integer()
+    else if (id !== 3) cursor.skip()
+    else if (cursor.isStruct()) addColumnMetadata(cursor, stated)
+  }
+  return stated
+}
+
+function addColumnMetadata(cursor: ThriftCursor, stated: Stated): void {
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    if (id === 4) stated.codec = cursor.integer()
+    else if (id === 5) stated.entries = cursor.integer()
+    else if (id === 6) stated.pageBytes = cursor.integer()
+    else if (id === 7) stated.storedBytes = cursor.integer()
+    else if (id === 9) stated.dataStart = cursor.integer()
+    else if (id === 11) stated.dictionaryStart = cursor.integer()
+    else if (id === 12) stated.nulls = cursor.member(3)
+    else if (id === 16) stated.byteArrayBytes = cursor.member(1)
+    else cursor.skip()
   }
 }
 
-function chunkOf(chunk: Thrift): ChunkInfo | string {
-  if (chunk.field_8 || chunk.field_9) return 'The column is encrypted; decrypt the file with its key first'
-  if (asText(chunk.field_1)) return `The column's data is in another file, ${asText(chunk.field_1)}; open that one`
-  const info = asStruct(chunk.field_3) ?? {}
-  const codec = asCount(info.field_4, "a column's codec")
+function chunkOf(stated: Stated): ChunkInfo | string {
+  const { file, dictionaryStart = 0, indexStart = 0, indexBytes = 0 } = stated
+  if (stated.isEncrypted) return 'The column is encrypted; decrypt the file with its key first'
+  if (file) return `The column's data is in another file, ${file}; open that one`
+  const codec = asCount(stated.codec, "a column's codec")
   if (CODECS[codec] === 'lzo' || !CODECS[codec]) {
     const name = CODECS[codec] ? 'LZO compression' : `Compression number ${codec}`
     return `${name} is not supported; save the file again with zstd or snappy`
   }
-  // Writers put 0 for a dictionary page that is not there.
-  const starts = [asCount(info.field_9, "a column's place"), asNumber(info.field_11) ?? 0].filter((start) => start > 0)
-  const [offset = 0, length = 0] = [asNumber(chunk.field_4), asNumber(chunk.field_5)]
+  const dataStart = asCount(stated.dataStart, "a column's place")
   return {
     codec,
-    start: starts.length > 0 ? Math.min(...starts) : 0,
-    storedBytes: asCount(info.field_7, "a column's size"),
-    plainBytes: asCount(asStruct(info.field_16)?.field_1 ?? info.field_6, "a column's size"),
-    entries: asCount(info.field_5, "a column's number of values"),
-    nulls: asNumber(asStruct(info.field_12)?.field_3),
-    offsetIndex: offset > 0 && length > 0 ? { offset, length } : null,
+    // Writers put 0 for a page that is not there.
+    start: dictionaryStart > 0 ? Math.min(dictionaryStart, dataStart || Infinity) : dataStart,
+    storedBytes: asCount(stated.storedBytes, "a column's size"),
+    plainBytes: asCount(stated.byteArrayBytes ?? stated.pageBytes, "a column's size"),
+    entries: asCount(stated.entries, "a column's number of values"),
+    nulls: stated.nulls,
+    offsetIndex: indexStart > 0 && indexBytes > 0 ? { offset: indexStart, length: indexBytes } : null,
   }
 }

@@ -109,6 +109,10 @@ export interface Slice extends Levels {
 export function sliceLevels(levels: Levels, defined: number, first: number, end: number): Slice {
   const start = first < 0 ? { run: 0, skip: 0, value: 0 } : findRow(levels, defined, first)
   const stop = findRow(levels, defined, end)
+  if (start.run + start.skip === 0 && stop.run === levels.counts.length) {
+    const { repetitions, definitions, counts, sizes } = levels
+    return { repetitions, definitions, counts, sizes, from: 0, to: stop.value }
+  }
   const last = stop.run + Number(stop.skip > 0)
   let counts = levels.counts.subarray(start.run, last)
   if (start.skip > 0 || stop.skip > 0) {

@@ -1,6 +1,7 @@
 import { checkSize, LIMITS } from '../../../core/limits.ts'
 import { Encoding, PageType } from '../format.ts'
-import { asCount, asNumber, asStruct, damaged, parseThrift } from './thrift.ts'
+import { asCount, damaged } from './thrift.ts'
+import { ThriftCursor, unlessMalformed } from './thrift-cursor.ts'
 import type { ByteWindow } from './window.ts'
 
 export interface PageHeader {
@@ -37,20 +38,49 @@ export async function readPageHeader(window: ByteWindow, offset: number): Promis
   }
 }
 
-/** `bytes` lie at `offset` in the file. Null if they end too soon or hold no structure. */
-export function parsePageHeader(bytes: Uint8Array, offset: number): PageHeader | null {
-  const parsed = parseThrift(bytes)
-  if (!parsed) return null
-  const page = parsed.value
-  const start = offset + parsed.size
-  const size = asCount(page.field_2, "a page's size")
+/** By field number. The details of a data, dictionary or version 2 page are integers too, but for `isCompressed`. */
+interface Fields {
+  page: (number | undefined)[]
+  details: (number | undefined)[]
+  isCompressed: boolean
+}
+
+/** The field that holds the details, by the page's type. */
+const DETAILS = [5, 6, 7, 8]
+const IS_COMPRESSED = 7
+
+function fieldsOf(cursor: ThriftCursor): Fields {
+  const fields: Fields = { page: [0, undefined, undefined, undefined, undefined], details: Array(7), isCompressed: true }
+  const { page, details } = fields
+  for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
+    if (id < page.length) page[id] = cursor.integer()
+    else if (id !== DETAILS[page[1]!]) cursor.skip()
+    else if (cursor.isStruct()) {
+      for (let inner = cursor.field(0); inner > 0; inner = cursor.field(inner)) {
+        if (inner < IS_COMPRESSED) details[inner] = cursor.integer()
+        else if (inner === IS_COMPRESSED) fields.isCompressed = !cursor.isFalse()
+        else cursor.skip()
+      }
+    }
+  }
+  return fields
+}
+
+/** The header at `at` in `bytes`, which lie at `offset` in the file. Null if they end too soon or hold no structure. */
+export function parsePageHeader(bytes: Uint8Array, offset: number, at = 0): PageHeader | null {
+  const cursor = new ThriftCursor(bytes, at)
+  const fields = unlessMalformed(() => fieldsOf(cursor))
+  if (!fields) return null
+  const { page, details, isCompressed } = fields
+  const start = offset + cursor.at
+  const size = asCount(page[2], "a page's size")
   checkSize('A decompressed page', size, LIMITS.pageBytes)
   const header: PageHeader = {
-    type: asCount(page.field_1, "a page's type"),
+    type: asCount(page[1], "a page's type"),
     start,
-    end: start + asCount(page.field_3, "a page's size"),
+    end: start + asCount(page[3], "a page's size"),
     size,
-    crc: asNumber(page.field_4),
+    crc: page[4],
     entries: 0,
     encoding: Encoding.plain,
     repetitionEncoding: Encoding.rle,
@@ -59,22 +89,19 @@ export function parsePageHeader(bytes: Uint8Array, offset: number): PageHeader |
   }
   if (!isDataPage(header) && header.type !== PageType.dictionary) return header
 
-  const isV1 = header.type === PageType.data
-  const details = asStruct(isV1 ? page.field_5 : isDataPage(header) ? page.field_8 : page.field_7) ?? {}
-  header.entries = asCount(details.field_1, "a page's number of values")
+  header.entries = asCount(details[1], "a page's number of values")
   if (header.entries >= 2 ** 31) throw damaged("a page's number of values is invalid")
-  if (isV1) {
-    header.encoding = asCount(details.field_2, "a page's encoding")
-    header.definitionEncoding = asNumber(details.field_3) ?? Encoding.rle
-    header.repetitionEncoding = asNumber(details.field_4) ?? Encoding.rle
+  if (header.type === PageType.data) {
+    header.encoding = asCount(details[2], "a page's encoding")
+    header.definitionEncoding = details[3] ?? Encoding.rle
+    header.repetitionEncoding = details[4] ?? Encoding.rle
   } else if (isDataPage(header)) {
-    header.encoding = asCount(details.field_4, "a page's encoding")
-    const definitionBytes = asCount(details.field_5, "the size of a page's levels")
-    const repetitionBytes = asCount(details.field_6, "the size of a page's levels")
+    header.encoding = asCount(details[4], "a page's encoding")
+    const definitionBytes = asCount(details[5], "the size of a page's levels")
+    const repetitionBytes = asCount(details[6], "the size of a page's levels")
     if (definitionBytes + repetitionBytes > Math.min(size, header.end - start))
       throw damaged("a page's levels are longer than the page")
-    const rows = asCount(details.field_3, "a page's number of rows")
-    header.v2 = { rows, repetitionBytes, definitionBytes, isCompressed: details.field_7 !== false }
+    header.v2 = { rows: asCount(details[3], "a page's number of rows"), repetitionBytes, definitionBytes, isCompressed }
   }
   return header
 }

@@ -105,7 +105,8 @@ export class PageIndex {
     onScan: (bytes: number) => void,
   ): Promise<number> {
     const visit = (at: ByteWindow, offset: number): Promise<Sighting> => this.visit(at, offset, countRows)
-    const [recall, began, end] = [new AbortController(), performance.now(), this.info.start + distance]
+    const [began, end] = [performance.now(), this.info.start + distance]
+    let recall: AbortController | undefined
     let [steps, mayScout] = [0, Boolean(window.source.remote)]
     try {
       for (let page = this.places.length - 1; this.places[page].rows <= row; page = this.places.length - 1) {
@@ -124,13 +125,14 @@ export class PageIndex {
           ]
           if (mayScout && steps >= SCOUTING.steps && stepMs > SCOUTING.stepMs && pagesLeft > SCOUTING.pages) {
             mayScout = false
+            recall = new AbortController()
             void scout(window.source, header, end, visit, { signal: recall.signal })
           }
         }
         await this.steps.run(page, step, window.context)
       }
     } finally {
-      recall.abort()
+      recall?.abort()
     }
     return lastWhere(0, this.places.length - 1, (page) => this.places[page].rows <= row)
   }

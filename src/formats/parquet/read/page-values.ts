@@ -1,3 +1,5 @@
+import type { Slice } from './levels.ts'
+
 /** Values back to back, with no nulls. Byte arrays have offsets, and booleans are bit-packed. */
 export interface Values {
   bytes: Uint8Array
@@ -14,5 +16,6 @@ export interface DictionaryPage extends Values {
   count: number
   /** The numbers from 0 to `count`, made on first use: a dictionary in which an index stands for itself. */
   identity?: Uint8Array
-  memory: number
 }
+
+export type TakeSlice = (slice: Slice, values: Values | Indices, dictionary: DictionaryPage | null) => void

@@ -1,11 +1,13 @@
 import type { Allocate } from '../../../core/buffers/allocate.ts'
+import type { Decompress } from '../../codecs/index.ts'
+import { uint32At } from '../bytes.ts'
 import { bitWidthOf, Encoding, PageType } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
-import { foldRepetitions } from './fold.ts'
-import { countLevel, decodeRuns, type Levels, mergeRuns } from './levels.ts'
+import type { Levels } from './levels.ts'
 import { HEADER_BYTES, type PageHeader } from './page-header.ts'
-import { damaged, viewOf } from './thrift.ts'
+import { pageLevels } from './page-levels.ts'
+import { damaged } from './thrift.ts'
 import { toArrow } from './to-arrow.ts'
 import { decodeValues } from './values.ts'
 import type { ByteWindow } from './window.ts'
@@ -19,22 +21,34 @@ export interface DataPage {
   lead: number
   levels: Levels
   values: Values | Indices
-  memory: number
 }
+
+/** With the bytes that keeping it costs. */
+type Sized<Page> = Page & { memory: number }
 
 export async function readDictionaryPage(
   window: ByteWindow,
   header: PageHeader,
   column: Column,
   codec: number,
-): Promise<DictionaryPage> {
+): Promise<Sized<DictionaryPage>> {
   if (header.type !== PageType.dictionary) throw damaged('a page needs a dictionary, and its column has none')
   const decompress = await loadPageDecompressor(codec)
-  const bytes = decompress(await readBody(window, header), header.size)
-  const values = arrowValues(bytes, Encoding.plain, column, header.entries)
-  // A copy is aligned, and does not keep a whole block of the file in memory.
-  const own = values.bytes.byteOffset === 0 ? values.bytes : new Uint8Array(values.bytes)
-  return { ...values, bytes: own, count: header.entries, memory: memoryOf(values) }
+  const page = decodeDictionaryPage(await readBody(window, header), header, column, decompress)
+  // A copy does not keep a whole block of the file in memory.
+  const bytes = page.bytes.byteOffset === 0 ? page.bytes : new Uint8Array(page.bytes)
+  return { ...page, bytes, memory: memoryOf(page) }
+}
+
+export function decodeDictionaryPage(
+  body: Uint8Array,
+  { size, entries }: PageHeader,
+  column: Column,
+  decompress: Decompress,
+  allocate?: Allocate,
+): DictionaryPage {
+  const { bytes, offsets } = arrowValues(decompress(body, size, allocate), Encoding.plain, column, entries)
+  return { bytes, offsets, count: entries }
 }
 
 export async function readDataPage(
@@ -43,11 +57,21 @@ export async function readDataPage(
   column: Column,
   codec: number,
   allocate?: Allocate,
-): Promise<DataPage> {
+): Promise<Sized<DataPage>> {
+  const decompress = await loadPageDecompressor(codec)
+  const page = decodeDataPage(await readBody(window, header), header, column, decompress, allocate)
+  return { ...page, memory: memoryOf(page.values) + 10 * page.levels.counts.length }
+}
+
+export function decodeDataPage(
+  body: Uint8Array,
+  header: PageHeader,
+  column: Column,
+  decompress: Decompress,
+  allocate?: Allocate,
+): DataPage {
   const { leaf } = column
   const { entries, encoding, v2 } = header
-  const decompress = await loadPageDecompressor(codec)
-  const body = await readBody(window, header)
   let repetitionBytes, definitionBytes, valueBytes
   if (v2) {
     const levelBytes = v2.repetitionBytes + v2.definitionBytes
@@ -67,22 +91,12 @@ export async function readDataPage(
     definitionBytes = second.levels
     valueBytes = second.rest
   }
-  const definition = decodeRuns(definitionBytes, header.definitionEncoding, leaf.defined, entries)
-  const count = countLevel(definition, leaf.defined)
-  const canFold = count === entries && header.repetitionEncoding === Encoding.rle
-  const repetition =
-    (canFold && foldRepetitions(repetitionBytes, leaf.repetition, entries)) ||
-    decodeRuns(repetitionBytes, header.repetitionEncoding, leaf.repetition, entries)
-  const levels = mergeRuns(repetition, definition)
+  const { levels, rows, lead, count } = pageLevels(repetitionBytes, definitionBytes, header, leaf)
   const values =
     count > 0 && (encoding === Encoding.rleDictionary || encoding === Encoding.plainDictionary)
       ? indicesOf(valueBytes)
       : arrowValues(valueBytes, count > 0 ? encoding : Encoding.plain, column, count)
-
-  let lead = 0
-  for (let run = 0; levels.repetitions[run] > 0; run++) lead += levels.counts[run] * (levels.sizes?.[run] ?? 1)
-  const memory = memoryOf(values) + 2.5 * levels.counts.buffer.byteLength
-  return { header, rows: countLevel(repetition, 0), lead, levels, values, memory }
+  return { header, rows, lead, levels, values }
 }
 
 async function readBody(window: ByteWindow, { start, end, crc }: PageHeader): Promise<Uint8Array> {
@@ -103,7 +117,7 @@ function splitLevels(
 ): { levels: Uint8Array; rest: Uint8Array } {
   const start = max > 0 && encoding !== Encoding.bitPacked ? 4 : 0
   if (bytes.length < start) throw damaged("a page's levels are longer than the page")
-  const end = start ? start + viewOf(bytes).getUint32(0, true) : Math.ceil((entries * bitWidthOf(max)) / 8)
+  const end = start ? start + uint32At(bytes, 0) : Math.ceil((entries * bitWidthOf(max)) / 8)
   if (end > bytes.length) throw damaged("a page's levels are longer than the page")
   return { levels: bytes.subarray(start, end), rest: bytes.subarray(end) }
 }

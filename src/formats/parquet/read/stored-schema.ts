@@ -1,4 +1,5 @@
 import { DataType, Dictionary, Field, Schema, Timestamp, TimeUnit, Type } from 'apache-arrow'
+import { binaryOf } from '../../../core/kernels/instantiate.ts'
 import { childFields, isInt128, isText, layoutOf, withChildren } from '../../arrow/types.ts'
 import { decodeSchemaMessage } from '../../ipc/schema-message.ts'
 import { Physical, STORED_SCHEMA } from '../format.ts'
@@ -25,7 +26,7 @@ export function restoreSchema(fields: Field[], fileMetadata: ReadonlyMap<string,
 function decodeStored(base64: string | undefined): Schema | null {
   if (base64 === undefined) return null
   try {
-    return decodeSchemaMessage(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)))
+    return decodeSchemaMessage(binaryOf(base64))
   } catch {
     // The values are whole without it.
     return null

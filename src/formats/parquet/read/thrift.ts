@@ -38,11 +38,6 @@ export function asStruct(value: unknown): Thrift | undefined {
   return value?.constructor === Object ? (value as Thrift) : undefined
 }
 
-export function asStructs(value: unknown, what: string): Thrift[] {
-  if (Array.isArray(value) && value.every(asStruct)) return value as Thrift[]
-  throw damaged(`${what} is missing or invalid`)
-}
-
 export function asText(value: unknown): string {
   return value instanceof Uint8Array ? metadataText(value) : ''
 }

@@ -10,9 +10,8 @@ import { emptyArray } from '../../arrow/take.ts'
 import { copyBytes } from '../bytes.ts'
 import { Growing } from '../growing.ts'
 import type { Node } from '../node.ts'
-import type { TakeSlice } from './chunk.ts'
 import { decodeIndices, lookUp, lookUpWords } from './look-up.ts'
-import type { DictionaryPage, Values } from './page-values.ts'
+import type { DictionaryPage, TakeSlice, Values } from './page-values.ts'
 
 /** Gathers a column's values, with no nulls, from one page after another. */
 export interface ValueSink {

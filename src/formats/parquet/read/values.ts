@@ -22,12 +22,12 @@ export function decodeValues(bytes: Uint8Array, encoding: number, storage: Stora
   const width = physicalWidth(storage)
   checkSize('A decoded page', count * (width || 4), LIMITS.pageBytes)
   if (count === 0) return { bytes: new Uint8Array(), offsets: width ? undefined : new Int32Array(1) }
+  if (encoding === Encoding.plain && physical !== Physical.boolean)
+    return width ? { bytes: leading(bytes, count * width) } : plainByteArrays(bytes, count)
   const reader = { view: viewOf(bytes), offset: 0 }
   if (physical === Physical.boolean) {
     if (encoding === Encoding.plain) return { bytes: leading(bytes, bitmapBytes(count)) }
     if (encoding === Encoding.rle) return { bytes: runLengthBooleans(bytes.subarray(4), count) }
-  } else if (encoding === Encoding.plain) {
-    return width ? { bytes: leading(bytes, count * width) } : plainByteArrays(bytes, count)
   } else if (encoding === Encoding.byteStreamSplit && width) {
     return { bytes: joinStreams(leading(bytes, count * width), Math.floor(bytes.length / width), count, width) }
   } else if (encoding === Encoding.deltaBinaryPacked && (physical === Physical.int32 || physical === Physical.int64)) {
@@ -47,7 +47,7 @@ export function decodeValues(bytes: Uint8Array, encoding: number, storage: Stora
 
 function leading(bytes: Uint8Array, length: number): Uint8Array {
   if (length > bytes.length) throw damaged('a page holds fewer values than it declares')
-  return bytes.subarray(0, length)
+  return length === bytes.length ? bytes : bytes.subarray(0, length)
 }
 
 /** hyparquet finds out about bad data by running off its end. */
