@@ -17,3 +17,15 @@ function cannot(action: string): Handler {
 
 export const cannotRead = (path: string): Handler => cannot(`read ${path}`)
 export const cannotWrite = (path: string): Handler => cannot(`write ${path}`)
+
+/**
+ * Makes a system call on this thread. A trip to Node's thread pool takes longer than the call, which tells in a folder
+ * of thousands of files.
+ */
+export function attempt<T, Else>(call: () => T, onError: (error: NodeJS.ErrnoException) => Else): T | Else {
+  try {
+    return call()
+  } catch (error) {
+    return onError(error as NodeJS.ErrnoException)
+  }
+}

@@ -2,10 +2,12 @@ import { closeSync, fstatSync, openSync, readSync, type Stats, statSync } from '
 import { UserError } from '../core/errors.ts'
 import type { Allocate } from '../core/buffers/allocate.ts'
 import { type ByteSource, checkRange, hasChanged } from '../formats/sources/source.ts'
-import { cannotRead } from './file-error.ts'
+import { attempt, cannotRead } from './file-error.ts'
 
 /** One system call reads less than 2 GiB. */
 const LARGEST_READ = 2 ** 30
+/** In place of a descriptor, whose number the next file may get. */
+const CLOSED = -1
 
 /** Not zero-filled and not pooled; and not a Buffer, whose `slice` does not copy. */
 const allocateUnfilled: Allocate = (length) => new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
@@ -16,20 +18,15 @@ function versionOf({ ino, size, mtimeMs }: Stats): string {
 }
 
 export async function fileSource(path: string): Promise<ByteSource> {
+  const failed = cannotRead(path)
   // Asked before opening, which would wait for ever on a pipe.
-  const stats = await stat(path).catch(cannotRead(path))
+  const stats = attempt(() => statSync(path), failed)
   if (!stats.isFile()) {
     const kind = stats.isDirectory() ? 'a folder' : 'a pipe or device; save the data to a file first'
     throw new UserError(`Cannot read ${path}: it is ${kind}`)
   }
-  const file = await open(path).catch(cannotRead(path))
-
+  let fd = attempt(() => openSync(path, 'r'), failed)
   const version = versionOf(stats)
-
-  // On this thread: a trip to Node's thread pool takes longer than a small read, and a large one is made by a worker.
-  async function readSome(into: Uint8Array, position: number): Promise<number> {
-    return readSync(file.fd, into, 0, Math.min(into.length, LARGEST_READ), position)
-  }
 
   return {
     length: stats.size,
@@ -39,14 +36,17 @@ export async function fileSource(path: string): Promise<ByteSource> {
       context?.signal?.throwIfAborted()
       const bytes = allocate(length)
       for (let done = 0; done < length;) {
-        const count = await readSome(bytes.subarray(done), offset + done).catch(cannotRead(path))
+        const count = attempt(() => readSync(fd, bytes, done, Math.min(length - done, LARGEST_READ), offset + done), failed)
         if (count === 0) throw new UserError(`${path} changed while it was being read: it is shorter now`)
         done += count
       }
       // Asked afterwards, since a write sets the time before it changes the bytes.
-      if (versionOf(fstatSync(file.fd)) !== version) throw hasChanged(path)
+      if (versionOf(fstatSync(fd)) !== version) throw hasChanged(path)
       return bytes
     },
-    close: () => file.close(),
+    async close() {
+      if (fd !== CLOSED) closeSync(fd)
+      fd = CLOSED
+    },
   }
 }

@@ -1,21 +1,28 @@
-import { type FileHandle, lstat, open, readdir, rename, rm, stat } from 'node:fs/promises'
+import { closeSync, fchmodSync, fchownSync, lstatSync, openSync, renameSync, statSync, writev, writevSync } from 'node:fs'
+import { lstat, readdir, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { UserError } from '../core/errors.ts'
 import type { Sink } from '../jobs/export/sink.ts'
-import { cannotWrite } from './file-error.ts'
+import { attempt, cannotWrite } from './file-error.ts'
 
 const PARTIAL = /^\.(.*)\.(\d+)-\d+\.stridescope-partial$/s
 /** Leaves room for the rest within a name's 255 bytes. */
 const STEM_LENGTH = 48
 /** A process of another machine or container may be writing to the same folder, and its id means nothing here. */
 const ABANDONED_MS = 60 * 60 * 1000
+/** Less is written sooner than another thread wakes. */
+const BACKGROUND_BYTES = 2 ** 17
+
+const writeInBackground = promisify(writev)
+const ignore = (): undefined => undefined
 
 let written = 0
 /** The temporary files that each folder held when this process first wrote to it. */
 const partialsByFolder = new Map<string, Promise<string[]>>()
 
-export function exists(path: string): Promise<boolean> {
-  return lstat(path).then(Boolean, () => false)
+export async function exists(path: string): Promise<boolean> {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined, () => false)
 }
 
 export function alreadyExists(path: string): UserError {
@@ -32,20 +39,22 @@ export async function writeOutput<T>(path: string, force: boolean, write: (sink:
   const stem = basename(path).slice(0, STEM_LENGTH)
   await removeAbandoned(dirname(path), stem)
   const partial = join(dirname(path), `.${stem}.${process.pid}-${++written}.stridescope-partial`)
-  const replaced = await stat(path).catch(() => null)
+  const replaced = attempt(() => statSync(path, { throwIfNoEntry: false }), ignore)
   // A private file's rows are never readable by others, not even while they are written.
-  const file = await open(partial, 'wx', replaced ? 0o600 : undefined).catch(failed)
+  const file = attempt(() => openSync(partial, 'wx', replaced ? 0o600 : undefined), failed)
+  let isOpen = true
   try {
     const result = await write((chunks) => writeAll(file, chunks).catch(failed))
     // Not every user may give a file away, and not every file system has owners and modes.
-    if (replaced) await file.chown(replaced.uid, replaced.gid).catch(() => {})
-    if (replaced) await file.chmod(replaced.mode & 0o777).catch(() => {})
-    await file.close().catch(failed)
+    if (replaced) attempt(() => fchownSync(file, replaced.uid, replaced.gid), ignore)
+    if (replaced) attempt(() => fchmodSync(file, replaced.mode & 0o777), ignore)
+    isOpen = false
+    attempt(() => closeSync(file), failed)
     await refuseExisting()
-    await rename(partial, path).catch(failed)
+    attempt(() => renameSync(partial, path), failed)
     return result
   } catch (error) {
-    await file.close().catch(() => {})
+    if (isOpen) attempt(() => closeSync(file), ignore)
     await rm(partial, { force: true })
     throw error
   }
@@ -80,9 +89,10 @@ function isRunning(id: number): boolean {
 }
 
 /** A write may stop short, as on a disk that is filling up; the next one then names the cause. */
-async function writeAll(file: FileHandle, chunks: Uint8Array[]): Promise<void> {
+async function writeAll(file: number, chunks: Uint8Array[]): Promise<void> {
+  const isSmall = chunks.reduce((bytes, chunk) => bytes + chunk.length, 0) < BACKGROUND_BYTES
   for (let rest = chunks.filter((chunk) => chunk.length > 0); rest.length > 0;) {
-    let done = (await file.writev(rest)).bytesWritten
+    let done = isSmall ? writevSync(file, rest) : (await writeInBackground(file, rest)).bytesWritten
     rest = rest.flatMap((chunk) => {
       const left = chunk.subarray(Math.min(done, chunk.length))
       done -= chunk.length - left.length

@@ -1,14 +1,16 @@
-import { realpath, stat } from 'node:fs/promises'
+import { realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import type { Location } from '../formats/sources/source.ts'
+import { attempt } from './file-error.ts'
 
 // Two paths can be one file through a link, a mount or a file system that ignores case, so names prove nothing.
 
 /** With every link resolved, also where the end of the path does not exist yet. */
 export async function realPlace(path: string): Promise<string> {
   const parent = dirname(path)
-  return realpath(path).catch(async () => (parent === path ? path : join(await realPlace(parent), basename(path))))
+  const found = attempt(() => statSync(path, { throwIfNoEntry: false }) && realpathSync.native(path), () => null)
+  return found ?? (parent === path ? path : join(await realPlace(parent), basename(path)))
 }
 
 /** Of real places. A folder is within itself. */
@@ -18,7 +20,7 @@ export function isWithin(folder: string, path: string): boolean {
 }
 
 async function identityOf(path: string): Promise<string> {
-  const found = await stat(path, { bigint: true }).catch(() => null)
+  const found = attempt(() => statSync(path, { bigint: true, throwIfNoEntry: false }), () => null)
   // Some network file systems number no file.
   return found?.ino ? `${found.dev}:${found.ino}` : realPlace(path)
 }

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto'
-import { appendFile, readFile, rm, stat } from 'node:fs/promises'
+import { appendFileSync, statSync } from 'node:fs'
+import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Context } from '../formats/context.ts'
 import { parseObject } from '../formats/sidecars/change.ts'
 import { filesOf } from '../formats/sources/source.ts'
 import type { FolderFile } from '../jobs/export/folder/part.ts'
 import type { Executor } from '../jobs/pool/executor.ts'
-import { cannotWrite } from './file-error.ts'
+import { attempt, cannotWrite } from './file-error.ts'
 import { fileSource } from './file-source.ts'
 import { alreadyExists } from './output-file.ts'
 
@@ -23,15 +24,13 @@ export interface Entry {
 }
 
 /** A file that is moved in or rewritten can keep its size and `mtime`, but no program can set its `ctime`. */
-async function stampOf(path: string): Promise<string | null> {
-  const found = await stat(path, { bigint: true }).catch(() => null)
+function stampOf(path: string): string | null {
+  const found = attempt(() => statSync(path, { bigint: true }), () => null)
   return found && [found.ino, found.size, found.mtimeNs, found.ctimeNs].join(' ')
 }
 
-export async function originOf({ source, key }: FolderFile): Promise<Entry['from']> {
-  const stamps = await Promise.all(
-    filesOf(source).map(async (file) => (file.kind === 'path' ? stampOf(file.path) : null)),
-  )
+export function originOf({ source, key }: FolderFile): Entry['from'] {
+  const stamps = filesOf(source).map((file) => (file.kind === 'path' ? stampOf(file.path) : null))
   const stamp = key === null || stamps.includes(null) ? null : stamps.join()
   return stamp && createHash('sha256').update(`${stamp} ${key}`).digest('base64')
 }
@@ -41,16 +40,16 @@ export async function readJournal(folder: string, command: string): Promise<Map<
   const entries = new Map<string, Entry>()
   for (const line of (await readFile(join(folder, JOURNAL), 'utf8').catch(() => '')).split('\n')) {
     const entry = parseObject(line) as (Entry & { command: string }) | null
-    if (entry?.command === command && entry.stamp === (await stampOf(join(folder, String(entry.name)))))
+    if (entry?.command === command && entry.stamp === stampOf(join(folder, String(entry.name))))
       entries.set(entry.name, entry)
   }
   return entries
 }
 
-export async function markWritten(folder: string, command: string, name: string, from: Entry['from']): Promise<void> {
-  const line = JSON.stringify({ command, name, from, stamp: await stampOf(join(folder, name)) })
+export function markWritten(folder: string, command: string, name: string, from: Entry['from']): void {
+  const line = JSON.stringify({ command, name, from, stamp: stampOf(join(folder, name)) })
   // A killed run may have left half a line.
-  await appendFile(join(folder, JOURNAL), `\n${line}`).catch(cannotWrite(folder))
+  attempt(() => appendFileSync(join(folder, JOURNAL), `\n${line}`), cannotWrite(folder))
 }
 
 export async function markFinished(folder: string): Promise<void> {

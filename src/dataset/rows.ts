@@ -50,10 +50,18 @@ function meantColumns(info: DatasetInfo): ColumnInfo[] {
   return leading.length > 0 ? leading : columns
 }
 
+/** There may be thousands of columns, and a pass asks for each. */
+const byName = new WeakMap<ColumnInfo[], Map<string, ColumnInfo>>()
+
+export function columnNamed<Column extends ColumnInfo>({ columns }: { columns: Column[] }, name: string): Column | undefined {
+  if (!byName.has(columns)) byName.set(columns, new Map(columns.map((column) => [column.name, column])))
+  return byName.get(columns)!.get(name) as Column | undefined
+}
+
 /** The tensor column of this name; without a name, the only one. */
 export function findColumn(info: DatasetInfo, name?: string): ColumnInfo {
-  const matching = name === undefined ? meantColumns(info) : info.columns.filter((column) => column.name === name)
-  if (matching.length !== 1) throw noSuchColumn(info, name)
+  const matching = name === undefined ? meantColumns(info) : [columnNamed(info, name)]
+  if (matching.length !== 1 || !matching[0]) throw noSuchColumn(info, name)
   return matching[0]
 }
 
@@ -71,10 +79,10 @@ function rowsBetween({ info }: Dataset, start: number, end: number): RowSelectio
 }
 
 /** A data set's column as one of its files holds it. */
-export function columnIn({ columns, badColumns }: OpenFile, name: string, file: string): TensorColumn {
-  const column = columns.find((candidate) => candidate.name === name)
+export function columnIn(open: OpenFile, name: string, file: string): TensorColumn {
+  const column = columnNamed(open, name)
   if (column) return column
-  const why = badColumns.find((bad) => bad.name === name)?.error ?? 'It holds no tensors there'
+  const why = open.badColumns.find((bad) => bad.name === name)?.error ?? 'It holds no tensors there'
   throw new UserError(`Column "${name}" cannot be read in ${file}. ${why}`)
 }
 

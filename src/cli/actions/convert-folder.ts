@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
+import { mkdirSync } from 'node:fs'
 import { mkdir, rm, rmdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { formatBytes, formatNames, plural } from '../../core/text/format.ts'
 import { containerOfName } from '../../formats/containers.ts'
-import type { Context } from '../../formats/context.ts'
+import { checkpoint, type Context } from '../../formats/context.ts'
 import type { Conversion } from '../../jobs/export/conversion.ts'
 import { openFolder } from '../../jobs/export/folder/open.ts'
 import type { FolderFile } from '../../jobs/export/folder/part.ts'
@@ -12,7 +13,7 @@ import { type FolderPlan, planFolder } from '../../jobs/export/folder/plan.ts'
 import type { Written } from '../../jobs/export/sink.ts'
 import type { Executor } from '../../jobs/pool/executor.ts'
 import type { Location } from '../../formats/sources/source.ts'
-import { cannotWrite } from '../file-error.ts'
+import { attempt, cannotWrite } from '../file-error.ts'
 import { listFolder } from '../locations.ts'
 import { openOptionsOf } from '../options.ts'
 import { exists, writeOutput } from '../output-file.ts'
@@ -109,7 +110,7 @@ async function unfinished(
   for (const file of files) {
     const path = join(output, file.name)
     const entry = journal.get(file.name)
-    if (entry?.from && entry.from === (await originOf(file))) continue
+    if (entry?.from && entry.from === originOf(file)) continue
     if (entry || force || !(await exists(path))) todo.push(file)
     else await requireSameBytes(path, file, executor, context)
   }
@@ -155,10 +156,11 @@ async function writeFiles(
       counted = progress.done
       context.onProgress?.(file.isShard ? { ...progress, done, total } : progress)
     }
-    await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path))
-    const from = await originOf(file)
+    await checkpoint({ signal })
+    attempt(() => mkdirSync(dirname(path), { recursive: true }), cannotWrite(path))
+    const from = originOf(file)
     written.push(await writeOutput(path, true, (sink) => file.write(sink, { signal, onProgress }, executor)))
-    await markWritten(output, command, file.name, from)
+    markWritten(output, command, file.name, from)
   }
   const writeAll = async (list: FolderFile[]): Promise<void> => {
     const queue = list.values()

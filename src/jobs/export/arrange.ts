@@ -1,4 +1,5 @@
 import { Field, Int64, Schema } from 'apache-arrow'
+import { group } from 'd3-array'
 import { advice, UserError } from '../../core/errors.ts'
 import { sameItems } from '../../core/tensor/tensor.ts'
 import { extensionName } from '../../formats/arrow/metadata.ts'
@@ -12,6 +13,7 @@ import { updatedSchemaMetadata } from '../../formats/sidecars/schema-metadata.ts
 import type { FieldPath } from '../../formats/table.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { OpenFile } from '../../dataset/dataset.ts'
+import { columnNamed } from '../../dataset/rows.ts'
 import type { ColumnPlan } from './column-plan.ts'
 import type { ExportSpec } from './spec.ts'
 
@@ -29,10 +31,25 @@ export interface Arrangement {
   changes: Changes
 }
 
+/** Planning, weighing and each batch all ask. */
+const arrangements = new WeakMap<OpenFile, { spec: ExportSpec; arrangement: Arrangement }>()
+
 /** The output's fields for one input file. */
-export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrangement {
+export function arrange(file: OpenFile, spec: ExportSpec): Arrangement {
+  if (arrangements.get(file)?.spec !== spec) arrangements.set(file, { spec, arrangement: arrangeAnew(file, spec) })
+  return arrangements.get(file)!.arrangement
+}
+
+/** Finds the items at or inside a top-level field, of which there may be thousands. */
+function byTopField<Item>(items: Item[], pathOf: (item: Item) => FieldPath): (path: FieldPath) => Item[] {
+  const groups = group(items, (item) => pathOf(item)[0])
+  return (path) => groups.get(path[0]) ?? []
+}
+
+function arrangeAnew(file: OpenFile, spec: ExportSpec): Arrangement {
+  const { table } = file
   const conversions = spec.columns.map((plan) => {
-    const column = columns.find(({ name }) => name === plan.name)
+    const column = columnNamed(file, plan.name)
     if (!column) throw new UserError(`Column "${plan.name}" holds no tensors in this file`)
     return { column, plan }
   })
@@ -41,11 +58,15 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
     ...table.schema.fields.flatMap(({ name }, index) => (spec.drop.includes(name) ? [[index]] : [])),
   ]
 
+  const columnsIn = byTopField(file.columns, ({ path }) => path)
+  const conversionsIn = byTopField(conversions, ({ column }) => column.path)
+  const droppedIn = byTopField(dropped, (path) => path)
+
   const originsOf = (field: Field, path: FieldPath): Origin[] => {
-    if (dropped.some((other) => sameItems(other, path))) return []
+    if (droppedIn(path).some((other) => sameItems(other, path))) return []
     if (path.length === 1 && spec.partitions.includes(field.name)) return []
-    const converted = conversions.find(({ column }) => sameItems(column.path, path))
-    const inside = conversions.find(
+    const converted = conversionsIn(path).find(({ column }) => sameItems(column.path, path))
+    const inside = conversionsIn(path).find(
       ({ column }) => column.path.length > path.length && sameItems(column.path.slice(0, path.length), path),
     )
     if (converted && inside)
@@ -61,9 +82,9 @@ export function arrange({ table, columns }: OpenFile, spec: ExportSpec): Arrange
       const kept = fieldAt(table.schema, keptPath)
       return [origin, { field: kept.clone({ name: `${field.name}_${kept.name}`, nullable: true }), path: keptPath }]
     }
-    const column = columns.find((other) => sameItems(other.path, path))
+    const column = columnsIn(path).find((other) => sameItems(other.path, path))
     if (column && !inside) return [{ field: column.inSteps ? field : inSpecifiedForm(field, column), path }]
-    if (!columns.some((other) => sameItems(other.path.slice(0, path.length), path))) return [{ field, path }]
+    if (!columnsIn(path).some((other) => sameItems(other.path.slice(0, path.length), path))) return [{ field, path }]
     const children = field.type.children.flatMap((child: Field, index: number) => originsOf(child, [...path, index]))
     const unchanged = sameItems(
       children.map((child: Origin) => child.field),
