@@ -4,6 +4,7 @@ import { BATCH_BYTES, batchesOf, type PieceBatch } from '../../dataset/batches.t
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
+import { isMostlySchema } from '../pool/in-order.ts'
 import { arrange } from './arrange.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
 import { exportScales } from './pieces.ts'
@@ -14,6 +15,8 @@ import type { Sink, Written } from './sink.ts'
 const POOL_BYTES = 8 * 2 ** 20
 /** A larger batch, which is one huge row, is in flight alone and on this thread: a worker would hand back a copy. */
 const ALONE_BYTES = 2 ** 28
+/** Each column of a batch has headers and a place in the footer, so a very wide table gets larger batches. */
+const WIDE = { fieldBytes: 2 ** 13, mostBytes: 2 ** 26 }
 
 /**
  * Writes the planned rows as one file, with a bounded number of batches in flight.
@@ -46,9 +49,11 @@ export async function writeExport(
   const pooled = isShareable && executor && executor.width > 1 && pooledEncoder(spec, model, executor, context)
   const encoderFor = ({ rows: count, bytes }: PieceBatch): BatchEncoder => {
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
-    return pooled && worthWorkers && bytes <= ALONE_BYTES ? pooled : local
+    const isBetterHere = bytes > ALONE_BYTES || isMostlySchema(dataset, (bytes * rows.count) / count)
+    return pooled && worthWorkers && !isBetterHere ? pooled : local
   }
 
+  const batchBytes = Math.max(BATCH_BYTES, Math.min(schema.fields.length * WIDE.fieldBytes, WIDE.mostBytes))
   const inFlight: Promise<LentBatch>[] = []
   const withNulls = new Set<string>()
   let done = 0
@@ -72,7 +77,7 @@ export async function writeExport(
 
   try {
     await write(writer.begin())
-    for await (const batch of batchesOf(dataset, rows, exportScales(spec, schema), context)) {
+    for await (const batch of batchesOf(dataset, rows, exportScales(spec, schema), context, batchBytes)) {
       const isAlone = batch.bytes > ALONE_BYTES
       if (isAlone) await writeAll()
       const encoder = encoderFor(batch)

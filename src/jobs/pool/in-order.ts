@@ -4,11 +4,18 @@ import type { Executor } from './executor.ts'
 
 /** Of the files' own bytes. Less is read sooner than a worker starts. */
 const POOL_BYTES = 8 * 2 ** 20
+/** Each worker opens the file for itself, and a column then takes as long as this many bytes of values. */
+const FIELD_BYTES = 2 ** 16
+
+/** Whether a table is so wide, for the bytes to be read of it, that workers would mostly be opening it. */
+export function isMostlySchema({ info }: Dataset, bytes: number): boolean {
+  return info.fields.length * FIELD_BYTES > bytes
+}
 
 /** The executor, if reading so many bytes of these data sets is worth its workers. */
 export function poolFor(executor: Executor | undefined, datasets: Dataset[], bytes: number): Executor | null {
   // Each worker would fetch a remote file's pages and index for itself.
-  const isWorthWorkers = bytes > POOL_BYTES && datasets.every(({ shards }) => shards[0].location.kind !== 'url')
+  const isWorthWorkers = bytes > POOL_BYTES && datasets.every((one) => one.shards[0].location.kind !== 'url' && !isMostlySchema(one, bytes))
   return isWorthWorkers && executor && executor.width > 1 ? executor : null
 }
 
