@@ -36,7 +36,10 @@ export async function fileSource(path: string): Promise<ByteSource> {
       context?.signal?.throwIfAborted()
       const bytes = allocate(length)
       for (let done = 0; done < length;) {
-        const count = attempt(() => readSync(fd, bytes, done, Math.min(length - done, LARGEST_READ), offset + done), failed)
+        const count = attempt(
+          () => readSync(fd, bytes, done, Math.min(length - done, LARGEST_READ), offset + done),
+          failed,
+        )
         if (count === 0) throw new UserError(`${path} changed while it was being read: it is shorter now`)
         done += count
       }

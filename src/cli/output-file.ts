@@ -1,4 +1,14 @@
-import { closeSync, fchmodSync, fchownSync, lstatSync, openSync, renameSync, statSync, writev, writevSync } from 'node:fs'
+import {
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  lstatSync,
+  openSync,
+  renameSync,
+  statSync,
+  writev,
+  writevSync,
+} from 'node:fs'
 import { lstat, readdir, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
@@ -22,7 +32,10 @@ let written = 0
 const partialsByFolder = new Map<string, Promise<string[]>>()
 
 export async function exists(path: string): Promise<boolean> {
-  return attempt(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined, () => false)
+  return attempt(
+    () => lstatSync(path, { throwIfNoEntry: false }) !== undefined,
+    () => false,
+  )
 }
 
 export function alreadyExists(path: string): UserError {

@@ -9,7 +9,10 @@ import { attempt } from './file-error.ts'
 /** With every link resolved, also where the end of the path does not exist yet. */
 export async function realPlace(path: string): Promise<string> {
   const parent = dirname(path)
-  const found = attempt(() => statSync(path, { throwIfNoEntry: false }) && realpathSync.native(path), () => null)
+  const found = attempt(
+    () => statSync(path, { throwIfNoEntry: false }) && realpathSync.native(path),
+    () => null,
+  )
   return found ?? (parent === path ? path : join(await realPlace(parent), basename(path)))
 }
 
@@ -20,7 +23,10 @@ export function isWithin(folder: string, path: string): boolean {
 }
 
 async function identityOf(path: string): Promise<string> {
-  const found = attempt(() => statSync(path, { bigint: true, throwIfNoEntry: false }), () => null)
+  const found = attempt(
+    () => statSync(path, { bigint: true, throwIfNoEntry: false }),
+    () => null,
+  )
   // Some network file systems number no file.
   return found?.ino ? `${found.dev}:${found.ino}` : realPlace(path)
 }

@@ -25,7 +25,10 @@ export interface Entry {
 
 /** A file that is moved in or rewritten can keep its size and `mtime`, but no program can set its `ctime`. */
 function stampOf(path: string): string | null {
-  const found = attempt(() => statSync(path, { bigint: true }), () => null)
+  const found = attempt(
+    () => statSync(path, { bigint: true }),
+    () => null,
+  )
   return found && [found.ino, found.size, found.mtimeNs, found.ctimeNs].join(' ')
 }
 

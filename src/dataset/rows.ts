@@ -53,7 +53,10 @@ function meantColumns(info: DatasetInfo): ColumnInfo[] {
 /** There may be thousands of columns, and a pass asks for each. */
 const byName = new WeakMap<ColumnInfo[], Map<string, ColumnInfo>>()
 
-export function columnNamed<Column extends ColumnInfo>({ columns }: { columns: Column[] }, name: string): Column | undefined {
+export function columnNamed<Column extends ColumnInfo>(
+  { columns }: { columns: Column[] },
+  name: string,
+): Column | undefined {
   if (!byName.has(columns)) byName.set(columns, new Map(columns.map((column) => [column.name, column])))
   return byName.get(columns)!.get(name) as Column | undefined
 }

@@ -38,7 +38,8 @@ export function decompressSnappy(input: Uint8Array, outputLength: number, alloca
   // The data starts with its decompressed length, as a varint.
   let declared = 0
   let at = 0
-  for (let scale = 1; at < 5 && (at === 0 || input[at - 1] >= 128); scale *= 128) declared += (input[at++] & 127) * scale
+  for (let scale = 1; at < 5 && (at === 0 || input[at - 1] >= 128); scale *= 128)
+    declared += (input[at++] & 127) * scale
   const fits = input[at - 1] < 128 && declared === outputLength
   const output = fits ? run('snappyDecompress', input.subarray(at), outputLength) : null
   if (output?.length !== outputLength) throw damaged('snappy')

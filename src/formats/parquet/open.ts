@@ -22,7 +22,10 @@ const declared = new WeakMap<Declaration, Fields>()
 function fieldsOf(declaration: Declaration): Fields {
   if (!declared.has(declaration)) {
     const tops = topFields(declaration.elements)
-    const schema = restoreSchema(tops.map((top) => top.field), declaration.metadata)
+    const schema = restoreSchema(
+      tops.map((top) => top.field),
+      declaration.metadata,
+    )
     declared.set(declaration, { tops, schema, roots: schema.fields.map((field) => nodeOf(field)) })
   }
   return declared.get(declaration)!
@@ -95,7 +98,8 @@ function mainCodec(groups: RowGroup[]): Codec {
   const sizes = new Map<Codec, number>()
   for (const { chunks } of groups) {
     for (const chunk of chunks) {
-      if (typeof chunk !== 'string') sizes.set(CODECS[chunk.codec], (sizes.get(CODECS[chunk.codec]) ?? 0) + chunk.storedBytes)
+      if (typeof chunk !== 'string')
+        sizes.set(CODECS[chunk.codec], (sizes.get(CODECS[chunk.codec]) ?? 0) + chunk.storedBytes)
     }
   }
   return [...sizes].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 'none'

@@ -50,6 +50,8 @@ export function editJson(text: string, edit: (json: Json) => void, indent?: numb
 }
 
 export function parseObject(text: string): Json | null {
+  // The usual case, and an exception is slow.
+  if (text === '') return null
   try {
     const json: unknown = JSON.parse(text)
     return isObject(json) ? json : null

@@ -90,7 +90,7 @@ export async function writeExport(
     await write(await writer.finish())
     return { bytes, warnings: Array.from(withNulls, (column) => ({ kind: 'nullRows', column })) }
   } finally {
-    failure.abort()
+    if (inFlight.length > 0) failure.abort()
     await Promise.allSettled(inFlight)
   }
 }

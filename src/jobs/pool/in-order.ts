@@ -15,7 +15,8 @@ export function isMostlySchema({ info }: Dataset, bytes: number): boolean {
 /** The executor, if reading so many bytes of these data sets is worth its workers. */
 export function poolFor(executor: Executor | undefined, datasets: Dataset[], bytes: number): Executor | null {
   // Each worker would fetch a remote file's pages and index for itself.
-  const isWorthWorkers = bytes > POOL_BYTES && datasets.every((one) => one.shards[0].location.kind !== 'url' && !isMostlySchema(one, bytes))
+  const isWorthWorkers =
+    bytes > POOL_BYTES && datasets.every((one) => one.shards[0].location.kind !== 'url' && !isMostlySchema(one, bytes))
   return isWorthWorkers && executor && executor.width > 1 ? executor : null
 }
 

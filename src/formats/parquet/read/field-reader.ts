@@ -133,7 +133,8 @@ export class FieldReader {
           await checkpoint(context)
           block = await readBlock(column.source, parts, at, context)
         }
-        if (codec?.number !== info.codec) codec = { number: info.codec, decompress: await loadPageDecompressor(info.codec) }
+        if (codec?.number !== info.codec)
+          codec = { number: info.codec, decompress: await loadPageDecompressor(info.codec) }
         if (takeWhole(part, block, column, codec.decompress, take)) continue
       }
       if (!(await chunkOf(leaf, group).read(from, to, take, context))) return this.readColumn(path, start, end, context)

@@ -107,7 +107,18 @@ async function readFooterBytes(source: ByteSource, context: Context): Promise<Ui
 }
 
 /** A SchemaElement's integers, by field number. */
-const ELEMENT_INTEGERS = [null, 'physical', 'length', 'repetition', null, 'childCount', 'converted', 'scale', 'precision', 'fieldId'] as const
+const ELEMENT_INTEGERS = [
+  null,
+  'physical',
+  'length',
+  'repetition',
+  null,
+  'childCount',
+  'converted',
+  'scale',
+  'precision',
+  'fieldId',
+] as const
 
 function elementOf(cursor: ThriftCursor): SchemaElement {
   const element: SchemaElement = { name: '' }

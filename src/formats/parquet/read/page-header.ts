@@ -50,7 +50,11 @@ const DETAILS = [5, 6, 7, 8]
 const IS_COMPRESSED = 7
 
 function fieldsOf(cursor: ThriftCursor): Fields {
-  const fields: Fields = { page: [0, undefined, undefined, undefined, undefined], details: Array(7), isCompressed: true }
+  const fields: Fields = {
+    page: [0, undefined, undefined, undefined, undefined],
+    details: Array(7),
+    isCompressed: true,
+  }
   const { page, details } = fields
   for (let id = cursor.field(0); id > 0; id = cursor.field(id)) {
     if (id < page.length) page[id] = cursor.integer()

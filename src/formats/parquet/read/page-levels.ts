@@ -18,9 +18,15 @@ interface PageLevels {
 const KEPT_BYTES = 2 ** 12
 
 /** Tensors of one shape give page after page, and column after column, the same levels. */
-let latest: { repetitions: Uint8Array; definitions: Uint8Array; header: PageHeader; leaf: Node; result: PageLevels } | undefined
+let latest:
+  { repetitions: Uint8Array; definitions: Uint8Array; header: PageHeader; leaf: Node; result: PageLevels } | undefined
 
-export function pageLevels(repetitions: Uint8Array, definitions: Uint8Array, header: PageHeader, leaf: Node): PageLevels {
+export function pageLevels(
+  repetitions: Uint8Array,
+  definitions: Uint8Array,
+  header: PageHeader,
+  leaf: Node,
+): PageLevels {
   if (
     latest?.header.entries === header.entries &&
     latest.header.repetitionEncoding === header.repetitionEncoding &&
@@ -33,7 +39,13 @@ export function pageLevels(repetitions: Uint8Array, definitions: Uint8Array, hea
     return latest.result
   const result = decodeLevels(repetitions, definitions, header, leaf)
   if (repetitions.length + definitions.length <= KEPT_BYTES)
-    latest = { repetitions: new Uint8Array(repetitions), definitions: new Uint8Array(definitions), header, leaf, result }
+    latest = {
+      repetitions: new Uint8Array(repetitions),
+      definitions: new Uint8Array(definitions),
+      header,
+      leaf,
+      result,
+    }
   return result
 }
 

@@ -60,13 +60,15 @@ export async function readBlock(source: ByteSource, parts: Part[], first: number
 export function takeWhole(part: Part, block: Block, column: Column, decompress: Decompress, take: TakeSlice): boolean {
   const { group, info, from, to } = part
   // The values of an Arrow dictionary are kept until the read ends.
-  const lend = (memory: Allocate): Allocate | undefined => (column.leaf.layout.kind === 'dictionary' ? undefined : memory)
+  const lend = (memory: Allocate): Allocate | undefined =>
+    column.leaf.layout.kind === 'dictionary' ? undefined : memory
   const pages: DataPage[] = []
   let dictionary: DictionaryPage | null = null
   let rows = 0
   for (let at = info.start - block.start, entries = 0; entries < info.entries;) {
     const header = parsePageHeader(block.bytes, 0, at)
-    if (!header || header.crc !== undefined || header.end > block.bytes.length || header.size > BLOCK_BYTES) return false
+    if (!header || header.crc !== undefined || header.end > block.bytes.length || header.size > BLOCK_BYTES)
+      return false
     const body = block.bytes.subarray(header.start, header.end)
     if (isDataPage(header)) {
       const page = decodeDataPage(body, header, column, decompress, pages.length > 0 ? undefined : lend(inflated.page))

@@ -22,17 +22,18 @@ export function dictionaryOf(array: ArrayData, plainWidth: number): Dictionary |
   if (length === 0 || (layout.kind !== 'fixed' && layout.kind !== 'bytes')) return null
 
   const width = layout.kind === 'fixed' ? layout.width : 0
-  let dictionary: Dictionary | null
+  let dictionary: Dictionary
   if (width === 1 || width === 2) dictionary = smallDictionary(array, width)
   else {
     const distinct =
       width === 4 || width === 8
         ? distinctWords(elementsOf('int32', values!), width / 4, DataType.isFloat(type))
         : distinctBytes(values!, array.offsets ?? width, length)
-    dictionary = distinct && withWidth(takeRows(array, distinct.firsts), distinct.codes)
+    if (!distinct || distinct.firsts.length === length) return null
+    dictionary = withWidth(takeRows(array, distinct.firsts), distinct.codes)
   }
   const size = (part: ArrayData): number => (width ? part.length * plainWidth : part.values!.length + 4 * part.length)
-  return dictionary && size(dictionary.entries) + (length * dictionary.bitWidth) / 8 < size(array) ? dictionary : null
+  return size(dictionary.entries) + (length * dictionary.bitWidth) / 8 < size(array) ? dictionary : null
 }
 
 /** The same rows, with no null entry and no entry twice. polars reads categories only from a dictionary page. */

@@ -102,8 +102,18 @@ function chunkMetadata(note: ChunkNote, start: number, column: ColumnPlan, codec
   }
 }
 
+/** Few enough to be the arguments of a call. */
+const CHARACTERS_AT_ONCE = 2 ** 12
+
+function base64Of(bytes: Uint8Array): string {
+  let text = ''
+  for (let at = 0; at < bytes.length; at += CHARACTERS_AT_ONCE)
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + CHARACTERS_AT_ONCE)) as string
+  return btoa(text)
+}
+
 function fileMetadata(schema: Schema): Thrift[] {
-  const stored = btoa(Array.from(encodeSchemaMessage(schema), (byte) => String.fromCharCode(byte)).join(''))
+  const stored = base64Of(encodeSchemaMessage(schema))
   const pairs = new Map([...schema.metadata, [STORED_SCHEMA, stored]])
   return Array.from(pairs, ([key, value]) => ({ field_1: metadataBytes(key), field_2: metadataBytes(value) }))
 }

@@ -12,14 +12,16 @@ function putVarint(output: Output, value: number): void {
 
 /** Writes the RLE and bit-packing hybrid of Encodings.md. It takes runs, so that a long run costs no more than a short one. */
 export class LevelEncoder {
-  private readonly loose = new Uint8Array(2 ** 12)
+  private readonly loose: Uint8Array
   private looseCount = 0
   private level = 0
   private count = 0
   private readonly output: Output
   private readonly bitWidth: number
 
-  constructor(output: Output, bitWidth: number) {
+  /** Levels wait in `loose` until they are packed. */
+  constructor(output: Output, bitWidth: number, loose: Uint8Array) {
+    this.loose = loose
     this.output = output
     this.bitWidth = bitWidth
   }

@@ -36,6 +36,9 @@ export function leafSlot(steps: Step[], row: number): number {
   return steps.reduce((slot, step) => childSlot(step, slot), row)
 }
 
+/** One page is made at a time. */
+const LOOSE = [new Uint8Array(2 ** 12), new Uint8Array(2 ** 12)]
+
 class PageLevels {
   private readonly outputs = [new Growing<Uint8Array>(Uint8Array), new Growing<Uint8Array>(Uint8Array)]
   readonly repetitions: LevelEncoder
@@ -44,8 +47,8 @@ class PageLevels {
   entries = 0
 
   constructor(leaf: Node) {
-    this.repetitions = new LevelEncoder(this.outputs[0], bitWidthOf(leaf.repetition))
-    this.definitions = new LevelEncoder(this.outputs[1], bitWidthOf(leaf.defined))
+    this.repetitions = new LevelEncoder(this.outputs[0], bitWidthOf(leaf.repetition), LOOSE[0])
+    this.definitions = new LevelEncoder(this.outputs[1], bitWidthOf(leaf.defined), LOOSE[1])
   }
 
   finish(leaf: Node): Shredded {
