@@ -1,8 +1,7 @@
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { DatasetDiff } from '../../core/diff/result.ts'
-import { useDataset } from '../../state/hooks/dataset.ts'
-import { useDiff } from '../../state/hooks/diff.ts'
+import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import styles from './diff.module.css'
 
 /** Pairs columns that have other names in B. */

@@ -29,7 +29,7 @@ export class ThriftCursor {
   }
 
   integer(): number | undefined {
-    if (this.kind < Kind.i16 || this.kind > Kind.i64) return void this.skip()
+    if (this.kind < Kind.i16 || this.kind > Kind.i64) return this.skip()
     const value = this.zigzag()
     return Number.isSafeInteger(value) ? value : undefined
   }
@@ -41,7 +41,7 @@ export class ThriftCursor {
   }
 
   binary(): Uint8Array | undefined {
-    if (this.kind !== Kind.binary) return void this.skip()
+    if (this.kind !== Kind.binary) return this.skip()
     const length = this.varint()
     return this.bytes.subarray(this.at, this.advance(length))
   }
@@ -55,9 +55,9 @@ export class ThriftCursor {
 
   /** How many structures follow, or undefined for anything but a list of them. */
   structCount(): number | undefined {
-    if (this.kind !== Kind.list) return void this.skip()
+    if (this.kind !== Kind.list) return this.skip()
     const isOfStructs = (this.bytes[this.at] & 15) === Kind.struct || this.bytes[this.at] >> 4 === 0
-    return isOfStructs ? this.listSize(this.byte()) : void this.skip()
+    return isOfStructs ? this.listSize(this.byte()) : this.skip()
   }
 
   /** Of a cursor that stands before a sound list of structures. */
@@ -84,7 +84,7 @@ export class ThriftCursor {
     return value
   }
 
-  skip(kind = this.kind): void {
+  skip(kind = this.kind): undefined {
     if (kind >= Kind.i16 && kind <= Kind.i64) while (this.byte() >= 128);
     else if (kind === Kind.binary) this.advance(this.varint())
     else if (kind === Kind.struct) this.skipStruct()
