@@ -18,7 +18,7 @@ export function Section({ title, actions, children }: SectionProps): ReactNode {
   return (
     <section className={styles.section} aria-label={title} data-open={isOpen}>
       <div className={styles.head}>
-        <h2>
+        <h2 className="caps">
           {fold ? (
             <button className="quiet" aria-expanded={isOpen} onClick={fold.toggle}>
               {isOpen ? <ChevronDown /> : <ChevronRight />}

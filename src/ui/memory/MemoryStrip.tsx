@@ -29,7 +29,7 @@ export function MemoryStrip(): ReactNode {
         <Strip key={shown.column} {...shown} />
       ) : (
         <div className={styles.head}>
-          <h2>Memory</h2>
+          <h2 className="caps">Memory</h2>
           <p>No elements to show</p>
         </div>
       )}
@@ -119,7 +119,7 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
   return (
     <>
       <div className={styles.head}>
-        <h2>Memory</h2>
+        <h2 className="caps">Memory</h2>
         <p title={line}>{line}</p>
         {pointed.length === 0 && <Legend size={size} palette={palette} skipped={skippedCount(logical, elements)} />}
         {plan.axes.length > 1 && (

@@ -7,7 +7,7 @@ export function Part({ title, count, children }: { title: string; count: number;
   if (count === 0) return null
   return (
     <section className={styles.part} aria-label={title}>
-      <h2>
+      <h2 className="caps">
         {title} <span>{formatCount(count)}</span>
       </h2>
       {children}

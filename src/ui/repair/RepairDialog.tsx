@@ -124,7 +124,7 @@ export default function RepairDialog({ onClose }: { onClose: () => void }): Reac
         return (
           own.length > 0 && (
             <section key={title} className={styles.group} aria-label={title}>
-              <h3>{title}</h3>
+              <h3 className="caps">{title}</h3>
               <ul>
                 {own.map((proposal) => (
                   <ProposalCard
