@@ -1,4 +1,5 @@
-import { sameItems } from '../tensor/tensor.ts'
+import { dimKind } from '../tensor/dim-names.ts'
+import { type Layout, sameItems } from '../tensor/tensor.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 import {
   borderAt,
@@ -69,7 +70,8 @@ export function relate(probe: Probe, shape: readonly number[], found: SeenPictur
   if (seen.every((stride) => declared.includes(stride))) return 'agrees'
   if (declared.includes(line)) {
     // Planes and channels are less sure than lines: mosaics, dithering and wide pixels all resemble them.
-    const hidesColours = step === 3 && !declared.includes(step)
+    // Stacked frames or views, such as 84 × 84 × 9, hold their colours within the declared channels.
+    const hidesColours = step === 3 && !declared.some((stride) => stride < line && stride % step === 0)
     return hidesColours || hasSameSizes(shape, found.shape) ? 'differs' : 'agrees'
   }
   // A stack may be cut into groups of whole planes, as a row of planar patches is.
@@ -91,11 +93,19 @@ function lineByLineFit(probe: Probe, shape: number[]): LineFit | undefined {
 }
 
 /** The declared shape as a picture, if the values bear it out. Weak evidence will do, as it was not picked from many. */
-export function declaredPicture(probe: Probe, shape: number[], found: SeenPicture | undefined): SeenPicture | null {
+export function declaredPicture(
+  probe: Probe,
+  { shape, dimNames }: Layout,
+  found: SeenPicture | undefined,
+): SeenPicture | null {
   const strides = rowMajorStrides(shape)
   const fits = declaredLines(shape, probe.length).map(({ step, line }) => fitLines(probe, step, line))
   const isFound = ({ line }: Lines): boolean => line === found?.fit.line
+  // A stack of like planes can be read as a picture along any two dimensions, so the file's names choose.
+  const strideOf = (side: string): number => strides[dimNames?.map(dimKind).findIndex((kind) => kind === side) ?? -1]
+  const isNamed = (own: LineFit): boolean => own.line === strideOf('H') && own.step === strideOf('W') && isEvident(own)
   const fit =
+    (shape.length > 3 ? fits.find(isNamed) : undefined) ??
     fits.find(isFound) ??
     fits
       .filter(isPossible)

@@ -193,3 +193,31 @@ test.each<[string, (at: number, row: number, noise: number) => number]>([
     if (shape.length === 1) expect(layout).toBeNull()
   }
 })
+
+test('lists that were cut at a limit are no odd rows, though the sample held none of the shorter ones', () => {
+  const tokens = (length: number, row: number) => {
+    const next = random(row)
+    return tensorOf(
+      Int32Array.from({ length }, () => next() * 30_000),
+      'int32',
+      [length],
+    )
+  }
+  const oddAmong = (lengths: number[]) => {
+    const full = rowsOf((row) => tokens(128, row))
+    const examination = new Examination(surveyRows(full.map((tensor, row) => ({ row, tensor }))))
+    for (const [row, tensor] of [...full, ...lengths.map(tokens)].entries())
+      examination.add({ ...tensor, kind: 'tensors', count: 1 }, row)
+    return examination.finish().findings.flatMap(({ rows }) => rows)
+  }
+  expect([[20, 57, 90], [57], [20, 57, 129]].map(oddAmong)).toEqual([[], [8], [8, 9, 10]])
+})
+
+test('frames that are stacked along the channels are not one wide picture', () => {
+  const stacked = (row: number) => {
+    const picture = scene(row, 40, 40)
+    const values = paint((y, x, channel) => picture(y, x, channel % 3), 'HWC', [40, 40, 9])
+    return bytes(values, [40, 40, 9])
+  }
+  expect(diagnose(rowsOf(stacked))).toMatchObject({ layout: { shape: [40, 40, 9] }, kinds: [] })
+})

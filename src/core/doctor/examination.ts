@@ -1,5 +1,6 @@
 import { advice } from '../errors.ts'
 import { isEmptyRecipe } from '../recipe/flags.ts'
+import { DTYPES } from '../tensor/dtype.ts'
 import { permuted } from '../tensor/permutation.ts'
 import { elementCount, type Layout, type Run, sameItems, type TensorRun } from '../tensor/tensor.ts'
 import { formatShape } from '../text/format.ts'
@@ -12,10 +13,12 @@ import { type OddRowTest, oddRowTest, packed } from './odd-row.ts'
 import type { Geometry } from './picture.ts'
 import { layoutOf, recipeFor, signalOf } from './reading.ts'
 import { emptyRowTally, type Oddity, rowFindings, type RowTally } from './row-findings.ts'
-import type { Survey } from './survey.ts'
+import { LONGEST_EMBEDDING, type Survey } from './survey.ts'
 import { isConstant, nonFiniteRows } from './values.ts'
 
 const MISFITS_LISTED = 20
+/** Fewer lengths below the usual one are accidents. */
+const FEWEST_CUT_LENGTHS = 3
 
 /** Leaving rows out is the user's choice, so it is told, and is no part of the fix. */
 function withoutMisfits(rows: number[]): string {
@@ -50,7 +53,9 @@ export class Examination {
     for (const index of (element ? null : nonFinite) ?? nonFiniteRows(values)) tally.nonFinite.push(firstRow + index)
 
     const seen = survey && !isUsual ? describeMisfit(survey, run.shape) : null
-    const misfit = seen ? { seen, shown: {}, repair: refitting(survey!, run) } : null
+    const misfit = seen
+      ? { seen, shown: {}, repair: refitting(survey!, run), ...(run.shape.length === 1 && { length }) }
+      : null
     const test = misfit ? null : this.testFor(run, length, isUsual)
     const read = test && signalOf(values, null).read
     for (let index = 0; index < run.count; index++) {
@@ -91,8 +96,17 @@ export class Examination {
   }
 }
 
+/** Texts and sounds that were cut at a limit, where the sample held too few of the shorter ones to show it. */
+function areCutAtLimit({ reading: { declared, picture } }: Survey, { odd }: RowTally): boolean {
+  const [limit] = declared.shape
+  const maybeEmbedding = DTYPES[declared.dtype].kind === 'float' && limit <= LONGEST_EMBEDDING
+  const lengths = new Set(odd.map(({ oddity }) => oddity.length ?? Infinity))
+  return !picture && !maybeEmbedding && lengths.size >= FEWEST_CUT_LENGTHS && [...lengths].every((own) => own < limit)
+}
+
 /** Sums up the survey and the rows that were held to it. */
-export function diagnose(survey: Survey | null, tally: RowTally): Diagnosis {
+export function diagnose(survey: Survey | null, found: RowTally): Diagnosis {
+  const tally = survey && areCutAtLimit(survey, found) ? { ...found, odd: [] } : found
   const misfits = tally.odd.filter(({ oddity }) => isEmptyRecipe(oddity.shown)).map(({ row }) => row)
   const whole = (survey ? columnFindings(survey, tally.shapesVary) : []).map((finding) =>
     finding.fix && misfits.length > 0 ? { ...finding, message: finding.message + withoutMisfits(misfits) } : finding,

@@ -124,7 +124,7 @@ export function readRows(rows: readonly Tensor[]): Reading {
   const pictures = findPictures(probe)
   const best = pictures.at(0)
   const relation = best ? relate(probe, shape, best) : 'agrees'
-  const shown = declaredPicture(probe, shape, best)
+  const shown = declaredPicture(probe, declared, best)
   // Where only the order of a stack is in question, the two orders are compared directly.
   const isReordered = best && shown && differsInStackOnly(best, shown)
   if (best?.evident && best.fit.score > OVERRULING_SCORE && relation !== 'agrees' && !isReordered) {

@@ -11,6 +11,8 @@ export interface Oddity {
   /** Draws such a row as its values would have it. */
   shown: Recipe
   repair: Recipe | null
+  /** Set where the row is a list that differs in its length alone. */
+  length?: number
 }
 
 /** The rows that an examination found, in row order. It can be posted, and two of them merge. */

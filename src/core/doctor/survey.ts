@@ -13,6 +13,8 @@ const UNIFORM_SHARE = 0.75
 const ONE_LENGTH = { leastRows: 8, leastElements: 16 }
 /** It takes this many shapes that are not square to leave the square ones out of a vote. */
 const ENOUGH_OBLONG = 3
+/** Longer vectors are signals, which may be cut to any length. */
+export const LONGEST_EMBEDDING = 4096
 
 export interface SampledRow {
   row: number

@@ -59,3 +59,11 @@ export function entryOf({ row: rows, count }: RowFigures, row: number): number {
 export function isTwoValued({ min, max, mean, std }: RowFigures, entry: number): boolean {
   return std[entry] ** 2 > (1 - 1e-7) * (max[entry] - mean[entry]) * (mean[entry] - min[entry])
 }
+
+/** Leaves room for the rounding of bfloat16. */
+const LENGTH_SLACK = 0.02
+
+/** Whether a row of so many elements has a Euclidean length of 1, as a normalised embedding does. */
+export function hasUnitLength({ mean, std }: RowFigures, entry: number, elements: number): boolean {
+  return Math.abs(Math.hypot(mean[entry], std[entry]) * Math.sqrt(elements) - 1) < LENGTH_SLACK
+}

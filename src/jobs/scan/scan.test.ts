@@ -28,6 +28,17 @@ const bgr = (rows: number[][]) => each(rows, (_, at, row) => row[at + 2 - 2 * (a
 const planar = (rows: number[][]) => each(rows, (_, at, row) => row[(at % SIDE ** 2) * 3 + Math.floor(at / SIDE ** 2)])
 const imagenet = (rows: number[][]) =>
   each(rows, (value, at) => (value - [0.485, 0.456, 0.406][at % 3]) / [0.229, 0.224, 0.225][at % 3])
+/** By figures that are nobody's but the data set's. The first picture runs from black to white. */
+const standardised = (rows: number[][]) =>
+  each(
+    unit(
+      rows.with(
+        0,
+        rows[0].map((_, at) => [0, 255, 99][Math.floor(at / SIDE / 12) % 3]),
+      ),
+    ),
+    (value) => (value - 0.41) / 0.27,
+  )
 const mixed = (rest: number[][], odd: number[][], rows: number[]) =>
   rest.map((row, index) => (rows.includes(index) ? odd[index] : row))
 
@@ -112,6 +123,13 @@ describe('a fault is found, shown and mended', () => {
         })
         return [pictures('data', TRAIN.with(9, planar([grass])[0]))]
       },
+    ],
+    ['mixed-scale', [6], '--at 6 --scale 0.0145243', () => [pictures('data', mixed(standardised(TRAIN), TRAIN, [6]))]],
+    [
+      'mixed-scale',
+      [0, 6],
+      '--at 0,6 --scale 0.27 --shift 0.41',
+      () => [pictures('data', mixed(unit(TRAIN), standardised(TRAIN), [0, 6]))],
     ],
     ['wrong-scale', null, '--scale 255', () => [pictures('data', unit(unit(TRAIN)))]],
     ['wrong-scale', null, '--scale 1/255 --shift=', () => [pictures('data', imagenet(TRAIN))]],
@@ -230,6 +248,7 @@ describe('other findings', () => {
         ),
       ],
     ],
+    ['pictures normalised by their own figures', () => [pictures('data', standardised(TRAIN))]],
     ['padded boxes that are called labels', () => besidePhotos('labels', [20, 5])],
     ['one-hot targets', () => besidePhotos('target', [24, 16])],
     ['a mask of patches', () => besidePhotos('mask', [8, 8])],
@@ -268,6 +287,23 @@ describe('other findings', () => {
       { dataset: 'test.arrow', row: 1 },
       { dataset: 'train.arrow', row: 7 },
     ])
+  })
+
+  test('an embedding that was never divided by its length, among ones that were', async () => {
+    const raw = TRAIN.map((_, row) => Array.from({ length: 384 }, random(row)).map((share) => (share - 0.5) / 4))
+    const normed = each(raw, (value, _, row) => value / Math.hypot(...row))
+    const found = async (rows: number[][]) => problemsIn((await scanOf([flat('data', rows)])).report())
+    expect(await found(mixed(normed, raw, [4]))).toMatchObject([{ kind: 'mixed-scale', rows: [4], repairs: [] }])
+    expect(await found(each(raw, (value) => value / Math.SQRT2))).toEqual([])
+  })
+
+  test('landscapes get the note in BGR alone, though half of their colours are cool either way', async () => {
+    const ground = (at: number) => (at < SIDE * 48 ? [0.4, 0.7, 1] : at % 96 < 48 ? [0.6, 0.9, 0.2] : [0.8, 0.4, 0.2])
+    const sky = (at: number) => (at % 96 < 24 && at < SIDE * 48 ? [0.3, 0.35, 1] : ground(at))
+    const landscapes = each(TRAIN, (_, at, row) => Math.round((90 + row[at - (at % 3)] / 2) * sky(at)[at % 3]))
+    const kinds = async (rows: number[][]) =>
+      findingsIn((await scanOf([pictures('data', rows)])).report()).map(({ kind }) => kind)
+    expect([await kinds(landscapes), await kinds(bgr(landscapes))]).toEqual([[], ['colour-order']])
   })
 
   test('photos in BGR get a note, which no repair of all problems acts on', async () => {

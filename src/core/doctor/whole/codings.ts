@@ -89,6 +89,40 @@ export function provenCoding(pixels: Pixels[], dtype: DType, among?: Coding[]): 
   return fitting.find(({ isNormalised }) => isNormalised) ?? fitting.at(0) ?? null
 }
 
+export function channelExtremes(pixels: Pixels[]): { min: number; max: number }[] {
+  const extremes = Array.from({ length: pixels[0].channels }, () => ({ min: Infinity, max: -Infinity }))
+  for (const { values } of pixels) {
+    values.forEach((value, at) => {
+      const own = extremes[at % extremes.length]
+      if (value < own.min) own.min = value
+      if (value > own.max) own.max = value
+    })
+  }
+  return extremes
+}
+
+const FLOAT32_DIGITS = 6
+
+/** The normalisation under which each channel runs from black to white, if the pixels are then whole levels. */
+export function spanningCoding(
+  extremes: { min?: number; max?: number }[],
+  pixels: Pixels[],
+  dtype: DType,
+): Coding | null {
+  if (pixels.at(0)?.channels !== extremes.length) return null
+  const deviation = extremes.map((own) => 1 / (own.max! - own.min!))
+  const mean = extremes.map((own, channel) => -own.min! * deviation[channel])
+  const short = (figures: number[]): number[] => figures.map((figure) => Number(figure.toPrecision(FLOAT32_DIGITS)))
+  const coding = {
+    name: 'normalised',
+    divisor: 255,
+    mean: short(mean),
+    deviation: short(deviation),
+    isNormalised: true,
+  }
+  return provenCoding(pixels, dtype, [coding])
+}
+
 /** Sharp resampling overshoots black and white by up to about this share of the range. */
 export const OVERSHOOT = 0.3
 /** In levels: how near to black and white the extremes of many photos come. */

@@ -7,14 +7,21 @@ const FEWEST_ROWS = 8
 /** Red and blue must differ by this share of the brighter for a pixel to speak. */
 const LEAST_SATURATION = 0.15
 const DARKEST = 24
-/** Set on the data sets of bench/whole. */
-const BGR = { colouredShare: 0.15, coolShare: 0.62, hueSpread: 0.33, skyLead: 0.04 }
+/** Green at this share of the way from the lower of red and blue to the higher makes a yellow-green, or a teal. */
+const GREENISH = 0.9
+/** Set on crops of some seventy photos, as are the next. */
+const COLOURED = { share: 0.15, hueSpread: 0.33 }
+/** Mostly cool, and neither by a sky nor beside plants. */
+const ALL_COOL = { share: 0.62, skyLead: 0.04, plantShare: 0.005 }
+/** A landscape in BGR may be half warm: it has teal plants under an orange sky. */
+const TEAL_PLANTS = { share: 0.04, timesPlants: 3, skyLead: -0.02 }
 
 /** Whether pictures, each as levels of three channels in turn from the top down, look like photos in BGR order. */
 export function looksLikeBgr(pictures: Float32Array[]): boolean {
   if (pictures.length < FEWEST_ROWS) return false
   const coolHues: number[] = []
   const coolByHalf = [0, 0]
+  const greens = { teal: 0, plants: 0 }
   let coloured = 0
   for (const levels of pictures) {
     for (let at = 0; at < levels.length; at += 3) {
@@ -24,15 +31,22 @@ export function looksLikeBgr(pictures: Float32Array[]): boolean {
       coloured++
       const isCool = levels[at + 2] > levels[at]
       coolByHalf[2 * at < levels.length ? 0 : 1] += isCool ? 1 : -1
-      if (isCool) coolHues.push((levels[at + 1] - low) / (high - low))
+      const hue = (levels[at + 1] - low) / (high - low)
+      if (isCool) coolHues.push(hue)
+      if (hue > GREENISH) greens[isCool ? 'teal' : 'plants']++
     }
   }
   const pixels = sum(pictures.map(({ length }) => length / 3))
-  return (
-    coloured > BGR.colouredShare * pixels &&
-    coolHues.length > BGR.coolShare * coloured &&
-    // One blue subject, such as the sea or a stain, has one hue.
-    quantile(coolHues, 0.9) - quantile(coolHues, 0.1) > BGR.hueSpread &&
-    coolByHalf[0] - coolByHalf[1] < BGR.skyLead * coloured
-  )
+  // One blue subject, such as the sea or a stain, has one hue.
+  const hueSpread = quantile(coolHues, 0.9) - quantile(coolHues, 0.1)
+  if (!(coloured > COLOURED.share * pixels && hueSpread > COLOURED.hueSpread)) return false
+  const skyLead = (coolByHalf[0] - coolByHalf[1]) / coloured
+  const { teal, plants } = greens
+  const isAllCool =
+    coolHues.length > ALL_COOL.share * coloured &&
+    skyLead < ALL_COOL.skyLead &&
+    plants <= teal + ALL_COOL.plantShare * coloured
+  const hasTealPlants =
+    teal > Math.max(TEAL_PLANTS.share * coloured, TEAL_PLANTS.timesPlants * plants) && skyLead < TEAL_PLANTS.skyLead
+  return isAllCool || hasTealPlants
 }

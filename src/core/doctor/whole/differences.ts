@@ -7,6 +7,7 @@ import { isIdentity, isPermutation } from '../../tensor/permutation.ts'
 import { elementCount, sameItems } from '../../tensor/tensor.ts'
 import { formatShape } from '../../text/format.ts'
 import { toColour } from '../odd-repairs.ts'
+import { LONGEST_EMBEDDING } from '../survey.ts'
 import { knownFactor, type Magnitudes, OVERSHOOT, recoding, reversed } from './codings.ts'
 import { describeRange } from './mixed-scale.ts'
 import { ownCoding, type Profile } from './profile.ts'
@@ -86,8 +87,6 @@ function inFlatLayout(own: Profile, theirs: Profile, isStrict: boolean): Differe
   return found && { ...found, recipe: fits ? { as: { sizes: shape, names: dimNames! } } : null }
 }
 
-/** Longer vectors are signals, which may be cut to any length. */
-const LONGEST_EMBEDDING = 4096
 /** Pictures whose brightness is this far apart are not just darker: a night is about a tenth of a day. */
 const PICTURE_RATIO = 50
 /** Against a reference, values may be this many times as spread, or lie this many deviations away. */
@@ -221,13 +220,17 @@ export function mending(found: Difference[], own: Profile, theirs: Profile): Rec
   }
 }
 
+const LIST = new Intl.ListFormat('en-GB')
+
 /** "are float32 and from 0 to 255, where those of `others` are uint8 and from 0 to 1". */
 export function describeDifferences(found: Difference[], others: string): string {
-  const told = found.filter(({ theirs }) => theirs)
-  const list = (side: 'own' | 'theirs'): string => told.map((one) => one[side]).join(' and ')
+  const isSwapped = found.some(({ aspect }) => aspect === 'channel order')
+  // One normalisation on swapped channels is another scale, but reads the same on both sides.
+  const told = found.filter(({ own, theirs }) => theirs && !(isSwapped && own === theirs))
+  const list = (side: 'own' | 'theirs'): string => LIST.format(told.map((one) => one[side]))
   const swap = `have the colours of ${others} only once red and blue are swapped, so one side is BGR`
   return [
     ...(told.length > 0 ? [`are ${list('own')}, where those of ${others} are ${list('theirs')}`] : []),
-    ...(told.length < found.length ? [swap] : []),
+    ...(isSwapped ? [swap] : []),
   ].join('. They also ')
 }

@@ -39,7 +39,7 @@ function colourOrder({ column, profile }: Judged): Finding[] {
       kind: 'colour-order',
       title: 'The photos look like BGR',
       message:
-        'Most of the colours are blue and teal where photos are usually brown, red and yellow-green. OpenCV reads pictures as BGR, and most models expect RGB.',
+        'The colours are blue and teal where photos are usually brown, red and yellow-green. OpenCV reads pictures as BGR, and most models expect RGB.',
       fix: recipe,
       evidence: [
         { caption: 'As RGB', ...shown(column, seen!.row) },

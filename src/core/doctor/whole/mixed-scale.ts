@@ -1,10 +1,23 @@
 import type { Recipe } from '../../recipe/recipe.ts'
-import { isTwoValued, type RowFigures } from '../../stats/row-figures.ts'
+import { hasUnitLength, isTwoValued, type RowFigures } from '../../stats/row-figures.ts'
 import { formatFigure } from '../../stats/statistics.ts'
 import { type DType, DTYPES } from '../../tensor/dtype.ts'
 import type { Finding } from '../finding.ts'
 import { rowsThat } from '../row-findings.ts'
-import { type Coding, codingsFor, knownFactor, type Magnitudes, OVERSHOOT, recoding, wholeLevel } from './codings.ts'
+import {
+  BYTES,
+  channelExtremes,
+  type Coding,
+  codingsFor,
+  knownFactor,
+  type Magnitudes,
+  OVERSHOOT,
+  recoding,
+  spanningCoding,
+  UNIT,
+  valueOf,
+  wholeLevel,
+} from './codings.ts'
 import { best, finding, groupBy, quantile, type Scanned, shown } from './scanned.ts'
 
 /** Shorter rows land on whole levels, or far from their neighbours, by chance. */
@@ -14,11 +27,17 @@ const VOTERS = 512
 const MOST_CODINGS = 4
 /** Without whole levels to prove it, two scales must have no row between them over this factor. */
 const LEAST_GAP = 8
+/** Pictures with a deviation of 1 reach this far below 0, span this much, and stay within the last. Overshoot does not. */
+const STANDARDISED = { below: -0.3, span: 2.5, largest: 12 }
+/** So many rows this near a length of 1 were made so. The slack allows for float16. */
+const EXACT_LENGTH = { rows: 8, slack: 1e-3 }
 
 /** Entries of the row figures that share a scale unlike the rest's, and what brings them in line. */
 interface OffScale {
   entries: number[]
-  recipe: Recipe
+  recipe: Recipe | null
+  /** Goes on from the rest's range, where that does not tell them apart. */
+  remark?: string
 }
 
 /** Whether both extremes of a row are whole levels. Which channels they lie in is not kept. */
@@ -79,6 +98,49 @@ function byGap({ min, max }: RowFigures, entries: number[], isPicture: boolean):
   return []
 }
 
+/** Plain pictures beside ones that were normalised by unknown figures, such as the data set's own. */
+function byOwnNormalisation({ figures, parts }: Scanned, entries: number[], dtype: DType): OffScale[] {
+  const { min, max, row } = figures
+  for (const coding of [BYTES, UNIT]) {
+    const isPlain = (entry: number): boolean => fits(coding, figures, entry, dtype)
+    const plain = entries.filter(isPlain)
+    const others = entries.filter((entry) => !isPlain(entry))
+    const [low, high] = rangeOf(figures, others)
+    const areMost = (test: (entry: number) => boolean): boolean => 2 * others.filter(test).length > others.length
+    const areStandardised =
+      high - low > STANDARDISED.span &&
+      Math.max(-low, high) < STANDARDISED.largest &&
+      areMost((entry) => min[entry] < STANDARDISED.below)
+    if (plain.length === 0 || !areStandardised) continue
+    // A pale normalised row may lie from 0 to 1, and be whole there by luck, or because the figures are round.
+    const inside = others.filter((entry) => min[entry] >= 0 && max[entry] <= valueOf(coding, 255, 0))
+    const mayBeLuck =
+      plain.length <= Math.max(1, inside.length) ||
+      areMost((entry) => wholeLevel(coding, Math.abs(min[entry]) % 1, 0, dtype) >= 0)
+    if (mayBeLuck && rangeOf(figures, plain)[1] < STANDARDISED.largest) continue
+
+    const rows = new Set(others.map((entry) => row[entry]))
+    const pixels = parts.flatMap((part) => part.pixels).filter((own) => rows.has(own.row))
+    const extremes = pixels.at(0)?.channels === 3 ? channelExtremes(pixels) : [{ min: low, max: high }]
+    const own = spanningCoding(extremes, pixels, dtype)
+    return plain.length <= others.length
+      ? [{ entries: plain, recipe: own && recoding(coding, own) }]
+      : [{ entries: others, recipe: own && recoding(own, coding) }]
+  }
+  return []
+}
+
+/** Embeddings that were never divided by their length, among ones that were. Each needs a factor of its own. */
+function byLength(figures: RowFigures, entries: number[], elements: number): OffScale[] {
+  const isUnit = (entry: number): boolean => hasUnitLength(figures, entry, elements)
+  const others = entries.filter((entry) => !isUnit(entry))
+  const lengths = entries.map((entry) => Math.hypot(figures.mean[entry], figures.std[entry]) * Math.sqrt(elements))
+  // Lengths that merely cluster round 1 are not this exact, and nor are sure probabilities signed.
+  const exact = entries.filter((entry, at) => figures.min[entry] < 0 && Math.abs(lengths[at] - 1) < EXACT_LENGTH.slack)
+  if (others.length === 0 || exact.length < Math.max(EXACT_LENGTH.rows, entries.length / 2)) return []
+  return [{ entries: others, recipe: null, remark: ' and have a Euclidean length of 1' }]
+}
+
 /** Masks of 0 and 255 among masks of 0 and 1, or the reverse. */
 function byMaskValue({ max }: RowFigures, entries: number[]): OffScale[] {
   const [usual, odd, third] = groupBy(entries, (entry) => String(max[entry])).sort((a, b) => b.length - a.length)
@@ -86,7 +148,9 @@ function byMaskValue({ max }: RowFigures, entries: number[]): OffScale[] {
   return [{ entries: odd, recipe: { scale: [max[usual[0]] / max[odd[0]]] } }]
 }
 
-function offScale({ figures, standard: { sort } }: Scanned, dtype: DType, channels: number): OffScale[] {
+function offScale(column: Scanned, dtype: DType, elements: number, channels: number): OffScale[] {
+  const { figures } = column
+  const { sort } = column.standard
   const { min, max, count } = figures
   const varying = Array.from({ length: count }, (_, entry) => entry).filter((entry) => max[entry] > min[entry])
   const graded = varying.filter((entry) => !isTwoValued(figures, entry))
@@ -95,7 +159,10 @@ function offScale({ figures, standard: { sort } }: Scanned, dtype: DType, channe
   if (DTYPES[dtype].kind !== 'float')
     return sort === 'picture' && dtype === 'uint16' ? byGap(figures, graded, true) : []
   const proven = byLevels(figures, varying, dtype, channels)
-  return proven.length > 0 ? proven : byGap(figures, graded, sort === 'picture')
+  if (proven.length > 0) return proven
+  const apart = byGap(figures, graded, sort === 'picture')
+  if (apart.length > 0) return apart
+  return sort === 'picture' ? byOwnNormalisation(column, graded, dtype) : byLength(figures, graded, elements)
 }
 
 /** Keeps the dtype, which a scale would turn from an integer into a float. */
@@ -117,7 +184,7 @@ function rangeOf({ min, max }: RowFigures, entries: number[]): [number, number] 
 /** `elements` and `channels` are those of a usual row. */
 export function mixedScale(column: Scanned, dtype: DType, elements: number, channels: number): Finding | null {
   if (elements < FEWEST_ELEMENTS) return null
-  const found = offScale(column, dtype, channels)
+  const found = offScale(column, dtype, elements, channels)
   if (found.length === 0) return null
   const { figures } = column
   const odd = new Set(found.flatMap(({ entries }) => entries))
@@ -126,23 +193,26 @@ export function mixedScale(column: Scanned, dtype: DType, elements: number, chan
   )
   const rowsOf = (entries: Iterable<number>): number[] =>
     Array.from(entries, (entry) => figures.row[entry]).sort((a, b) => a - b)
-  const repairs = found.map(({ entries, recipe }) => ({ rows: rowsOf(entries), recipe: keeping(dtype, recipe) }))
+  const groups = found.map(({ entries, recipe }) => ({
+    rows: rowsOf(entries),
+    recipe: recipe && keeping(dtype, recipe),
+  }))
   const range = rangeOf(figures, rest)
   const told = found.map(
     ({ entries }, index) =>
-      `${rowsThat(repairs[index].rows, 'runs', 'run')} ${describeRange(...rangeOf(figures, entries))}`,
+      `${rowsThat(groups[index].rows, 'runs', 'run')} ${describeRange(...rangeOf(figures, entries))}`,
   )
-  const [{ rows, recipe }] = repairs
+  const [{ rows, recipe }] = groups
   return finding({
     kind: 'mixed-scale',
     title: 'Rows on another scale',
-    message: `${told.join('. ')}, where the rest run ${describeRange(...range)}.`,
+    message: `${told.join('. ')}, where the rest run ${describeRange(...range)}${found[0].remark ?? ''}.`,
     rows: rowsOf(odd),
-    repairs,
+    repairs: groups.flatMap((group) => (group.recipe ? [{ rows: group.rows, recipe: group.recipe }] : [])),
     evidence: [
       { caption: 'One of the rest', ...shown(column, figures.row[rest[0]]), range },
       { caption: `Row ${rows[0]}, on their scale`, ...shown(column, rows[0]), range },
-      { caption: 'Repaired', ...shown(column, rows[0], recipe), range },
+      ...(recipe ? [{ caption: 'Repaired', ...shown(column, rows[0], recipe), range }] : []),
     ],
   })
 }

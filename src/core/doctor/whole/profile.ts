@@ -1,11 +1,11 @@
 import { planIfFits } from '../../stats/frame.ts'
 import type { Figures } from '../../stats/moments.ts'
-import { entryOf, isTwoValued } from '../../stats/row-figures.ts'
+import { entryOf, hasUnitLength, isTwoValued } from '../../stats/row-figures.ts'
 import { statisticsOf } from '../../stats/statistics.ts'
 import { emptyTally, mergeTally } from '../../stats/tally.ts'
 import { type DType, DTYPES } from '../../tensor/dtype.ts'
 import { elementCount } from '../../tensor/tensor.ts'
-import { BYTES, type Coding, levelOf, likelyCoding, provenCoding } from './codings.ts'
+import { BYTES, channelExtremes, type Coding, levelOf, likelyCoding, provenCoding, spanningCoding } from './codings.ts'
 import { type Part, type Pixels, quantile, type Scanned, type Standard } from './scanned.ts'
 
 /** What a shard, a split or a reference is like. Saved statistics give only some of it. */
@@ -36,21 +36,6 @@ export interface Seen {
   /** Whether every row has a Euclidean length of 1, as normalised embeddings do. */
   isUnitLength: boolean
   pixels: Pixels[]
-}
-
-const LENGTH_SLACK = 0.02
-const FLOAT32_DIGITS = 6
-
-function channelExtremes(pixels: Pixels[]): { min: number; max: number }[] {
-  const extremes = Array.from({ length: pixels[0].channels }, () => ({ min: Infinity, max: -Infinity }))
-  for (const { values } of pixels) {
-    values.forEach((value, at) => {
-      const own = extremes[at % extremes.length]
-      if (value < own.min) own.min = value
-      if (value > own.max) own.max = value
-    })
-  }
-  return extremes
 }
 
 function codingOf(pixels: Pixels[], dtype: DType): Pick<Profile, 'coding' | 'isProven'> {
@@ -90,8 +75,6 @@ export function profileOf(column: Scanned, parts: Part[], faulty: ReadonlySet<nu
       if (figures.std[entry] > 0 && !faulty.has(figures.row[entry])) entries.push(entry)
   }
   const sizes = Float64Array.from(entries, (entry) => Math.max(-figures.min[entry], figures.max[entry])).sort()
-  const lengthOf = (entry: number): number =>
-    Math.hypot(figures.mean[entry], figures.std[entry]) * Math.sqrt(elementCount(shape))
   const usual = usualChannels(parts)
   const pixels = parts.flatMap((part) => part.pixels).filter((own) => own.channels === usual && !faulty.has(own.row))
   return {
@@ -114,27 +97,15 @@ export function profileOf(column: Scanned, parts: Part[], faulty: ReadonlySet<nu
       row: figures.row[entries[0] ?? entryOf(figures, parts[0].firstRow)],
       magnitudes: [0.1, 0.5, 0.9].map((share) => quantile(sizes, share)),
       isBinary: entries.every((entry) => isTwoValued(figures, entry)),
-      isUnitLength: entries.every((entry) => Math.abs(lengthOf(entry) - 1) < LENGTH_SLACK),
+      isUnitLength: entries.every((entry) => hasUnitLength(figures, entry, elementCount(shape))),
       pixels,
     },
   }
 }
 
-/** A normalisation by unknown figures, such as the data set's own: each channel runs from black to white in whole levels. */
+/** A normalisation by unknown figures, such as the data set's own. */
 export function ownCoding({ seen, dtype, min, max, channels }: Profile): Coding | null {
-  const extremes = channels ?? [{ min, max }]
-  if (seen?.pixels.at(0)?.channels !== extremes.length) return null
-  const deviation = extremes.map((own) => 1 / (own.max! - own.min!))
-  const mean = extremes.map((own, channel) => -own.min! * deviation[channel])
-  const short = (figures: number[]): number[] => figures.map((figure) => Number(figure.toPrecision(FLOAT32_DIGITS)))
-  const coding = {
-    name: 'normalised',
-    divisor: 255,
-    mean: short(mean),
-    deviation: short(deviation),
-    isNormalised: true,
-  }
-  return provenCoding(seen.pixels, dtype!, [coding])
+  return seen ? spanningCoding(channels ?? [{ min, max }], seen.pixels, dtype!) : null
 }
 
 /** The sampled pixels of colour pictures, as levels from 0 to 255. Without a coding, the range stands for them. */
