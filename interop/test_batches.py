@@ -131,3 +131,28 @@ def test_a_huge_row_is_spread_over_pages_that_every_reader_joins(convert, tmp_pa
     readers = [pq.read_table(out), pl.read_parquet(out).to_arrow(), duckdb.read_parquet(str(out)).to_arrow_table()]
     for result in [*readers, read(tmp_path / "back.arrow")]:
         assert result["x"].cast(table["x"].type).equals(table["x"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"use_dictionary": False},
+        {"use_dictionary": False, "compression": "zstd", "data_page_version": "2.0"},
+        {"use_dictionary": False, "compression": "none"},
+    ],
+    ids=["dictionary", "snappy", "zstd", "none"],
+)
+def test_a_long_page_of_byte_arrays_is_read_in_parts(convert, tmp_path, options):
+    rng = np.random.default_rng(0)
+    words = [rng.bytes(size) for size in rng.integers(1, 9000, 300)]
+    long = [b"".join(words[at] for at in rng.integers(len(words), size=60)) for _ in range(LONG_ROWS)]
+    cells = [*[b"", None, b"short"] * 200, *long, None, long[70], long[3], b"last"]
+    table = pa.table({"x": cells, "listed": [None if cell is None else [cell[::-1], None] for cell in cells]})
+    pq.write_table(table, tmp_path / "in.parquet", write_batch_size=4096, **options)
+    convert("in.parquet", "out.arrow", "--compression=none")
+    result = read(tmp_path / "out.arrow")
+    assert max(batch.nbytes for batch in result.to_batches()) < MOST_BATCH_BYTES
+    assert result.equals(table)
+    convert("in.parquet", "some.arrow", "--rows=2,700,762")
+    assert read(tmp_path / "some.arrow").equals(table.take([2, 700, 762]))

@@ -41,9 +41,14 @@ export function decompressSnappy(input: Uint8Array, outputLength: number, alloca
   for (let scale = 1; at < 5 && (at === 0 || input[at - 1] >= 128); scale *= 128)
     declared += (input[at++] & 127) * scale
   const fits = input[at - 1] < 128 && declared === outputLength
-  const output = fits ? run('snappyDecompress', input.subarray(at), outputLength) : null
+  const output = fits ? borrowSnappyElements(input.subarray(at), outputLength) : null
   if (output?.length !== outputLength) throw damaged('snappy')
   return copyOut(output, allocate)
+}
+
+/** Of snappy data without its leading length. Valid until the next call; null if it is invalid or gives more. */
+export function borrowSnappyElements(input: Uint8Array, capacity: number): Uint8Array | null {
+  return run('snappyDecompress', input, capacity)
 }
 
 export function compressSnappy(input: Uint8Array): Uint8Array {

@@ -7,7 +7,7 @@ import { Bookmarks } from './bookmarks.ts'
 import { type Compress, damaged, NO_BYTES, type StreamDecoder } from './codec.ts'
 import type { RunningCrc } from './running-crc.ts'
 
-export type StreamCodec = 'lz4-frame' | 'zstd' | 'deflate'
+export type StreamCodec = 'lz4-frame' | 'zstd' | 'deflate' | 'snappy'
 
 /** A range of a source that holds one compressed stream. */
 export interface Compressed {
@@ -19,7 +19,7 @@ export interface Compressed {
   crc?: RunningCrc
 }
 
-const NAMES = { 'lz4-frame': 'LZ4', zstd: 'zstd', deflate: 'deflate' }
+const NAMES = { 'lz4-frame': 'LZ4', zstd: 'zstd', deflate: 'deflate', snappy: 'snappy' }
 /** Reads start small, for the sake of the first row, and grow while the stream is followed. */
 const [FIRST_READ, LARGEST_READ, LARGEST_REMOTE_READ] = [2 ** 18, 2 ** 21, 2 ** 23]
 /** Up to this size zstd is decoded in one call, which is quicker and keeps no window. */
@@ -30,6 +30,7 @@ const PADDING_BYTES = 64
 async function loadDecoder({ codec, length, inflatedLength }: Compressed): Promise<StreamDecoder> {
   if (codec === 'lz4-frame') return (await import('./lz4-frame.ts')).lz4FrameDecoder()
   if (codec === 'deflate') return (await import('./deflate.ts')).deflateDecoder()
+  if (codec === 'snappy') return (await import('./snappy-stream.ts')).snappyDecoder()
   if (Math.max(length, inflatedLength) > SMALL_ZSTD) return (await import('./zstd-stream.ts')).zstdDecoder()
   const { decompressZstd } = await import('./zstd.ts')
   return {

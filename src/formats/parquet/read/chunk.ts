@@ -1,12 +1,16 @@
 import { type Allocate, reusing } from '../../../core/buffers/allocate.ts'
-import { UserError } from '../../../core/errors.ts'
 import { formatCount } from '../../../core/text/format.ts'
 import { checkpoint, type Context } from '../../context.ts'
+import { isFaultOfFile } from '../../sources/source.ts'
+import { EVEN_ENOUGH_BYTES } from '../../table.ts'
+import { Encoding, PageType } from '../format.ts'
 import { cachedPage, SharedWork } from './cache.ts'
 import type { Column } from './column.ts'
 import type { ChunkInfo, RowGroup } from './footer.ts'
-import { sliceLevels } from './levels.ts'
-import { type DataPage, readDataPage, readDictionaryPage } from './page.ts'
+import { type Slice, sliceLevels } from './levels.ts'
+import { isLongPage, type LongPage, LongValues, openLongDictionary, openLongPage } from './long-page.ts'
+import { decodeIndices } from './look-up.ts'
+import { type DataPage, readDataPage, readDictionaryPage, type Sized } from './page.ts'
 import { type PageHeader, readPageHeader } from './page-header.ts'
 import { PageIndex, readDataHeader } from './page-index.ts'
 import { peekRows } from './peek.ts'
@@ -24,6 +28,17 @@ const FLEETING_PAGE_BYTES = 2 ** 21
 interface PageMemory {
   window: ByteWindow
   inflated: Allocate
+}
+
+/** Headers that mislead are for a read to find out, which then does without them. */
+function leaveToRead(error: unknown): undefined {
+  if (!isFaultOfFile(error)) throw error
+}
+
+/** Where a slice's values lie in `store`, which is the page's own or its dictionary's. */
+function indicesOf({ values }: DataPage | LongPage, { from, to }: Slice, store: LongValues): Int32Array {
+  if ('encoded' in values) return decodeIndices(values, store, from, to)
+  return new Int32Array(to - from).map((_, at) => from + at)
 }
 
 /** One column of one row group. */
@@ -48,14 +63,14 @@ export class Chunk {
     const { column, group, info } = this
     const window = new ByteWindow(column.source, context)
     const index = await this.pageIndex(context)
-    const isPassing = ((end - start) / group.rows) * info.plainBytes > BULK_BYTES
+    const isPassing = await this.isBulk(start, end, context)
     if (info.storedBytes <= SMALL_CHUNK) window.horizon = info.start + 2 * SMALL_CHUNK
     // Over a network, one request then brings the dictionary and the first page, as they are by default.
     else if (start === 0 && column.source.remote)
       window.horizon = info.start + Math.min(info.storedBytes, 2.5 * 2 ** 20)
 
     const memory = isPassing ? this.pageMemory(context) : null
-    let dictionary: DictionaryPage | null = null
+    let dictionary: DictionaryPage | LongValues | null = null
     for (let at = await this.find(index, start, window); ; at++) {
       await checkpoint(context)
       const { offset, rows } = index.place(at)
@@ -67,7 +82,12 @@ export class Chunk {
         return false
       }
       if ('encoded' in page.values) dictionary ??= await this.dictionary(window, isPassing)
-      take(sliceLevels(page.levels, column.leaf.defined, start - rows, end - rows), page.values, dictionary)
+      const slice = sliceLevels(page.levels, column.leaf.defined, start - rows, end - rows)
+      const store = 'encoded' in page.values ? dictionary : page.values
+      if (store instanceof LongValues) {
+        const values = await store.take(indicesOf(page, slice, store), column, context)
+        take({ ...slice, from: 0, to: slice.to - slice.from }, values, null)
+      } else take(slice, page.values as DataPage['values'], dictionary as DictionaryPage | null)
 
       const reached = rows + page.rows
       if (reached > group.rows) throw damaged('a column has more rows than its row group')
@@ -76,14 +96,47 @@ export class Chunk {
     }
   }
 
-  /** About how much of the chunk rows `start` to `end` are. */
-  async share(start: number, end: number, context: Context): Promise<number> {
+  private async isBulk(start: number, end: number, context: Context): Promise<boolean> {
+    const { column, group, info } = this
+    if (((end - start) / group.rows) * info.plainBytes > BULK_BYTES) return true
+    const mayBeHeavier =
+      context.allocate && !column.isEven && !column.source.remote && info.plainBytes > EVEN_ENOUGH_BYTES
+    return Boolean(mayBeHeavier) && (await this.share(start, end, context)) * info.plainBytes > BULK_BYTES
+  }
+
+  /** How many of the chunk's `whole` bytes rows `start` to `end` take. */
+  async weigh(start: number, end: number, whole: number, context: Context): Promise<number> {
+    const byPages = (await this.share(start, end, context)) * whole
+    if (this.column.leaf.layout.kind !== 'bytes') return byPages
+    return Math.max(byPages, (await this.longBytes(start, end, context).catch(leaveToRead)) ?? 0)
+  }
+
+  /** The bytes of those values of rows `start` to `end` that lie in long pages. One such page may hold any mixture. */
+  private async longBytes(start: number, end: number, context: Context): Promise<number> {
+    const { column, info } = this
+    const window = new ByteWindow(column.source, context)
     const index = await this.pageIndex(context)
-    // Headers that mislead are for a read to find out, which then does without them.
+    const first = await readPageHeader(window, info.start)
+    const hasLongDictionary = first.type === PageType.dictionary && isLongPage(first, column, info.codec)
+    let bytes = 0
+    const last = await this.find(index, end - 1, window)
+    for (let at = await this.find(index, start, window); at <= last; at++) {
+      const { offset, rows } = index.place(at)
+      const header = await readDataHeader(window, offset)
+      if (header.encoding === Encoding.plain ? !isLongPage(header, column, info.codec) : !hasLongDictionary) continue
+      const page = await this.page(offset, window, true)
+      const store = 'encoded' in page.values ? await this.dictionary(window, true) : page.values
+      const slice = sliceLevels(page.levels, column.leaf.defined, start - rows, end - rows)
+      if (store instanceof LongValues) bytes += await store.weigh(indicesOf(page, slice, store), context)
+    }
+    return bytes
+  }
+
+  /** About how much of the chunk rows `start` to `end` are. */
+  private async share(start: number, end: number, context: Context): Promise<number> {
+    const index = await this.pageIndex(context)
     await this.find(index, Math.min(end, this.group.rows - 1), new ByteWindow(this.column.source, context)).catch(
-      (error: unknown) => {
-        if (!(error instanceof UserError)) throw error
-      },
+      leaveToRead,
     )
     return index.share(start, end < this.group.rows ? end : Infinity)
   }
@@ -126,19 +179,27 @@ export class Chunk {
     return readDataPage(window, header, this.column, this.info.codec, inflated)
   }
 
-  private page(offset: number, window: ByteWindow, isPassing: boolean): Promise<DataPage> {
-    const decode = async (): ReturnType<typeof readDataPage> =>
-      readDataPage(window, await readDataHeader(window, offset), this.column, this.info.codec)
-    return cachedPage({ column: this.column.id, offset, slot: 'data', isPassing }, decode, window.context)
+  private page(offset: number, window: ByteWindow, isPassing: boolean): Promise<DataPage | LongPage> {
+    const { column, info } = this
+    const decode = async (): Promise<Sized<DataPage> | LongPage> => {
+      const header = await readDataHeader(window, offset)
+      if (isLongPage(header, column, info.codec)) return openLongPage(header, column, info.codec, window.context)
+      return readDataPage(window, header, column, info.codec)
+    }
+    return cachedPage({ column: column.id, offset, slot: 'data', isPassing }, decode, window.context)
   }
 
-  private dictionary(window: ByteWindow, isPassing: boolean): Promise<DictionaryPage> {
-    const offset = this.info.start
-    const decode = async (): ReturnType<typeof readDictionaryPage> => {
+  private dictionary(window: ByteWindow, isPassing: boolean): Promise<DictionaryPage | LongValues> {
+    const { column, info } = this
+    const offset = info.start
+    const decode = async (): Promise<Sized<DictionaryPage> | LongValues> => {
       // Far from the page in hand, a window of its own leaves the pass's block and horizon alone.
-      const near = window.holds(offset) ? window : new ByteWindow(this.column.source, window.context)
-      return readDictionaryPage(near, await readPageHeader(near, offset), this.column, this.info.codec)
+      const near = window.holds(offset) ? window : new ByteWindow(column.source, window.context)
+      const header = await readPageHeader(near, offset)
+      if (header.type !== PageType.dictionary) throw damaged('a page needs a dictionary, and its column has none')
+      if (isLongPage(header, column, info.codec)) return openLongDictionary(header, column, info.codec)
+      return readDictionaryPage(near, header, column, info.codec)
     }
-    return cachedPage({ column: this.column.id, offset, slot: 'dictionary', isPassing }, decode, window.context)
+    return cachedPage({ column: column.id, offset, slot: 'dictionary', isPassing }, decode, window.context)
   }
 }

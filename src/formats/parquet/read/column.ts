@@ -14,4 +14,6 @@ export interface Column {
   valueType: DataType
   /** The values in a row with no null list, where every list above the leaf has a fixed size. */
   valuesPerRow: number | null
+  /** Whether no row can take more room than another that is not null. */
+  isEven: boolean
 }

@@ -5,6 +5,7 @@ import { layoutOf } from '../../arrow/types.ts'
 import type { Decompress } from '../../codecs/index.ts'
 import { checkpoint, type Context } from '../../context.ts'
 import type { ByteSource } from '../../sources/source.ts'
+import { EVEN_ENOUGH_BYTES } from '../../table.ts'
 import type { Storage } from '../format.ts'
 import { leafPaths, type Node } from '../node.ts'
 import { lastWhere } from '../search.ts'
@@ -47,6 +48,7 @@ export class FieldReader {
       const sizes = path.map(({ layout }) =>
         layout.kind === 'fixedList' ? layout.size : layout.kind === 'list' ? 0 : 1,
       )
+      const lists = path.filter(({ layout }) => layout.kind === 'list').length
       const column = {
         source,
         id: columnIds++,
@@ -54,8 +56,8 @@ export class FieldReader {
         storage: storages[index],
         valueType: DataType.isDictionary(type) ? type.dictionary : type,
         valuesPerRow: sizes.reduce((product, size) => product * size) || null,
+        isEven: lists === 0 && leaf.layout.kind !== 'bytes',
       }
-      const lists = path.filter(({ layout }) => layout.kind === 'list').length
       const own = { column, index: first + index, lists, chunks: new Map() }
       for (const node of path)
         this.leaves
@@ -86,11 +88,10 @@ export class FieldReader {
   async weighRows(node: Node, group: RowGroup, start: number, end: number, context: Context): Promise<number> {
     let bytes = 0
     for (const leaf of this.leaves.get(node)!) {
-      const isEven = leaf.lists === 0 && leaf.column.leaf.layout.kind !== 'bytes'
-      const share = isEven
-        ? (end - start) / group.rows
-        : await chunkOf(leaf, group).share(start - group.firstRow, end - group.firstRow, context)
-      bytes += share * bytesOf(leaf, group)
+      const [from, to] = [start - group.firstRow, end - group.firstRow]
+      const whole = bytesOf(leaf, group)
+      if (leaf.column.isEven || whole <= EVEN_ENOUGH_BYTES) bytes += (whole * (to - from)) / group.rows
+      else bytes += await chunkOf(leaf, group).weigh(from, to, whole, context)
     }
     return bytes
   }

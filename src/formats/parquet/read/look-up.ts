@@ -10,7 +10,12 @@ import type { DictionaryPage, Indices } from './page-values.ts'
 const PIECE_VALUES = 2 ** 21
 
 /** Indices `from` to `to` of a page, each within the dictionary. */
-export function decodeIndices(indices: Indices, dictionary: DictionaryPage, from: number, to: number): Int32Array {
+export function decodeIndices(
+  indices: Indices,
+  dictionary: Pick<DictionaryPage, 'count' | 'identity'>,
+  from: number,
+  to: number,
+): Int32Array {
   checkSize('A range of rows', 4 * (to - from), LIMITS.tensorBytes)
   const result = new Int32Array(to - from)
   dictionary.identity ??= bytesOf(new Int32Array(dictionary.count).map((_, index) => index))

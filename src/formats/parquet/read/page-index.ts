@@ -149,7 +149,7 @@ export class PageIndex {
   }
 
   /** Records a page that was decoded. False if it shows that the index was misled. */
-  confirm(page: number, { header, rows, lead }: DataPage): boolean {
+  confirm(page: number, { header, rows, lead }: Omit<DataPage, 'values'>): boolean {
     const here = this.places[page]
     this.learn(page, header, this.rowsByHeader(page, header) ?? rows)
     const size = this.rowEntries

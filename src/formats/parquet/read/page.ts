@@ -1,7 +1,7 @@
 import type { Allocate } from '../../../core/buffers/allocate.ts'
 import type { Decompress } from '../../codecs/index.ts'
 import { uint32At } from '../bytes.ts'
-import { bitWidthOf, Encoding, PageType } from '../format.ts'
+import { bitWidthOf, Encoding } from '../format.ts'
 import type { Column } from './column.ts'
 import { loadPageDecompressor } from './decompress.ts'
 import type { Levels } from './levels.ts'
@@ -24,7 +24,7 @@ export interface DataPage {
 }
 
 /** With the bytes that keeping it costs. */
-type Sized<Page> = Page & { memory: number }
+export type Sized<Page> = Page & { memory: number }
 
 export async function readDictionaryPage(
   window: ByteWindow,
@@ -32,7 +32,6 @@ export async function readDictionaryPage(
   column: Column,
   codec: number,
 ): Promise<Sized<DictionaryPage>> {
-  if (header.type !== PageType.dictionary) throw damaged('a page needs a dictionary, and its column has none')
   const decompress = await loadPageDecompressor(codec)
   const page = decodeDictionaryPage(await readBody(window, header), header, column, decompress)
   // A copy does not keep a whole block of the file in memory.
