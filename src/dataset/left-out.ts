@@ -4,7 +4,9 @@ import type { DatasetInfo } from './dataset.ts'
 
 /** What the file holds and no column does, such as a Python object in a checkpoint. */
 export function leftOutOf({ badColumns, fields }: DatasetInfo): BadColumn[] {
-  return badColumns.filter(({ name }) => !fields.some((field) => name === field.name || name.startsWith(`${field.name}.`)))
+  return badColumns.filter(
+    ({ name }) => !fields.some((field) => name === field.name || name.startsWith(`${field.name}.`)),
+  )
 }
 
 /** One warning for them all, or none. */
