@@ -39,7 +39,8 @@ export default defineConfig({
     },
   ],
   webServer: {
-    command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base /tools/stridescope/ --outDir "${dist}"`,
+    // The last run's server is killed, and Vite takes its lock for held until the process is reaped.
+    command: `npx vite preview --bypass-lock --host 127.0.0.1 --port ${port} --strictPort --base /tools/stridescope/ --outDir "${dist}"`,
     port,
   },
 })

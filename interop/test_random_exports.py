@@ -153,7 +153,9 @@ def element_type(kind: pa.DataType) -> pa.DataType:
     return element_type(kind.value_type) if kind.num_fields else kind
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + CASES), ids=lambda seed: f"{seed}-{'page' if seed % 4 == 3 else 'command'}")
+@pytest.mark.parametrize(
+    "seed", range(FIRST, FIRST + CASES), ids=lambda seed: f"{seed}-{'page' if seed % 4 == 3 else 'command'}"
+)
 def test_the_writer_reads_the_export(driver, convert, tmp_path, record_property, seed):
     rng = np.random.default_rng(seed)
     writer = WRITERS[seed % len(WRITERS)]
