@@ -9,6 +9,8 @@ import { browserShell } from './app/browser-shell.ts'
 import { keepOffline } from './app/release.ts'
 
 const app = createApp(browserShell())
+// So that the first file does not wait for the worker. A failure shows when a file is opened.
+app.call('warm', {}).catch(() => {})
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
@@ -24,6 +26,6 @@ addEventListener('online', () => app.navigation.getState().current?.retry())
 addEventListener('beforeunload', (event) => {
   if (app.visits.getState().visits.some(({ exportRun }) => exportRun.isRunning())) event.preventDefault()
 })
-// So that the first file does not wait for the worker. A failure shows when a file is opened.
-addEventListener('load', () => void app.call('warm', {}).catch(() => {}))
-addEventListener('load', keepOffline)
+for (const intent of ['pointerdown', 'keydown', 'dragenter'])
+  addEventListener(intent, app.visits.prepare, { once: true })
+addEventListener('load', () => keepOffline(app.activity))

@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors.ts'
 import type { Member } from '../dataset/collection.ts'
-import type { OpenOptions } from '../dataset/dataset.ts'
+import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
 import type { ScanSession } from '../jobs/overview/session.ts'
 import { host } from './datasets.ts'
 
@@ -9,23 +9,34 @@ export interface OfScan {
   scan: number
 }
 
-const sessions = new Map<number, Promise<ScanSession>>()
-
-export function startSession(id: number, members: Member[], options: OpenOptions): void {
-  if (sessions.has(id)) return
-  const loading = import('../jobs/overview/session.ts')
-  sessions.set(
-    id,
-    loading.then(({ ScanSession }) => new ScanSession(members, options, host)),
-  )
+interface Scan {
+  members: Member[]
+  options: OpenOptions
+  /** The open data sets that the session has yet to be told of. */
+  joined: Map<string, Dataset>
+  session?: Promise<ScanSession>
 }
 
-export function sessionOf({ scan: id }: OfScan): Promise<ScanSession> {
-  const session = sessions.get(id)
-  if (!session) throw new UserError('The file is no longer open. Open it again')
+const scans = new Map<number, Scan>()
+
+/** The first data set to join starts the scan. Its code loads only with the first question, after the first picture. */
+export function join(id: number, members: Member[], options: OpenOptions, name: string, dataset: Dataset): void {
+  if (!scans.has(id)) scans.set(id, { members, options, joined: new Map() })
+  scans.get(id)!.joined.set(name, dataset)
+}
+
+export async function sessionOf({ scan: id }: OfScan): Promise<ScanSession> {
+  const scan = scans.get(id)
+  if (!scan) throw new UserError('The file is no longer open. Open it again')
+  scan.session ??= import('../jobs/overview/session.ts').then(
+    ({ ScanSession }) => new ScanSession(scan.members, scan.options, host),
+  )
+  const session = await scan.session
+  for (const [name, dataset] of scan.joined) session.adopt(name, dataset)
+  scan.joined.clear()
   return session
 }
 
 export function endSession(id: number): void {
-  sessions.delete(id)
+  scans.delete(id)
 }

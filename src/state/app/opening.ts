@@ -134,6 +134,7 @@ export function createOpening(
   /** `linked` is the address that led here, if one did. */
   function collect(find: Find, link: Link | null, linked?: Arrival & { address: Address }): void {
     store.setState({ choice: null })
+    visits.prepare()
     void attempt(link?.[1] ?? 'the files', async (context) => {
       const locations = await find(context)
       if (locations.length === 0) throw new UserError('There are no files in it. Choose a folder that holds the data')

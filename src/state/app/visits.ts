@@ -10,6 +10,8 @@ import { addressOf, familyOf, keyOf, type Source } from './source.ts'
 /** Every data set that this tab has shown, the latest first. One that was closed still has its view and its edits. */
 export interface Visits extends Watched<{ visits: DatasetState[] }> {
   find(address: Address): DatasetState | undefined
+  /** Starts to load the code that `open` needs, which the start page does without. A failure shows in `open`. */
+  prepare: () => void
   /** The data set as it was left if it is still open, and otherwise opened anew, with no view yet. */
   open(source: Source, context: Context): Promise<DatasetState>
   /** Makes it the latest, and closes what is no longer needed. */
@@ -36,16 +38,18 @@ export function createVisits(services: Services): Visits {
     return editsByFamily.get(key)!
   }
 
+  const loadCode = (): Promise<[typeof import('../dataset/dataset.ts'), void]> =>
+    Promise.all([import('../dataset/dataset.ts'), shell.loadWorkspace()])
+
   async function open(source: Source, context: Context): Promise<DatasetState> {
     const earlier = find(addressOf(source))
     // Files that were chosen again are read again, since the browser may refuse the earlier handles by now.
     if (earlier?.source.collection === source.collection && !earlier.signal.aborted) return earlier
     const dataset = ++lastId
     try {
-      const [opened, { createDataset }] = await Promise.all([
+      const [opened, [{ createDataset }]] = await Promise.all([
         call('open', { dataset, member: source.member, options: source.options }, context),
-        import('../dataset/dataset.ts'),
-        shell.loadWorkspace(),
+        loadCode(),
       ])
       context.signal?.throwIfAborted()
       return createDataset(services, { ...opened, id: dataset, source }, editsOf(source), store.getState().visits)
@@ -65,5 +69,5 @@ export function createVisits(services: Services): Visits {
     store.setState({ visits: [state, ...others.filter((visit) => !isReplaced(visit) || visit.exportRun.isRunning())] })
   }
 
-  return { ...store, find, open, keep }
+  return { ...store, find, prepare: () => void loadCode().catch(() => {}), open, keep }
 }

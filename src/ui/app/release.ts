@@ -1,5 +1,8 @@
 import { create } from 'zustand'
 import { LOCAL_SERVER_MARK } from '../../core/site/local-server.ts'
+import type { Activity } from '../../state/app/activity.ts'
+
+const QUIET_MS = 1500
 
 /** A newer release that is downloaded and waiting. It is `blocked` while other tabs need the files of this one. */
 export const useRelease = create<{ offer: 'ready' | 'blocked' | null }>(() => ({ offer: null }))
@@ -12,10 +15,13 @@ function isFromLocalServer(): boolean {
   return navigation.serverTiming.some(({ name }) => name === LOCAL_SERVER_MARK)
 }
 
-async function register(): Promise<void> {
+async function register(activity: Activity): Promise<void> {
   await new Promise((held, refused) => {
     navigator.locks.request(tabLock(), { mode: 'shared' }, () => new Promise(() => held(null))).catch(refused)
   })
+  // The download would hold back the first picture.
+  do await new Promise((resolve) => setTimeout(resolve, QUIET_MS))
+  while (activity.getState().tasks.length > 0)
   const { Workbox } = await import('workbox-window')
   const workbox = new Workbox('sw.js')
   workbox.addEventListener('waiting', () => useRelease.setState({ offer: 'ready' }))
@@ -27,8 +33,8 @@ async function register(): Promise<void> {
 }
 
 /** Stores the site for use offline. Where the browser refuses, the site works as before, online. */
-export function keepOffline(): void {
-  if (import.meta.env.PROD && 'serviceWorker' in navigator && !isFromLocalServer()) register().catch(() => {})
+export function keepOffline(activity: Activity): void {
+  if (import.meta.env.PROD && 'serviceWorker' in navigator && !isFromLocalServer()) register(activity).catch(() => {})
 }
 
 /** Changing release deletes the files of this one, so it must be the last tab that uses them. */

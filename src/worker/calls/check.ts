@@ -14,7 +14,7 @@ import type { Summary } from '../../jobs/overview/summary.ts'
 import type { Figure } from '../../jobs/table/figures.ts'
 import { datasetOf, type OfDataset } from '../datasets.ts'
 import { withPool } from '../pool.ts'
-import { endSession, type OfScan, sessionOf, startSession } from '../scans.ts'
+import { endSession, join, type OfScan, sessionOf } from '../scans.ts'
 
 /** One column of one of the scan's data sets, after the edits of a summary. */
 interface OfColumn extends OfScan {
@@ -23,14 +23,10 @@ interface OfColumn extends OfScan {
   edits: ColumnEdit[]
 }
 
-/** The first data set to join starts the scan. */
 export async function joinScan(
   request: OfScan & OfDataset & { member: string; members: Member[]; options: OpenOptions },
 ): Promise<void> {
-  const dataset = datasetOf(request)
-  startSession(request.scan, request.members, request.options)
-  const session = await sessionOf(request)
-  session.adopt(request.member, dataset)
+  join(request.scan, request.members, request.options, request.member, datasetOf(request))
 }
 
 export async function closeScan({ scan }: OfScan): Promise<void> {
