@@ -21,6 +21,19 @@ export interface Weight {
 /** A field that takes less in a whole row group or batch is not worth weighing more finely. */
 export const EVEN_ENOUGH_BYTES = 16 * 2 ** 20
 
+/** A top-level field of one row group, as it is stored. Only its own container's writer knows its chunks. */
+export interface EncodedField<Chunk = unknown> {
+  bytes: number
+  chunks: Chunk[]
+}
+
+export interface EncodedGroup {
+  end: number
+  bytes: number
+  /** Null for a field that the file does not hold, or that cannot be read. */
+  field(top: number): EncodedField | null
+}
+
 /** One open file, as its container shows it. Calls may overlap, and any may be cancelled without harm to the rest. */
 export interface Table {
   format: Format
@@ -46,4 +59,6 @@ export interface Table {
    * the mean of only the rows from one to the other, as nearly as offsets and page headers tell.
    */
   weigh(path: FieldPath, row: number, context: Context, until?: number): Promise<Weight>
+  /** The row group that holds `row`, where a writer may copy its fields. */
+  encoded?: (row: number) => EncodedGroup
 }

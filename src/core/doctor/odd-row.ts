@@ -1,6 +1,16 @@
+import { divisorsOf } from '../tensor/divisors.ts'
 import { rowMajorStrides } from '../tensor/view.ts'
 import { holdsItsOwn, type Lines } from './declared.ts'
-import { EVIDENT, exceeds, fitLines, isEvident, isPictureSized, isPossible, type LineFit } from './lines.ts'
+import {
+  EVIDENT,
+  exceeds,
+  fitLines,
+  isEvident,
+  isPictureSized,
+  isPossible,
+  type LineFit,
+  SMALLEST_SIDE,
+} from './lines.ts'
 import {
   findPictures,
   type Geometry,
@@ -77,13 +87,14 @@ function colourRatio(probe: Probe, picture: Geometry): number {
 /** Any other layout at all. One picture's stripes can pass for lines, so it must be plain beyond doubt. */
 function otherPicture(probe: Probe, expected: Geometry): SeenPicture | null {
   const own = linesOf(expected)
-  const found = findPictures(probe).at(0)
-  if (!found?.evident || expected.strides.includes(found.fit.line)) return null
+  const isFarNearer = (line: number): boolean =>
+    !expected.strides.includes(line) && probe.gap(line) < FAR_SMALLER_GAP * probe.gap(own.line)
+  // Rows of noise all come this far, and the search is dear.
+  const lines = divisorsOf(probe.length).filter((line) => Math.min(line, probe.length / line) >= SMALLEST_SIDE)
+  const found = lines.some(isFarNearer) ? findPictures(probe).at(0) : undefined
+  if (!found?.evident || !isFarNearer(found.fit.line)) return null
   const aspect = sizeOf(found, 'W') / sizeOf(found, 'H')
-  const isPlain =
-    Math.max(aspect, 1 / aspect) < MOST_OBLONG_PLAIN &&
-    exceeds(found.fit, PLAIN_PICTURE) &&
-    probe.gap(found.fit.line) < FAR_SMALLER_GAP * probe.gap(own.line)
+  const isPlain = Math.max(aspect, 1 / aspect) < MOST_OBLONG_PLAIN && exceeds(found.fit, PLAIN_PICTURE)
   return isPlain && !holdsItsOwn(probe, own, found.fit) ? found : null
 }
 

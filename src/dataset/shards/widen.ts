@@ -60,6 +60,7 @@ export function widenedTable(table: Table, common: Schema): Table {
   return {
     ...table,
     schema,
+    encoded: undefined,
     async read(path, start, end, context) {
       const { type } = fieldAt(schema, path)
       return isAllNull(path) ? nullArray(type, end - start) : retyped(await table.read(path, start, end, context), type)

@@ -2,7 +2,7 @@ import type { Schema } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../context.ts'
 import type { ByteSource } from '../sources/source.ts'
-import { type Codec, EVEN_ENOUGH_BYTES, type FieldPath, type Table } from '../table.ts'
+import { type Codec, type EncodedField, EVEN_ENOUGH_BYTES, type FieldPath, type Table } from '../table.ts'
 import { CODECS } from './format.ts'
 import { type Node, nodeOf } from './node.ts'
 import { FieldReader, groupAt } from './read/field-reader.ts'
@@ -70,6 +70,16 @@ export async function openParquet(source: ByteSource, context: Context): Promise
       const { reader, node } = locate(path)
       return reader.mayHaveNulls(node)
     },
+    encoded(row) {
+      const group = rowGroups[groupAt(rowGroups, row)]
+      const field = (top: number): EncodedField | null => {
+        if (top >= tops.length || unreadable.has(top)) return null
+        const { reader, node } = locate([top])
+        const chunks = reader.encoded(node, group)
+        return { bytes: storedBytesOf(chunks.map(({ info }) => info)), chunks }
+      }
+      return { end: group.firstRow + group.rows, bytes: storedBytesOf(group.chunks), field }
+    },
     async weigh(path, row, readContext, until) {
       const { reader, node } = locate(path)
       const group = rowGroups[groupAt(rowGroups, row)]
@@ -82,6 +92,10 @@ export async function openParquet(source: ByteSource, context: Context): Promise
       return { end, bytesPerRow: (await reader.weighRows(node, group, row, until, readContext)) / (until - row) }
     },
   }
+}
+
+function storedBytesOf(chunks: RowGroup['chunks']): number {
+  return chunks.reduce((sum, chunk) => sum + (typeof chunk === 'string' ? 0 : chunk.storedBytes), 0)
 }
 
 function refusalAmong(groups: RowGroup[], firstColumn: number, endColumn: number): string | null {

@@ -1,12 +1,18 @@
+import { group } from 'd3-array'
 import { UserError } from '../../core/errors.ts'
+import { concatBytes } from '../arrow/concat.ts'
 import { metadataBytes } from '../arrow/metadata.ts'
 import { loadCompressor } from '../codecs/index.ts'
+import type { EncodedField } from '../table.ts'
 import type { CreateWriter, Writer } from '../writers/writer.ts'
+import { copyChunk, type EncodedChunk, fitsPlan } from './copy.ts'
 import { CODECS, MAGIC } from './format.ts'
 import { type ChunkNote, encodeChunk } from './write/chunk.ts'
 import { encodeTail, type PlacedGroup } from './write/footer.ts'
-import { planSchema } from './write/schema.ts'
+import { type ColumnPlan, planSchema } from './write/schema.ts'
 import { storedSchema } from './write/stored-schema.ts'
+
+const storedBytesOf = (notes: ChunkNote[]): number => notes.reduce((sum, note) => sum + note.storedBytes, 0)
 
 /** Each batch becomes one row group. */
 export const createParquetWriter: CreateWriter = async (schema, codec) => {
@@ -16,6 +22,8 @@ export const createParquetWriter: CreateWriter = async (schema, codec) => {
   const compression = codec === 'none' ? null : { compress: await loadCompressor(codec), worthwhile }
   const groups: PlacedGroup[] = []
   const categories = plan.columns.map(() => new Set<string>())
+  const byField = group(plan.columns, ({ route }) => route[0])
+  const columnsOf = (place: number): ColumnPlan[] => byField.get(place) ?? []
   let offset = MAGIC.length
 
   const writer: Writer<ChunkNote[]> = {
@@ -37,8 +45,27 @@ export const createParquetWriter: CreateWriter = async (schema, codec) => {
     append({ rows, chunks, note }) {
       note.forEach((chunk, column) => chunk.categories?.forEach((key) => categories[column].add(key)))
       if (rows > 0) groups.push({ offset, rows, chunks: note.map((chunk) => ({ ...chunk, categories: undefined })) })
-      offset += note.reduce((sum, chunk) => sum + chunk.storedBytes, 0)
+      offset += storedBytesOf(note)
       return chunks
+    },
+    copier: {
+      accepts: (place, { chunks }: EncodedField<EncodedChunk>) =>
+        chunks.length === columnsOf(place).length &&
+        chunks.every((chunk, leaf) => fitsPlan(chunk, columnsOf(place)[leaf], plan.codec)),
+      async append(rest, copies: ReadonlyMap<number, EncodedField<EncodedChunk>>, write, context) {
+        const bytes = rest.chunks.length === 1 ? rest.chunks[0] : concatBytes(rest.chunks)
+        const note: ChunkNote[] = []
+        let [taken, at] = [0, 0]
+        for (const place of schema.fields.keys()) {
+          const copy = copies.get(place)
+          for (const chunk of copy?.chunks ?? []) note.push(await copyChunk(chunk, write, context))
+          if (copy) continue
+          const own = rest.note.slice(taken, (taken += columnsOf(place).length))
+          note.push(...own)
+          await write([bytes.subarray(at, (at += storedBytesOf(own)))])
+        }
+        writer.append({ rows: rest.rows, chunks: [], note })
+      },
     },
     async finish() {
       const counts = categories.map(({ size }) => size)

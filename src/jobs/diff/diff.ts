@@ -11,6 +11,7 @@ import type { Context } from '../../formats/context.ts'
 import { mainColumns } from '../../formats/encodings/column.ts'
 import { classNames } from '../../formats/encodings/features.ts'
 import type { Executor } from '../pool/executor.ts'
+import { poolFor } from '../pool/in-order.ts'
 import type { DatasetView } from '../rules/view.ts'
 import type { TableField } from '../table/fields.ts'
 import { type Match, type Matched, matchColumns } from './columns.ts'
@@ -107,7 +108,8 @@ export async function diffDatasets(
   const { a, b } = datasets
   const matched = await matchColumns(datasets, options.columns ?? [], context)
   const [pairing, pairs] = options.key === undefined ? pairByPlace(a, b) : await pairByKey(a, b, options.key, context)
-  const sides = { a, b, pairing, tolerance: toleranceOf(options), executor }
+  const pool = poolFor(executor, [a, b], ((a.info.bytes + b.info.bytes) * pairing.rows.count) / a.info.rows)
+  const sides = { a, b, pairing, tolerance: toleranceOf(options), pool }
   const isOnBoth = <Each extends Match>(match: Each): match is Each & Record<Side, string> =>
     match.a !== null && match.b !== null
   const shared = matched.columns.filter(isOnBoth)

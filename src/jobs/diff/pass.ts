@@ -6,16 +6,16 @@ import { scalesOf } from '../../dataset/rows.ts'
 import { rowList, rowRange, type RowSelection } from '../../dataset/selection.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Executor } from '../pool/executor.ts'
-import { foldInOrder, poolFor } from '../pool/in-order.ts'
+import { foldInOrder } from '../pool/in-order.ts'
 import type { DatasetView } from '../rules/view.ts'
 import type { Pairing } from './pairing.ts'
 import { type BatchResult, type DiffBatch, diffBatch, emptyHashedTally, type Side } from './task.ts'
 
-/** What every step of one comparison needs. Without an executor, it runs on the thread that calls it. */
+/** What every step of one comparison needs. Without a pool, it runs on the thread that calls it. */
 export interface Sides extends Record<Side, DatasetView> {
   pairing: Pairing
   tolerance: Tolerance
-  executor?: Executor
+  pool: Executor | null
 }
 
 type Work = Pick<DiffBatch, 'columns' | 'fields'>
@@ -58,12 +58,11 @@ async function* sharesOf({ a, b, pairing, tolerance }: Sides, work: Work, contex
 
 /** Compares every pair of rows. The rows that differ come in the order in which they were met. */
 export async function passOver(sides: Sides, work: Work, label: string, context: Context): Promise<BatchResult> {
-  const { a, b, pairing, executor } = sides
+  const { a, b, pairing, pool } = sides
   const whole: BatchResult = {
     columns: work.columns.map(emptyHashedTally),
     fields: work.fields.map(() => ({ rows: [], example: null })),
   }
-  const pool = poolFor(executor, [a, b], ((a.info.bytes + b.info.bytes) * pairing.rows.count) / a.info.rows)
   const scratch = new Scratch(0)
   const rules = { a: a.rules, b: b.rules }
   const width = work.columns.length + work.fields.length

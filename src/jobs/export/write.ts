@@ -1,15 +1,21 @@
 import { checkpoint, type Context } from '../../formats/context.ts'
 import { createWriter } from '../../formats/writers/create.ts'
-import { BATCH_BYTES, batchesOf, type PieceBatch } from '../../dataset/batches.ts'
+import { BATCH_BYTES } from '../../dataset/batches.ts'
 import { TARGETS } from '../../formats/writers/targets.ts'
 import type { Dataset, Shard } from '../../dataset/dataset.ts'
 import type { Executor } from '../pool/executor.ts'
 import { isMostlySchema } from '../pool/in-order.ts'
 import { arrange } from './arrange.ts'
+import { type ExportBatch, exportBatches } from './copies.ts'
 import { type BatchEncoder, isCopyBound, type LentBatch, localEncoder, pooledEncoder } from './encoders.ts'
-import { exportScales } from './pieces.ts'
 import type { ExportPlan } from './plan.ts'
 import type { Sink, Written } from './sink.ts'
+import type { ExportSpec } from './spec.ts'
+
+interface Encoders {
+  local: BatchEncoder
+  pooled: BatchEncoder | null
+}
 
 /** Below this, starting workers takes longer than the work. */
 const POOL_BYTES = 8 * 2 ** 20
@@ -43,18 +49,25 @@ export async function writeExport(
   const { schema } = arrange(await model.open(context), spec)
   const writer = await createWriter(spec.target, schema, spec.codec, npyShape)
 
-  const local = localEncoder(dataset, spec, writer, context)
-  // Each worker would fetch a remote file's pages and index for itself.
-  const isShareable = !writer.sequential && model.location.kind !== 'url' && !isCopyBound(dataset, spec)
-  const pooled = isShareable && executor && executor.width > 1 && pooledEncoder(spec, model, executor, context)
-  const encoderFor = ({ rows: count, bytes }: PieceBatch): BatchEncoder => {
+  const encodersOf = async (own: ExportSpec): Promise<Encoders> => {
+    const ownSchema = arrange(await model.open(context), own).schema
+    const ownWriter = own === spec ? writer : await createWriter(spec.target, ownSchema, spec.codec, [])
+    // Each worker would fetch a remote file's pages and index for itself.
+    const isShareable = !writer.sequential && model.location.kind !== 'url' && !isCopyBound(dataset, own)
+    const pooled = isShareable && executor && executor.width > 1 ? pooledEncoder(own, model, executor, context) : null
+    return { local: localEncoder(dataset, own, ownWriter, context), pooled }
+  }
+  const encoders = new Map<ExportSpec, Encoders>()
+  const encoderFor = async ({ spec: own, rows: count, bytes }: ExportBatch): Promise<BatchEncoder> => {
+    if (!encoders.has(own)) encoders.set(own, await encodersOf(own))
+    const { local, pooled } = encoders.get(own)!
     const worthWorkers = count < rows.count || bytes >= POOL_BYTES || (shard && dataset.info.bytes > BATCH_BYTES)
     const isBetterHere = bytes > ALONE_BYTES || isMostlySchema(dataset, (bytes * rows.count) / count)
     return pooled && worthWorkers && !isBetterHere ? pooled : local
   }
 
   const batchBytes = Math.max(BATCH_BYTES, Math.min(schema.fields.length * WIDE.fieldBytes, WIDE.mostBytes))
-  const inFlight: Promise<LentBatch>[] = []
+  const inFlight: Promise<LentBatch & Pick<ExportBatch, 'copies'>>[] = []
   const withNulls = new Set<string>()
   let done = 0
   let bytes = 0
@@ -65,10 +78,10 @@ export async function writeExport(
     outer.onProgress?.({ label: 'Writing', done, total: rows.count, unit: 'rows' })
   }
   const writeOldest = async (): Promise<void> => {
-    const { encoded, nullFixedLists, release } = await inFlight.shift()!
+    const { encoded, nullFixedLists, release, copies } = await inFlight.shift()!
     if (TARGETS[spec.target].losesNullLists) for (const name of nullFixedLists) withNulls.add(name)
     done += encoded.rows
-    await write(writer.append(encoded))
+    await (copies ? writer.copier!.append(encoded, copies, write, context) : write(writer.append(encoded)))
     release()
   }
   const writeAll = async (): Promise<void> => {
@@ -77,11 +90,14 @@ export async function writeExport(
 
   try {
     await write(writer.begin())
-    for await (const batch of batchesOf(dataset, rows, exportScales(spec, schema), context, batchBytes)) {
+    for await (const batch of exportBatches(
+      { dataset, rows, spec, schema, copier: writer.copier, batchBytes },
+      context,
+    )) {
       const isAlone = batch.bytes > ALONE_BYTES
       if (isAlone) await writeAll()
-      const encoder = encoderFor(batch)
-      const result = encoder.encode(batch)
+      const encoder = await encoderFor(batch)
+      const result = encoder.encode(batch).then((lent) => ({ ...lent, copies: batch.copies }))
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
       if (inFlight.push(result) > (isAlone ? 0 : encoder.width)) await writeOldest()

@@ -6,6 +6,8 @@ import type { TaskInput, TaskName, TaskOutput } from './tasks.ts'
 export interface Executor {
   /** How many tasks are worth keeping in flight. */
   readonly width: number
+  /** Starts its workers, which then load while the caller plans their work. */
+  warm?(): void
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>, context: Context): Promise<TaskOutput<Name>>
 }
 

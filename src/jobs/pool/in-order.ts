@@ -12,12 +12,14 @@ export function isMostlySchema({ info }: Dataset, bytes: number): boolean {
   return info.fields.length * FIELD_BYTES > bytes
 }
 
-/** The executor, if reading so many bytes of these data sets is worth its workers. */
+/** The executor, warmed, if reading so many bytes of these data sets is worth its workers. */
 export function poolFor(executor: Executor | undefined, datasets: Dataset[], bytes: number): Executor | null {
   // Each worker would fetch a remote file's pages and index for itself.
   const isWorthWorkers =
     bytes > POOL_BYTES && datasets.every((one) => one.shards[0].location.kind !== 'url' && !isMostlySchema(one, bytes))
-  return isWorthWorkers && executor && executor.width > 1 ? executor : null
+  if (!isWorthWorkers || !executor || executor.width < 2) return null
+  executor.warm?.()
+  return executor
 }
 
 export interface Fold<Batch, Result> {

@@ -16,6 +16,9 @@ export function createPool(cores: number, start: () => PoolWorker): Executor & {
   const workers: (PoolWorker & { busy: number })[] = []
   return {
     width,
+    warm() {
+      while (workers.length < width) workers.push({ ...start(), busy: 0 })
+    },
     async run(name, input, context) {
       if (workers.length < width && workers.every(({ busy }) => busy > 0)) workers.push({ ...start(), busy: 0 })
       const worker = workers.reduce((least, other) => (other.busy < least.busy ? other : least))

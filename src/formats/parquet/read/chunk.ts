@@ -141,7 +141,7 @@ export class Chunk {
     return index.share(start, end < this.group.rows ? end : Infinity)
   }
 
-  private async pageIndex(context: Context): Promise<PageIndex> {
+  async pageIndex(context: Context): Promise<PageIndex> {
     return (this.index ??= await this.opening.run(0, () => this.openIndex(context), context))
   }
 

@@ -6,6 +6,7 @@ import type { Decompress } from '../../codecs/index.ts'
 import { checkpoint, type Context } from '../../context.ts'
 import type { ByteSource } from '../../sources/source.ts'
 import { EVEN_ENOUGH_BYTES } from '../../table.ts'
+import type { EncodedChunk } from '../copy.ts'
 import type { Storage } from '../format.ts'
 import { leafPaths, type Node } from '../node.ts'
 import { lastWhere } from '../search.ts'
@@ -77,6 +78,16 @@ export class FieldReader {
     return (
       node.defined > 0 && this.groups.some((group) => indexes.every((index) => chunkInfo(group, index).nulls !== 0))
     )
+  }
+
+  encoded(root: Node, group: RowGroup): EncodedChunk[] {
+    const paths = leafPaths(root)
+    return this.leaves.get(root)!.map((leaf, at) => ({
+      nodes: paths[at],
+      column: leaf.column,
+      info: chunkInfo(group, leaf.index),
+      index: (context) => chunkOf(leaf, group).pageIndex(context),
+    }))
   }
 
   /** The mean bytes that a row of the field takes in Arrow's layout. */

@@ -15,6 +15,7 @@ export interface ChunkInfo {
   storedBytes: number
   /** Of byte arrays as decoded, where the writer says; otherwise of the decompressed pages. */
   plainBytes: number
+  byteArrayBytes?: number
   /** Values, nulls and empty lists: each is one pair of levels. */
   entries: number
   /** The entries that are no value, where the writer says. */
@@ -207,6 +208,7 @@ function chunkOf(stated: Stated): ChunkInfo | string {
     start: dictionaryStart > 0 ? Math.min(dictionaryStart, dataStart || Infinity) : dataStart,
     storedBytes: asCount(stated.storedBytes, "a column's size"),
     plainBytes: asCount(stated.byteArrayBytes ?? stated.pageBytes, "a column's size"),
+    byteArrayBytes: stated.byteArrayBytes,
     entries: asCount(stated.entries, "a column's number of values"),
     nulls: stated.nulls,
     offsetIndex: indexStart > 0 && indexBytes > 0 ? { offset: indexStart, length: indexBytes } : null,

@@ -81,6 +81,13 @@ export class PageIndex {
     return this.isListed || (!!this.rowEntries && this.places[page].entries % this.rowEntries === 0)
   }
 
+  /** The row that a data page starts, given its place and the entries before it. Null unless it is known to start one. */
+  rowStarting(page: number, offset: number, entries: number): number | null {
+    if (entries === 0) return 0
+    if (this.rowEntries) return entries % this.rowEntries === 0 ? entries / this.rowEntries : null
+    return this.isListed && this.places.at(page)?.offset === offset ? this.places[page].rows : null
+  }
+
   /** Of the chunk's entries or of its stored bytes, whichever is more. The rows of one page are taken to be alike. */
   share(start: number, end: number): number {
     const { places, info } = this
