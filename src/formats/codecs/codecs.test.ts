@@ -5,9 +5,11 @@ import { decompressLz4Raw } from 'hyparquet-compressors'
 import { snappyUncompress } from 'hyparquet/src/snappy.js'
 import { describe, expect, test } from 'vitest'
 import { fixture } from '../../../test/paths.ts'
+import { random } from '../../../test/scenes.ts'
 import { UserError } from '../../core/errors.ts'
 import { memorySource } from '../sources/source.ts'
 import { loadCompressor, loadDecompressor } from './index.ts'
+import { decodeSparse } from './snappy-elements.ts'
 import { inflatedSource, loadLz4FrameCompressor } from './stream.ts'
 
 const packed = (suffix) => new Uint8Array(readFileSync(fixture(`codecs/sample.${suffix}`)))
@@ -68,6 +70,34 @@ test('other libraries read our snappy and LZ4', async () => {
       expectSame(decompressLz4Raw(lz4(bytes), bytes.length), bytes)
     }),
   )
+})
+
+test('snappy that is nearly all literals is read as other libraries read it, or refused', async () => {
+  const [compress, decompress] = [await loadCompressor('snappy'), await loadDecompressor('snappy')]
+  const repeat = fc.tuple(fc.nat(99_000), fc.integer({ min: 1, max: 60_000 }), fc.integer({ min: 4, max: 200 }))
+  fc.assert(
+    fc.property(fc.nat(), fc.array(repeat, { maxLength: 4 }), fc.nat(), (seed, repeats, cut) => {
+      const next = random(seed)
+      const bytes = new Uint8Array(160_000).map(() => next() * 256)
+      for (const [from, distance, length] of repeats)
+        for (let at = from; at < from + length; at++) bytes[at + distance] = bytes[at]
+      const stored = compress(bytes)
+      const theirs = new Uint8Array(bytes.length)
+      snappyUncompress(stored, theirs)
+      expectSame(decompress(stored, bytes.length), theirs)
+      expect(() => decompress(stored.subarray(0, cut % stored.length), bytes.length)).toThrow(UserError)
+    }),
+    { numRuns: 30 },
+  )
+})
+
+test('sparse snappy takes each kind of copy, and none from before its start', () => {
+  const literal = [2 << 2, 7, 8, 9]
+  const copies = [0b000_001_01, 3, (1 << 2) | 2, 1, 0, (2 << 2) | 3, 9, 0, 0, 0]
+  expect([...decodeSparse(Uint8Array.from([...literal, ...copies]), 13)]).toEqual([
+    7, 8, 9, 7, 8, 9, 7, 8, 8, 8, 8, 9, 7,
+  ])
+  for (const distance of [0, 4]) expect(decodeSparse(Uint8Array.from([...literal, 1, distance]), 7)).toBeNull()
 })
 
 test('gzip reads several members and checks each one', async () => {

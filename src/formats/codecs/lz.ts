@@ -2,6 +2,7 @@ import binary from '../../core/kernels/generated/lz.ts'
 import { instantiate, lender } from '../../core/kernels/instantiate.ts'
 import type { Allocate } from '../../core/buffers/allocate.ts'
 import { copyOut, damaged } from './codec.ts'
+import { decodeSparse } from './snappy-elements.ts'
 
 interface Lz {
   snappyDecompress(from: number, length: number, to: number, capacity: number): number
@@ -12,6 +13,9 @@ interface Lz {
 
 /** The kernels read and write a little past the end of each buffer. */
 export const SLACK = 64
+
+/** Less is copied in no time. */
+const LONG_BYTES = 2 ** 15
 
 export const withLz = lender(() => instantiate<Lz>(binary))
 
@@ -41,6 +45,8 @@ export function decompressSnappy(input: Uint8Array, outputLength: number, alloca
   for (let scale = 1; at < 5 && (at === 0 || input[at - 1] >= 128); scale *= 128)
     declared += (input[at++] & 127) * scale
   const fits = input[at - 1] < 128 && declared === outputLength
+  const sparse = fits && input.length > LONG_BYTES && decodeSparse(input.subarray(at), outputLength, allocate)
+  if (sparse) return sparse
   const output = fits ? borrowSnappyElements(input.subarray(at), outputLength) : null
   if (output?.length !== outputLength) throw damaged('snappy')
   return copyOut(output, allocate)

@@ -3,6 +3,7 @@
 import { concatBytes } from '../arrow/concat.ts'
 import { damaged, NO_BYTES, type StreamDecoder } from './codec.ts'
 import { borrowSnappyElements } from './lz.ts'
+import { type SnappyElement, elementAt } from './snappy-elements.ts'
 
 const HISTORY_BYTES = 2 ** 16
 const PIECE_BYTES = 2 ** 20
@@ -21,21 +22,15 @@ interface State {
 }
 
 /** The whole elements at the start of `input`, and the long literal that comes next, if one does. */
-function measure(input: Uint8Array): { used: number; made: number; literal?: { tagBytes: number; length: number } } {
+function measure(input: Uint8Array): { used: number; made: number; literal?: SnappyElement } {
   let used = 0
   let made = 0
   while (used < input.length && made < PIECE_BYTES) {
-    const kind = input[used] & 3
-    const rest = input[used] >>> 2
-    const tagBytes = kind === 0 ? Math.max(1, rest - 58) : kind === 3 ? TAG_BYTES : kind + 1
-    if (used + tagBytes > input.length) break
-    let length = kind === 1 ? (rest & 7) + 4 : rest + 1
-    if (kind === 0 && tagBytes > 1) {
-      length = 1
-      for (let byte = 1; byte < tagBytes; byte++) length += input[used + byte] * 256 ** (byte - 1)
-      if (length > SHORT_LITERAL) return { used, made, literal: { tagBytes, length } }
-    }
-    const next = used + tagBytes + (kind === 0 ? length : 0)
+    const element = elementAt(input, used)
+    if (!element) break
+    const { tagBytes, length, distance } = element
+    if (distance === null && length > SHORT_LITERAL) return { used, made, literal: element }
+    const next = used + tagBytes + (distance === null ? length : 0)
     if (next > input.length) break
     used = next
     made += length
