@@ -14,7 +14,11 @@ export default defineConfig({
     rolldownOptions: {
       input: { stridescope: 'src/cli/main.ts', 'pool-worker': 'src/cli/pool-worker.ts' },
       // Side by side, so that any chunk finds the worker and the site by a relative path.
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: {
+        chunkFileNames: '[name]-[hash].js',
+        // Each thread parses it at every start. Names stay, for stack traces.
+        minify: { mangle: false, compress: true, codegen: true },
+      },
     },
   },
 })

@@ -16,8 +16,8 @@ export interface LentBatch extends BatchResult {
 }
 
 export interface BatchEncoder {
-  /** How many batches it works on at once. */
-  width: number
+  /** How many batches it should hold while an earlier one is written, so that it never waits. */
+  ahead: number
   encode(batch: PieceBatch): Promise<LentBatch>
 }
 
@@ -33,7 +33,7 @@ export function localEncoder(dataset: Dataset, spec: ExportSpec, writer: Writer,
     const pass = writer.sequential ? context : { ...context, allocate: scratch.renew() }
     return { ...(await encodeBatch(pieces, spec, writer, open, pass)), release: () => void idle.push(scratch) }
   }
-  return { width: 1, encode: (batch) => (previous = previous?.then(() => encode(batch)) ?? encode(batch)) }
+  return { ahead: 1, encode: (batch) => (previous = previous?.then(() => encode(batch)) ?? encode(batch)) }
 }
 
 /** `model` is the file whose schema the output follows. */
@@ -41,7 +41,7 @@ export function pooledEncoder(spec: ExportSpec, model: Shard, executor: Executor
   const job = { id: Math.random(), spec, model: model.file }
   const spares: ArrayBuffer[] = []
   return {
-    width: executor.width,
+    ahead: executor.width + 1,
     async encode({ pieces }) {
       const spare = spares.splice(-1)
       const result = await executor.run('exportBatch', moving({ job, pieces, spare: spare[0] }, spare), context)

@@ -100,7 +100,7 @@ export async function writeExport(
       const result = encoder.encode(batch).then((lent) => ({ ...lent, copies: batch.copies }))
       // Its failure is met in order, in `writeOldest`.
       result.catch(() => {})
-      if (inFlight.push(result) > (isAlone ? 0 : encoder.width)) await writeOldest()
+      if (inFlight.push(result) > (isAlone ? 0 : encoder.ahead)) await writeOldest()
     }
     await writeAll()
     await write(await writer.finish())
