@@ -98,3 +98,13 @@ def test_a_convert_with_no_edit_rewrites_every_column(convert, tmp_path, tables)
     convert("in.parquet", "out.parquet")
     assert pq.read_metadata(tmp_path / "out.parquet").row_group(0).column(0).has_offset_index
     assert pq.read_table(tmp_path / "out.parquet").to_pydict() == tables[0].to_pydict()
+
+
+def test_a_flipped_bit_in_a_copied_page_fails_its_checksum(convert, tmp_path, tables):
+    source = tmp_path / "in.parquet"
+    pq.write_table(tables[0], source, GROUP, write_page_checksum=True)
+    file, chunk = bytearray(source.read_bytes()), stored(source, ["cloud"])[2]
+    file[file.index(chunk) + len(chunk) - 100] ^= 1
+    source.write_bytes(file)
+    assert "checksum" in convert(source, "out.parquet", *EDIT, status=2)
+    assert not (tmp_path / "out.parquet").exists()

@@ -5,6 +5,7 @@ import { Encoding, PageType } from './format.ts'
 import type { Node } from './node.ts'
 import type { Column } from './read/column.ts'
 import type { ChunkInfo } from './read/footer.ts'
+import { checksumOf } from './read/page.ts'
 import { isDataPage, readPageHeader } from './read/page-header.ts'
 import type { PageIndex } from './read/page-index.ts'
 import { ByteWindow } from './read/window.ts'
@@ -63,8 +64,10 @@ export async function copyChunk(
     else encodings.add(header.encoding).add(header.definitionEncoding).add(header.repetitionEncoding)
     note.storedBytes += header.end - offset
     note.plainBytes += header.start - offset + header.size
+    const checksum = await checksumOf(header)
     for (let at = offset; at < header.end;) {
       const part = await window.read(at, Math.min(PART_BYTES, header.end - at))
+      checksum?.add(at - header.start, part)
       parts.push(part)
       at += part.length
       if (at - written < PART_BYTES) continue

@@ -1,5 +1,6 @@
 import type { Allocate } from '../../../core/buffers/allocate.ts'
 import type { Decompress } from '../../codecs/index.ts'
+import type { RunningCrc } from '../../codecs/running-crc.ts'
 import { uint32At } from '../bytes.ts'
 import { bitWidthOf, Encoding } from '../format.ts'
 import type { Column } from './column.ts'
@@ -98,12 +99,16 @@ export function decodeDataPage(
   return { header, rows, lead, levels, values }
 }
 
-async function readBody(window: ByteWindow, { start, end, crc }: PageHeader): Promise<Uint8Array> {
-  const body = await window.read(start, end - start, HEADER_BYTES)
-  if (crc === undefined) return body
-  const { runningCrc } = await import('../../codecs/running-crc.ts')
-  const sum = await runningCrc('a Parquet page', body.length, crc)
-  sum.add(0, body)
+/** To be given the page's stored bytes. Null where the writer gave no checksum. */
+export async function checksumOf({ start, end, crc }: PageHeader): Promise<RunningCrc | null> {
+  if (crc === undefined) return null
+  return (await import('../../codecs/running-crc.ts')).runningCrc('a Parquet page', end - start, crc)
+}
+
+async function readBody(window: ByteWindow, header: PageHeader): Promise<Uint8Array> {
+  const body = await window.read(header.start, header.end - header.start, HEADER_BYTES)
+  const checksum = await checksumOf(header)
+  checksum?.add(0, body)
   return body
 }
 
