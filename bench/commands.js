@@ -54,6 +54,13 @@ export function benchPasses() {
       () => ['python', PEER, work, ...files],
     )
   }
+  const segmented = join(dir, 'segmented_zstd.parquet')
+  benchPair(
+    'convert segmented_zstd.parquet --column mask --flip W',
+    'flipped.parquet',
+    (out) => [...ours, 'convert', segmented, out, '--column', 'mask', '--flip', 'W'],
+    (out) => ['python', PEER, 'flip-masks', segmented, out],
+  )
   // Both sides write PNG. All 10,000 pictures would take the peer a quarter of an hour, and 5 GB.
   const few = join(dir, 'jpeg_few.parquet')
   benchPair(

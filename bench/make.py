@@ -72,6 +72,11 @@ def masks() -> pa.Table:
     return fixed(np.stack([levels[row % 4][y : y + 224, x : x + 224] for row, (y, x) in enumerate(corners)]), "HW")
 
 
+def segmented() -> pa.Table:
+    pictures = patches(3000)
+    return fixed(pictures, "HWC").append_column("mask", fixed(pictures[..., 1] // 64, "HW")["image"])
+
+
 def tiny() -> pa.Table:
     tiles = np.stack([patch()[..., 1] for _ in range(15625)]).reshape(-1, 8, 28, 8, 28)
     return fixed(tiles.transpose(0, 1, 3, 2, 4).reshape(-1, 28, 28), "HW")
@@ -123,7 +128,7 @@ def robot() -> pa.Table:
 def write(table: pa.Table, path: Path) -> None:
     if path.suffix == ".parquet":
         # `datasets` cuts its files into row groups of about 100 MB, or of 100 pictures.
-        rows = 666 if "nested" in path.name else 100 if "jpeg" in path.name else None
+        rows = 666 if "nested" in path.name else 100 if "jpeg" in path.name or "segmented" in path.name else None
         pq.write_table(table, path, rows, compression="zstd" if "zstd" in path.name else "snappy")
     else:
         options = pa.ipc.IpcWriteOptions(compression="lz4" if path.suffix == ".feather" else None)
@@ -138,6 +143,7 @@ FILES: dict[str, Callable[[], pa.Table]] = {
     "variable.parquet": variable,
     "nested.parquet": nested,
     "masks.parquet": masks,
+    "segmented_zstd.parquet": segmented,
     "tiny.parquet": tiny,
     "full_hd.arrow": full_hd,
     "robot.parquet": robot,

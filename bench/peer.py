@@ -3,6 +3,7 @@
 python bench/peer.py row FILE -1
 python bench/peer.py convert IN OUT      moves the last dimension first, or the channels last
 python bench/peer.py stats FILE          each channel's range, mean and variance
+python bench/peer.py flip-masks IN OUT   mirrors one column, and passes the others on
 python bench/peer.py diff A B            the rows that differ
 
 With `datasets` and Pillow, on a column of pictures:
@@ -99,6 +100,15 @@ def diff(path_a: str, path_b: str) -> None:
         np.flatnonzero((a != b).any(axis=1))
 
 
+def flip_masks(source: str, target: str) -> None:
+    file = pq.ParquetFile(source)
+    with pq.ParquetWriter(target, file.schema_arrow, compression="zstd") as writer:
+        for batch in file.iter_batches(100):
+            masks = batch["mask"]
+            flat = pa.FixedSizeListArray.from_arrays(masks.to_numpy_ndarray()[..., ::-1].ravel(), 224 * 224)
+            writer.write_batch(batch.set_column(2, batch.schema.field(2), masks.type.wrap_array(flat)))
+
+
 def open_pictures(path: str) -> "datasets.IterableDataset":
     return datasets.IterableDataset.from_parquet(path)
 
@@ -122,6 +132,7 @@ WORK = {
     "convert": convert,
     "stats": stats,
     "diff": diff,
+    "flip-masks": flip_masks,
     "pictures-stats": pictures_stats,
     "pictures-flip": pictures_flip,
 }
