@@ -23,8 +23,9 @@ const RECIPES = {
   'masks.parquet': ['--to', 'WH'],
 }
 
-/** A few rows by number, and a tenth of all rows, so that every batch has some. */
-const RULES = ['--at 7,33,90:151 --flip W', '--at ::10 --flip C'].map((rule) => rule.split(' '))
+const FEW_ROWS = '--column * --at 7,33,90:151 --flip W'
+/** A few rows by number, as a repair has; and also a tenth of all rows, so that every batch has some. */
+const RULES = [FEW_ROWS, `${FEW_ROWS} --column * --at ::10 --flip C`].map((rules) => rules.split(' '))
 
 /** Our command, the peer's work that it is held against, and the files. @type {[string, string, ...string[]][]} */
 const PASSES = [
@@ -74,8 +75,7 @@ export function benchPasses() {
 
 /** @returns {void} */
 export function benchRules() {
-  printHead('Work', 'With two rules', 'Without', 'Times as long')
-  const rules = RULES.flatMap((rule) => ['--column', '*', ...rule])
+  printHead('Work', 'Without rules', 'Times as long with 63 rows', 'With a tenth more')
   for (const name of ['u8_hwc.parquet', 'u8_hwc.arrow', 'f32_chw.parquet']) {
     for (const recipe of [RECIPES[name], []]) {
       const label = ['rules', name, ...recipe].join(' ')
@@ -83,8 +83,8 @@ export function benchRules() {
       const plain = recipe.length > 0 ? ['--column', '*', ...recipe] : []
       /** @param {string[]} flags @returns {(out: string) => string[]} */
       const side = (flags) => (out) => [...ours, 'convert', join(dir, name), out, ...flags]
-      const [ruled, without] = compare(name, side([...rules, ...plain]), side(plain))
-      printRow(label, text(ruled), text(without), (ruled.seconds / without.seconds).toFixed(2))
+      const [without, ...ruled] = compare(name, ...[[], ...RULES].map((rules) => side([...rules, ...plain])))
+      printRow(label, text(without), ...ruled.map(({ seconds }) => (seconds / without.seconds).toFixed(2)))
     }
   }
   console.log()
