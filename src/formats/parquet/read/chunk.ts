@@ -30,6 +30,9 @@ interface PageMemory {
   inflated: Allocate
 }
 
+/** The first rows of a chunk, and how far from the mean they may be. */
+const TRIAL = { rows: 16, share: 1 / 64, factor: 1.5 }
+
 /** Headers that mislead are for a read to find out, which then does without them. */
 function leaveToRead(error: unknown): undefined {
   if (!isFaultOfFile(error)) throw error
@@ -134,6 +137,16 @@ export class Chunk {
 
   /** About how much of the chunk rows `start` to `end` are. */
   private async share(start: number, end: number, context: Context): Promise<number> {
+    const { column, group } = this
+    if (column.leaf.repetition < 2) return this.shareByPages(start, end, context)
+    // The levels of nested lists take as long to count as their values to read, so a typical start stands for the rest.
+    const first = Math.min(Math.max(TRIAL.rows, Math.ceil(group.rows * TRIAL.share)), group.rows)
+    const againstMean = ((await this.shareByPages(0, first, context)) * group.rows) / first
+    const isTypical = Math.max(againstMean, 1 / againstMean) < TRIAL.factor
+    return isTypical ? (end - start) / group.rows : this.shareByPages(start, end, context)
+  }
+
+  private async shareByPages(start: number, end: number, context: Context): Promise<number> {
     const index = await this.pageIndex(context)
     await this.find(index, Math.min(end, this.group.rows - 1), new ByteWindow(this.column.source, context)).catch(
       leaveToRead,

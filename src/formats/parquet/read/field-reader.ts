@@ -131,7 +131,7 @@ export class FieldReader {
     const count = column.valuesPerRow ? column.valuesPerRow * (end - start) : Math.ceil(share('entries'))
 
     const sink = valueSink(column.leaf, { count, bytes: share('plainBytes') }, context.allocate)
-    const slots = path.map((node) => new Slots(node, column.leaf.repetition, start))
+    const slots = path.map((node) => new Slots(node, column.leaf.repetition, start, count, context.allocate))
     const take: TakeSlice = (slice, values, dictionary) => {
       for (const each of slots) each.add(slice)
       sink.add(slice, values, dictionary)

@@ -1,3 +1,4 @@
+import type { Allocate } from '../../../core/buffers/allocate.ts'
 import { UserError } from '../../../core/errors.ts'
 import { formatCount, plural } from '../../../core/text/format.ts'
 import type { ArrayData } from '../../arrow/array.ts'
@@ -8,12 +9,16 @@ import { isList, type Node } from '../node.ts'
 import type { Levels } from './levels.ts'
 import { damaged } from './thrift.ts'
 
+/** Pictures have a list for each pixel, and so millions of offsets, for which room is set aside. */
+const LEAST_CHANNELS = 3
+const MOST_RESERVED = 2 ** 22
+
 /** Rebuilds one field's nulls and list lengths from the levels of a column at or below it. */
 export class Slots {
   private length = 0
   /** The start and end of each stretch of nulls. */
   private readonly nulls: number[] = []
-  private readonly offsets = new Growing(Int32Array)
+  private readonly offsets: Growing<Int32Array>
   private elements = 0
   /** For a fixed-size list: where the slot that is being filled began, or -1, and its row. */
   private opened = -1
@@ -21,8 +26,14 @@ export class Slots {
   private readonly node: Node
   private readonly innermost: number
 
-  /** `innermost` is the highest repetition level of the column. */
-  constructor(node: Node, innermost: number, firstRow: number) {
+  /** `innermost` is the highest repetition level of the column, of which about `values` will be read. */
+  constructor(node: Node, innermost: number, firstRow: number, values: number, allocate?: Allocate) {
+    const mayBePixels = allocate && node.layout.kind === 'list' && innermost > 2 && node.repetition + 1 === innermost
+    const room = mayBePixels && allocate(4 * Math.min(Math.ceil(values / LEAST_CHANNELS) + 1, MOST_RESERVED))
+    this.offsets = new Growing<Int32Array>(
+      Int32Array,
+      room ? new Int32Array(room.buffer, room.byteOffset, room.length / 4) : undefined,
+    )
     this.node = node
     this.innermost = innermost
     this.row = firstRow - 1
