@@ -47,7 +47,11 @@ def test_many_batches(stridescope, tmp_path, data, kind):
     # With a dictionary, one thread writes an IPC file.
     for name, dropped in [("out.parquet", []), ("out.arrow", ["words"]), ("out.arrows", [])]:
         output = tmp_path / name
-        stridescope("convert", source, output, "--column=x", "--to=CHW", *(f"--drop={each}" for each in dropped))
+        # In their own codec, its three row groups would stay whole, for the sake of the copied blobs.
+        codec = ["--compression=zstd"] if kind == "large-pages" and name == "out.parquet" else []
+        stridescope(
+            "convert", source, output, "--column=x", "--to=CHW", *codec, *(f"--drop={each}" for each in dropped)
+        )
         result = read(output)
         assert result["x"].num_chunks > 4
         assert result.drop("x").to_pydict() == table.drop(["x", *dropped]).to_pydict()
