@@ -6,6 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from exports import export_in_page
 from tensors import read
 
 ROWS, GROUP = 600, 200
@@ -108,3 +109,11 @@ def test_a_flipped_bit_in_a_copied_page_fails_its_checksum(convert, tmp_path, ta
     source.write_bytes(file)
     assert "checksum" in convert(source, "out.parquet", *EDIT, status=2)
     assert not (tmp_path / "out.parquet").exists()
+
+
+def test_the_page_copies_them_too(driver, tmp_path, tables):
+    source = tmp_path / "in.parquet"
+    pq.write_table(tables[0], source, GROUP)
+    done = export_in_page(driver, source, [{"column": "mask", "recipe": {"flip": ["1"]}}], {})
+    assert stored(done.path, HEAVY) == stored(source, HEAVY)
+    assert pq.read_table(done.path)["mask"].to_pylist() == tables[1]["mask"].to_pylist()

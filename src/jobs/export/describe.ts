@@ -7,7 +7,9 @@ function describeLayout({ dtype, shape, dimNames, permutation }: OutputLayout): 
 }
 
 export function describeColumns({ columns, named }: ExportSpec): string[] {
-  return columns.map(({ name, before, layout, type, moves }) => {
+  return columns.flatMap(({ name, before, layout, type, moves, hasRules, changedRows }) => {
+    const isPassedOver = hasRules && changedRows === 0 && describeLayout(before) === describeLayout(layout)
+    if (isPassedOver) return []
     const how = named ? '' : ` (${type}; ${moves ? 'bytes move' : 'only the metadata changes'})`
     return `${name}: ${describeLayout(before)} → ${describeLayout(layout)}${how}`
   })
