@@ -258,10 +258,10 @@ def test_a_declared_mode_never_changes_the_result(stridescope, tmp_path, mode, f
     assert_same_bits(np.asarray(loaded[1]["image"]), second[:, ::-1] if "flip" in flags else second[..., [0, 1, 2, 0]])
 
 
-def test_a_split_that_no_rule_picks_is_not_said_to_change(convert, tmp_path):
+def test_a_split_that_no_rule_picks_is_not_said_to_change(stridescope, tmp_path):
     (tmp_path / "in").mkdir()
     for split in ["train", "test"]:
         pq.write_table(pa.table({"x": [[1, 2], [3, 4]]}), tmp_path / "in" / f"{split}.parquet")
-    said = convert("in", "out", "--at=1", "--in=train.parquet", "--flip=0")
+    said = stridescope("convert", tmp_path / "in", tmp_path / "out", "--at=1", "--in=train.parquet", "--flip=0").stderr
     assert "train.parquet" in said
     assert "test.parquet" not in said
