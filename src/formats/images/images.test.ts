@@ -103,3 +103,9 @@ test('encoding says what a PNG cannot hold', () => {
 test.each(['i4.tif', 'f4.tif'])('encoding loses nothing of %s', async (name) => {
   expect(summary(await decodeImage(encodeTiff(await decodeImage(read(name)))))).toEqual(expected[name])
 })
+
+test('an animated WebP whose canvas is far larger than its frames is damaged', async () => {
+  const file = new Uint8Array(readFileSync(fixture('images/frames-lossless.webp')))
+  // The highest byte of the canvas's height.
+  await expect(decodeImage(file.with(29, 99))).rejects.toThrow(/WebP picture is truncated or damaged/)
+})

@@ -17,6 +17,7 @@ const HAS_ALPHA = 0x10
 const DISPOSES = 1
 const REPLACES = 2
 const FRAME_HEADER_BYTES = 16
+const LARGEST_FRAME = 2 ** 14
 
 let loaded: Promise<unknown> | undefined
 
@@ -88,6 +89,11 @@ function decodeAnimation(header: Uint8Array, stored: Uint8Array[]): ReturnType<t
       decode: () => decodeStill(stillOf(frame)).frames[0],
     }
   })
+  // No checksum guards these sizes, and a canvas that no frame comes near to filling would take gigabytes.
+  const reaches = (end: (area: Area) => number, side: number): boolean =>
+    patches.some((area) => end(area) + LARGEST_FRAME >= side)
+  if (!reaches((area) => area.left + area.width, width) || !reaches((area) => area.top + area.height, height))
+    throw damagedPicture('WebP')
   return { height, width, frames: play('WebP', { dtype: 'uint8', height, width, channels: 4 }, patches) }
 }
 
