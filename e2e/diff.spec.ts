@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
-import { button, canvasPixels, expectAccessible } from './helpers.ts'
+import { arrowFile } from '../test/tensor-files.ts'
+import { button, canvasPixels, expectAccessible, openFiles, upload } from './helpers.ts'
 
 test('the sample pair: the verdict, the pictures, a link, and the recipe applied', async ({ page }) => {
   await page.goto('./')
@@ -33,4 +34,20 @@ test('the sample pair: the verdict, the pictures, a link, and the recipe applied
   await page.keyboard.press('Escape')
   await expect(page.getByText('float32 H=96 × W=128 × C=3').first()).toBeVisible()
   await expect(page.getByText('2 of 24 rows')).toBeHidden()
+})
+
+test('columns of other names are paired one after another, and unpaired', async ({ page }) => {
+  const column = (first: number) => ({ values: Float32Array.of(first, 2, 3, 4), shape: [2] })
+  await openFiles(page, upload('a.arrow', arrowFile({ left: column(1), right: column(9) })))
+  await button(page, 'Compare with…').click()
+  await page.getByLabel('Files of B').setInputFiles(upload('b.arrow', arrowFile({ p: column(1), q: column(9) })))
+  await page.getByLabel('Tensor column of A').selectOption('right')
+  await page.getByLabel('Tensor column of B').selectOption('q')
+  await button(page, 'Pair').click()
+  await expect(page.getByLabel('Tensor column of A').getByRole('option')).toHaveText(['left'])
+  await button(page, 'Pair').click()
+  await expect(button(page, 'Unpair left=p')).toBeVisible()
+  await expect(page.getByText('B equals A.')).toHaveCount(2)
+  await button(page, 'Unpair right=q').click()
+  await expect(page.getByLabel('Tensor column of B').getByRole('option')).toHaveText(['q'])
 })
