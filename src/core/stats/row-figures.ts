@@ -63,7 +63,12 @@ export function isTwoValued({ min, max, mean, std }: RowFigures, entry: number):
 /** Leaves room for the rounding of bfloat16. */
 const LENGTH_SLACK = 0.02
 
-/** Whether a row of so many elements has a Euclidean length of 1, as a normalised embedding does. */
-export function hasUnitLength({ mean, std }: RowFigures, entry: number, elements: number): boolean {
-  return Math.abs(Math.hypot(mean[entry], std[entry]) * Math.sqrt(elements) - 1) < LENGTH_SLACK
+/** Of a row of so many elements. */
+export function euclideanLength({ mean, std }: RowFigures, entry: number, elements: number): number {
+  return Math.hypot(mean[entry], std[entry]) * Math.sqrt(elements)
+}
+
+/** As a normalised embedding has. */
+export function hasUnitLength(figures: RowFigures, entry: number, elements: number): boolean {
+  return Math.abs(euclideanLength(figures, entry, elements) - 1) < LENGTH_SLACK
 }

@@ -1,10 +1,9 @@
+import { sum } from 'd3-array'
 import { elementsOf } from '../../core/tensor/dtype.ts'
 import { isLarge, layoutOf } from '../arrow/types.ts'
 import { type BatchReader, isByteView, isListView, type StoredArray } from './batch.ts'
 import { readIntegers } from './read-array.ts'
 import { VIEW_BYTES } from './views.ts'
-
-const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0)
 
 /** About how much memory all of an array's rows take once read. */
 export async function bytesOfArray(reader: BatchReader, array: StoredArray): Promise<number> {

@@ -1,4 +1,4 @@
-import { group } from 'd3-array'
+import { group, sum } from 'd3-array'
 import { UserError } from '../../core/errors.ts'
 import { concatBytes } from '../arrow/concat.ts'
 import { metadataBytes } from '../arrow/metadata.ts'
@@ -12,7 +12,7 @@ import { encodeTail, type PlacedGroup } from './write/footer.ts'
 import { type ColumnPlan, planSchema } from './write/schema.ts'
 import { storedSchema } from './write/stored-schema.ts'
 
-const storedBytesOf = (notes: ChunkNote[]): number => notes.reduce((sum, note) => sum + note.storedBytes, 0)
+const storedBytesOf = (notes: ChunkNote[]): number => sum(notes, (note) => note.storedBytes)
 
 /** Each batch becomes one row group. */
 export const createParquetWriter: CreateWriter = async (schema, codec) => {

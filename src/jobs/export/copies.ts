@@ -7,7 +7,7 @@ import type { Context } from '../../formats/context.ts'
 import type { EncodedField } from '../../formats/table.ts'
 import type { Copier } from '../../formats/writers/writer.ts'
 import { arrange } from './arrange.ts'
-import { exportScales } from './pieces.ts'
+import { exportScales, requireFit } from './pieces.ts'
 import type { ExportSpec } from './spec.ts'
 
 export interface ExportBatch extends PieceBatch {
@@ -50,12 +50,12 @@ async function* copyableGroups(
 ): AsyncGenerator<{ start: number; end: number; copies: Map<number, EncodedField> }> {
   const shard = dataset.shards[at]
   const file = await shard.open(context)
-  // For its refusal of a shard that does not fit.
-  exportScales(spec, schema)(file, shard)
+  requireFit(arrange(file, spec).schema, schema, shard.location.name)
   const untouched = untouchedFields(file, spec)
   for (let row = 0; untouched.length > 0 && file.table.encoded && row < shard.rows;) {
     const group = file.table.encoded(row)
-    const [start, end] = [shard.firstRow + row, shard.firstRow + (row = group.end)]
+    const [start, end] = [shard.firstRow + row, shard.firstRow + group.end]
+    row = group.end
     const least = Math.max(HEAVY.bytes, HEAVY.bytesPerRow * (end - start))
     if (group.bytes < least || within(rows, start, end).count < end - start) continue
     const copies = new Map<number, EncodedField>()

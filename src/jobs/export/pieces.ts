@@ -9,16 +9,21 @@ function convertedWithin({ children = [] }: Origin): Origin[] {
   return children.flatMap((child) => (child.converted ? [child] : convertedWithin(child)))
 }
 
-/** What an export reads of each shard, for `batchesOf`. A shard that does not fit the output's schema is refused. */
+/** Refuses a shard whose fields cannot be written under the output's schema. */
+export function requireFit(own: Schema, output: Schema, name: string): void {
+  const unlike = output.fields.find((field, index) => !own.fields[index] || !canHold(field, own.fields[index]))
+  if (unlike) {
+    throw new UserError(
+      `Column "${unlike.name}" has another type in ${name} than in the first file, so they cannot share one file. Export them as a folder, or leave the column out`,
+    )
+  }
+}
+
+/** What an export reads of each shard, for `batchesOf`. A shard that does not fit is refused. */
 export function exportScales(spec: ExportSpec, schema: Schema): ScalesOf {
   return (file, { location }) => {
     const { origins, schema: own } = arrange(file, spec)
-    const unlike = schema.fields.find((field, index) => !own.fields[index] || !canHold(field, own.fields[index]))
-    if (unlike) {
-      throw new UserError(
-        `Column "${unlike.name}" has another type in ${location.name} than in the first file, so they cannot share one file. Export them as a folder, or leave the column out`,
-      )
-    }
+    requireFit(own, schema, location.name)
     return origins
       .flatMap((origin) => [origin, ...convertedWithin(origin)])
       .map(({ path, converted }): Scale => async (row, context, until) => {

@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { DatasetDiff } from '../../core/diff/result.ts'
 import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import styles from './diff.module.css'
 
 /** Pairs columns that have other names in B. */
@@ -21,13 +22,11 @@ export function PairColumns({ result }: { result: DatasetDiff }): ReactNode {
           <span className={styles.file} title={text}>
             Paired: <code>{text}</code>
           </span>
-          <button
-            className="quiet icon"
-            aria-label={`Unpair ${text}`}
+          <IconButton
+            Icon={X}
+            label={`Unpair ${text}`}
             onClick={() => diff.change({ renamings: renamings.filter((other) => other !== text) })}
-          >
-            <X />
-          </button>
+          />
         </div>
       ))}
       {renaming ? (

@@ -1,5 +1,5 @@
 import type { Recipe } from '../../recipe/recipe.ts'
-import { hasUnitLength, isTwoValued, type RowFigures } from '../../stats/row-figures.ts'
+import { euclideanLength, hasUnitLength, isTwoValued, type RowFigures } from '../../stats/row-figures.ts'
 import { formatFigure } from '../../stats/statistics.ts'
 import { type DType, DTYPES } from '../../tensor/dtype.ts'
 import type { Finding } from '../finding.ts'
@@ -134,7 +134,7 @@ function byOwnNormalisation({ figures, parts }: Scanned, entries: number[], dtyp
 function byLength(figures: RowFigures, entries: number[], elements: number): OffScale[] {
   const isUnit = (entry: number): boolean => hasUnitLength(figures, entry, elements)
   const others = entries.filter((entry) => !isUnit(entry))
-  const lengths = entries.map((entry) => Math.hypot(figures.mean[entry], figures.std[entry]) * Math.sqrt(elements))
+  const lengths = entries.map((entry) => euclideanLength(figures, entry, elements))
   // Lengths that merely cluster round 1 are not this exact, and nor are sure probabilities signed.
   const exact = entries.filter((entry, at) => figures.min[entry] < 0 && Math.abs(lengths[at] - 1) < EXACT_LENGTH.slack)
   if (others.length === 0 || exact.length < Math.max(EXACT_LENGTH.rows, entries.length / 2)) return []
