@@ -3,6 +3,7 @@ import { type ChangeEvent, type ReactNode, useRef, useState } from 'react'
 import type { Other } from '../../state/dataset/diff-view.ts'
 import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
 import { Dialog } from '../common/Dialog.tsx'
+import { Select } from '../common/Select.tsx'
 import { fileLocations } from '../open/dropped-files.ts'
 import { fullAddress } from '../open/OpenControls.tsx'
 import styles from './diff.module.css'
@@ -11,9 +12,9 @@ import styles from './diff.module.css'
 export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
   const { diff, overview, source, info } = useDataset()
   const isEdited = useEdits(({ recipes, rules }) => recipes.size + rules.size > 0)
-  const others = source.collection.members.filter(({ name }) => name !== source.member.name)
+  const others = source.collection.members.map(({ name }) => name).filter((name) => name !== source.member.name)
   const [address, setAddress] = useState('')
-  const [split, setSplit] = useState(others.at(0)?.name ?? '')
+  const [split, setSplit] = useState(others[0])
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
 
@@ -65,11 +66,7 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
         </form>
         {others.length > 0 && (
           <div className="row">
-            <select aria-label="Split of B" value={split} onChange={({ target }) => setSplit(target.value)}>
-              {others.map(({ name }) => (
-                <option key={name}>{name}</option>
-              ))}
-            </select>
+            <Select label="Split of B" options={others} value={split} onChange={setSplit} />
             <button onClick={() => choose({ from: 'splits', member: split })}>Compare with it</button>
           </div>
         )}

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { DatasetDiff } from '../../core/diff/result.ts'
 import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import styles from './diff.module.css'
 
 /** Pairs columns that have other names in B. */
@@ -51,27 +52,17 @@ interface ChoiceProps {
 }
 
 function PairChoice({ kind, ours, theirs, onPair }: ChoiceProps): ReactNode {
-  const [a, setA] = useState(0)
-  const [b, setB] = useState(0)
+  const [chosenA, setA] = useState('')
+  const [chosenB, setB] = useState('')
   if (ours.length === 0 || theirs.length === 0) return null
-  const select = (side: string, names: string[], value: number, onChange: (index: number) => void): ReactNode => (
-    <select
-      aria-label={`${kind} of ${side}`}
-      className={styles.file}
-      value={value}
-      onChange={({ target }) => onChange(target.selectedIndex)}
-    >
-      {names.map((name, index) => (
-        <option key={name} value={index}>
-          {name}
-        </option>
-      ))}
-    </select>
-  )
+  // A column that has been paired is no longer on offer.
+  const a = ours.includes(chosenA) ? chosenA : ours[0]
+  const b = theirs.includes(chosenB) ? chosenB : theirs[0]
   return (
     <div className="row">
-      {select('A', ours, a, setA)} is {select('B', theirs, b, setB)}
-      <button title="Compare these two with each other" onClick={() => onPair(`${ours[a]}=${theirs[b]}`)}>
+      <Select label={`${kind} of A`} className={styles.file} options={ours} value={a} onChange={setA} /> is
+      <Select label={`${kind} of B`} className={styles.file} options={theirs} value={b} onChange={setB} />
+      <button title="Compare these two with each other" onClick={() => onPair(`${a}=${b}`)}>
         Pair
       </button>
     </div>

@@ -7,6 +7,7 @@ import { useDataset, useDiff } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
 import { IconButton } from '../common/IconButton.tsx'
 import { Notice } from '../common/Notice.tsx'
+import { Select } from '../common/Select.tsx'
 import { ChooseOther } from './ChooseOther.tsx'
 import styles from './diff.module.css'
 
@@ -62,17 +63,14 @@ export function Sides(): ReactNode {
       <div className="row">
         <b className={styles.letter}>B</b>
         {members.length > 1 && other.from !== 'edits' ? (
-          <select
-            aria-label="Data set of B"
+          <Select
+            label="Data set of B"
             className={styles.file}
-            value={nameOfB ?? ''}
-            onChange={({ target }) => diff.change({ other: { ...other, member: target.value } })}
-          >
-            {nameOfB === null && <option value="">Choose…</option>}
-            {members.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+            options={members.map(({ name }) => name)}
+            value={nameOfB}
+            placeholder="Choose…"
+            onChange={(member) => diff.change({ other: { ...other, member } })}
+          />
         ) : (
           <span className={styles.file} title={nameOf(other)}>
             {nameOfB ?? nameOf(other)}
@@ -82,18 +80,12 @@ export function Sides(): ReactNode {
       </div>
       <div className={styles.options}>
         {(keys.length > 0 || key !== undefined) && (
-          <select
-            aria-label="Pair rows"
+          <Select
+            label="Pair rows"
+            options={[[-1, 'Rows by place'], ...keys.map(({ name }, at) => [at, `Rows by ${name}`] as const)]}
             value={keys.findIndex(({ name }) => name === key)}
-            onChange={({ target }) => diff.change({ key: keys[Number(target.value)]?.name })}
-          >
-            <option value={-1}>Rows by place</option>
-            {keys.map(({ name }, index) => (
-              <option key={name} value={index}>
-                Rows by {name}
-              </option>
-            ))}
-          </select>
+            onChange={(at) => diff.change({ key: keys[at]?.name })}
+          />
         )}
         {toleranceField('atol', atol, 'The absolute tolerance for floats')}
         {toleranceField('rtol', rtol, 'The relative tolerance for floats')}

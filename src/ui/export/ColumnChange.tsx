@@ -5,12 +5,13 @@ import { isEmptyRecipe, recipeToFlags } from '../../core/recipe/flags.ts'
 import { formatShape, plural } from '../../core/text/format.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
 import type { OutputLayout } from '../../formats/outputs/output.ts'
-import { OUTPUT_TYPE_NAMES, OUTPUT_TYPES } from '../../formats/outputs/types.ts'
+import { OUTPUT_TYPES } from '../../formats/outputs/types.ts'
 import { holdsPlainArrays, TARGETS } from '../../formats/writers/targets.ts'
 import type { ColumnPlan } from '../../jobs/export/column-plan.ts'
 import { setType } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions } from '../../state/hooks/dataset.ts'
 import { encodingLabel } from '../columns/encoding-label.ts'
+import { Select } from '../common/Select.tsx'
 import styles from './Export.module.css'
 
 function LayoutLines({ layout: { dtype, shape, dimNames, permutation } }: { layout: OutputLayout }): ReactNode {
@@ -41,7 +42,7 @@ export function ColumnChange({ column, plan, unknown }: ColumnChangeProps): Reac
   const effect = !plan ? 'unchanged' : plan.moves ? 'moves' : 'metadata'
   // These may leave the shape as it was.
   const selections = recipeToFlags({ take: plan?.recipe.take, flip: plan?.recipe.flip }).join(' ')
-  const automatic = type || unknown ? 'Automatic' : plan ? OUTPUT_TYPES[plan.type] : 'As it is'
+  const automatic = type || unknown ? 'Automatic' : plan ? `${OUTPUT_TYPES[plan.type]} (automatic)` : 'As it is'
 
   return (
     <section className={styles.column} aria-label={column.name}>
@@ -79,27 +80,12 @@ export function ColumnChange({ column, plan, unknown }: ColumnChangeProps): Reac
           {isPlain ? (
             <p className={styles.stored}>{isStacked ? 'Rows stacked in one array' : 'One array'}</p>
           ) : (
-            <select
-              aria-label={`Store ${column.name} as`}
+            <Select
+              label={`Store ${column.name} as`}
+              options={{ '': automatic, ...OUTPUT_TYPES }}
               value={type ?? ''}
-              onChange={({ target }) =>
-                setType(
-                  exportOptions,
-                  column.name,
-                  OUTPUT_TYPE_NAMES.find((name) => name === target.value),
-                )
-              }
-            >
-              <option value="">
-                {automatic}
-                {!type && !unknown && plan ? ' (automatic)' : ''}
-              </option>
-              {OUTPUT_TYPE_NAMES.map((name) => (
-                <option key={name} value={name}>
-                  {OUTPUT_TYPES[name]}
-                </option>
-              ))}
-            </select>
+              onChange={(chosen) => setType(exportOptions, column.name, chosen || undefined)}
+            />
           )}
         </div>
       </div>

@@ -2,12 +2,13 @@ import { type ReactNode, useState } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
 import type { Codec } from '../../formats/table.ts'
-import { type Target, TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
+import { TARGET_NAMES, TARGETS } from '../../formats/writers/targets.ts'
 import { EPISODE_FIELD } from '../../jobs/export/episode-field.ts'
 import { type ExportOptions, type Extent, extentsOf } from '../../state/dataset/export-options.ts'
 import { useDataset, useExportOptions, useIsFiltered, useListedRows } from '../../state/hooks/dataset.ts'
 import { Checkbox } from '../common/Checkbox.tsx'
 import { Field } from '../common/Field.tsx'
+import { Select } from '../common/Select.tsx'
 import styles from './Export.module.css'
 
 const TYPED = {
@@ -57,7 +58,7 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
     own: `A zip of the folder, with the edits only in ${own}`,
     file: own ? `One file, of ${own} alone` : 'One file',
   }
-  const { bareArray } = TARGETS[target]
+  const { bareArray, codecs } = TARGETS[target]
   const names = info.fields
     .map(({ name }) => name)
     .filter((name) => extent === 'file' || !info.partitions.includes(name))
@@ -68,38 +69,29 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
       <div className={styles.options}>
         <label>
           Format
-          <select value={target} onChange={(event) => set({ target: event.target.value as Target })}>
-            {TARGET_NAMES.map((name) => (
-              <option key={name} value={name}>
-                {TARGETS[name].label}
-              </option>
-            ))}
-          </select>
+          <Select
+            options={TARGET_NAMES.map((name) => [name, TARGETS[name].label] as const)}
+            value={target}
+            onChange={(target) => set({ target })}
+          />
         </label>
         <label>
           Compression
-          <select
-            value={codec ?? ''}
-            disabled={TARGETS[target].codecs.length < 2}
-            onChange={(event) => set({ codec: event.target.value as Codec })}
-          >
-            {!codec && <option value="" />}
-            {TARGETS[target].codecs.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+          <Select options={codecs} value={codec} disabled={codecs.length < 2} onChange={(codec) => set({ codec })} />
         </label>
         <label>
           Rows
-          <select value={chosenRows} onChange={(event) => set({ rows: event.target.value as ExportOptions['rows'] })}>
-            <option value="all">{own && extent !== 'file' ? 'All' : `All ${formatCount(info.rows)}`}</option>
-            {isFiltered && <option value="filtered">The {formatCount(count)} filtered</option>}
-            <option value="typed">A range or list</option>
-            <option value="except">All but some</option>
-            {info.fields.some(({ name }) => name === EPISODE_FIELD) && (
-              <option value="episodes">All but some episodes</option>
-            )}
-          </select>
+          <Select<ExportOptions['rows']>
+            options={[
+              ['all', own && extent !== 'file' ? 'All' : `All ${formatCount(info.rows)}`],
+              isFiltered && ['filtered', `The ${formatCount(count)} filtered`],
+              ['typed', 'A range or list'],
+              ['except', 'All but some'],
+              info.fields.some(({ name }) => name === EPISODE_FIELD) && ['episodes', 'All but some episodes'],
+            ]}
+            value={chosenRows}
+            onChange={(rows) => set({ rows })}
+          />
         </label>
         {chosenRows !== 'all' && chosenRows !== 'filtered' && (
           <label>
@@ -110,13 +102,11 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
         {extents.length > 1 && (
           <label className={own ? styles.wide : undefined}>
             Files
-            <select value={extent} onChange={(event) => set({ extent: event.target.value as Extent })}>
-              {extents.map((name) => (
-                <option key={name} value={name}>
-                  {extentLabels[name]}
-                </option>
-              ))}
-            </select>
+            <Select
+              options={extents.map((name) => [name, extentLabels[name]] as const)}
+              value={extent}
+              onChange={(extent) => set({ extent })}
+            />
           </label>
         )}
       </div>

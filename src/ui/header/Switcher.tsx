@@ -6,10 +6,13 @@ import { AUTO } from '../../state/address/address.ts'
 import { isPart, wholeMember } from '../../state/app/source.ts'
 import { useApp } from '../../state/hooks/app.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
+import { Select } from '../common/Select.tsx'
 import styles from './Header.module.css'
 
-function sizeText({ rows, bytes }: NonNullable<Member['size']>): string {
-  return rows === null ? formatBytes(bytes!) : plural(rows, 'row')
+function memberText({ name, split, size, error }: Member, siblings: Member[]): string {
+  const isUnique = siblings.filter((other) => other.split === split).length === 1
+  const extent = size && (size.rows === null ? formatBytes(size.bytes!) : plural(size.rows, 'row'))
+  return [(isUnique && split) || name, error ? 'cannot be read' : extent].filter(Boolean).join(' · ')
 }
 
 /** Chooses among the collection's configs, splits and files. Each comes back as it was left. */
@@ -21,63 +24,44 @@ export function Switcher(): ReactNode {
   const open = (member: Member): void =>
     void openSource({ ...source, member, options: source.options.raw ? AUTO : source.options })
 
-  const option = (member: Member, _index: number, siblings: Member[]): ReactNode => {
-    const isUnique = siblings.filter(({ split }) => split === member.split).length === 1
-    const size = member.error ? 'cannot be read' : member.size && sizeText(member.size)
-    return (
-      <option key={member.name} value={member.name}>
-        {[(isUnique && member.split) || member.name, size].filter(Boolean).join(' · ')}
-      </option>
-    )
-  }
+  const shards = whole.shards.map(({ name }) => name)
+  const inFolder = (name: string): string => name.slice(source.collection.name.length).replace(/^\//, '')
   const configs = [...Map.groupBy(members, ({ config }) => config)]
   const splits = configs.find(([config]) => config === whole.config)![1]
-  const chooseConfig = (config: string): void => {
-    const others = configs[Number(config)][1]
+  const chooseConfig = (at: number): void => {
+    const others = configs[at][1]
     open(others.find(({ split }) => split === whole.split) ?? others.find(({ error }) => !error) ?? others[0])
   }
 
   return (
     <div className={styles.switcher}>
       {configs.length > 1 && (
-        <select
-          aria-label="Config"
-          title="Config"
+        <Select
+          label="Config"
+          options={configs.map(([config], at) => [at, config ?? 'Other files'] as const)}
           value={configs.findIndex(([config]) => config === whole.config)}
-          onChange={({ target }) => chooseConfig(target.value)}
-        >
-          {configs.map(([config], index) => (
-            <option key={index} value={index}>
-              {config ?? 'Other files'}
-            </option>
-          ))}
-        </select>
+          onChange={chooseConfig}
+        />
       )}
       {splits.length > 1 && (
-        <select
-          aria-label={splits.some(isPart) ? 'Split' : 'Data set'}
+        <Select
+          label={splits.some(isPart) ? 'Split' : 'Data set'}
+          options={splits.map((member) => [member.name, memberText(member, splits)] as const)}
           value={whole.name}
-          onChange={({ target }) => open(splits[target.selectedIndex])}
-        >
-          {splits.map(option)}
-        </select>
+          onChange={(name) => open(splits.find((member) => member.name === name)!)}
+        />
       )}
-      {whole.shards.length > 1 && !whole.pictures && (
-        <select
-          aria-label="Shard"
+      {shards.length > 1 && !whole.pictures && (
+        <Select
+          label="Shard"
           title="Open just one of the files"
+          options={[
+            ['', `All ${plural(shards.length, 'file')}`],
+            ...shards.map((name) => [name, inFolder(name)] as const),
+          ]}
           value={source.member.shards.length > 1 ? '' : source.member.name}
-          onChange={({ target: { selectedIndex } }) =>
-            open(selectedIndex === 0 ? whole : shardOf(whole, selectedIndex - 1))
-          }
-        >
-          <option value="">All {plural(whole.shards.length, 'file')}</option>
-          {whole.shards.map(({ name }) => (
-            <option key={name} value={name}>
-              {name.slice(source.collection.name.length).replace(/^\//, '')}
-            </option>
-          ))}
-        </select>
+          onChange={(name) => open(name === '' ? whole : shardOf(whole, shards.indexOf(name)))}
+        />
       )}
     </div>
   )

@@ -4,10 +4,11 @@ import { stridesFromBytes } from '../../core/memory/printed-layout.ts'
 import { editDim, removeDim, scrubSize, setSize, setStrides, shrinkToFit } from '../../core/recipe/edit.ts'
 import type { Form } from '../../core/recipe/form.ts'
 import { followerOf } from '../../core/recipe/presets.ts'
-import { type Role, ROLE_LABELS } from '../../core/render/roles.ts'
+import { ROLE_LABELS } from '../../core/render/roles.ts'
 import { rowMajorStrides } from '../../core/tensor/view.ts'
 import { useDataset, useEdits, useRoles, useShown, useTarget } from '../../state/hooks/dataset.ts'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import { dimLabel } from './dim-label.ts'
 import { ScrubField } from './ScrubField.tsx'
 import { TextField } from './TextField.tsx'
@@ -72,19 +73,13 @@ export function DimRow({ editor, dim, unit, onSize }: DimRowProps): ReactNode {
         />
       </td>
       <td>
-        <select
-          aria-label={`Role of ${label}`}
-          value={roles[logical] ?? ''}
+        <Select
+          label={`Role of ${label}`}
+          options={ROLE_LABELS}
+          value={roles[logical]}
           disabled={!roles[logical] || roles.length < 2}
-          onChange={(event) => setRole(shown!, logical, event.target.value as Role)}
-        >
-          {!roles[logical] && <option />}
-          {Object.entries(ROLE_LABELS).map(([role, text]) => (
-            <option key={role} value={role}>
-              {text}
-            </option>
-          ))}
-        </select>
+          onChange={(role) => setRole(shown!, logical, role)}
+        />
       </td>
       <td>
         <IconButton

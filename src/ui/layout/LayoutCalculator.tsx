@@ -7,6 +7,7 @@ import { parseIntegers } from '../../core/recipe/parse.ts'
 import { formatTuple } from '../../core/text/format.ts'
 import { extent, makeView } from '../../core/tensor/view.ts'
 import { Notice } from '../common/Notice.tsx'
+import { Select } from '../common/Select.tsx'
 import { Overview } from '../memory/Overview.tsx'
 import { paletteFor } from '../memory/palette.ts'
 import styles from './LayoutCalculator.module.css'
@@ -115,21 +116,12 @@ export default function LayoutCalculator(): ReactNode {
         </label>
         <label>
           Counted in
-          <select
-            value={typed.undecided ? '' : typed.itemSize}
-            onChange={(event) => countIn(Number(event.target.value))}
-          >
-            {typed.undecided && (
-              <option value="" disabled>
-                choose…
-              </option>
-            )}
-            {[...new Set([...ITEM_SIZES, typed.itemSize])].map((size) => (
-              <option key={size} value={size}>
-                {unitLabel(size)}
-              </option>
-            ))}
-          </select>
+          <Select
+            options={[...new Set([...ITEM_SIZES, typed.itemSize])].map((size) => [size, unitLabel(size)] as const)}
+            value={typed.undecided ? null : typed.itemSize}
+            placeholder="choose…"
+            onChange={countIn}
+          />
         </label>
       </div>
       <div className={styles.examples} role="group" aria-label="Examples">

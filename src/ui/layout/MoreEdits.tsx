@@ -8,16 +8,20 @@ import { namesOf } from '../../core/recipe/form.ts'
 import { parseDtype } from '../../core/recipe/parse-dtype.ts'
 import { parseInteger, parseIntegers, parseMixedSelection } from '../../core/recipe/parse.ts'
 import { pictureDims } from '../../core/recipe/presets.ts'
+import { Select } from '../common/Select.tsx'
 import { dimLabel } from './dim-label.ts'
 import styles from './editor.module.css'
 import { TextField } from './TextField.tsx'
 import type { Editor } from './editor.ts'
 
+const BIG_ENDIAN = DTYPE_NAMES.filter((dtype) => itemSize(dtype) > 1).map(
+  (dtype) => [`>${dtype}`, `${dtype}, big-endian`] as const,
+)
+
 /** The rarer parts of a recipe: selections, the permutation and element types. */
 export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
   const { form, apply } = editor
   const channels = pictureDims(form).C
-  const typeOptions = DTYPE_NAMES.map((dtype) => <option key={dtype}>{dtype}</option>)
 
   return (
     <div className={styles.fields}>
@@ -55,27 +59,19 @@ export function MoreEdits({ editor }: { editor: Editor }): ReactNode {
         edit={(start, text) => setSkipBytes(start, text.trim() ? parseInteger(text) : 0)}
       />
       <span data-kind="reinterpret">Read bytes as</span>
-      <select
-        aria-label="Read bytes as"
+      <Select
+        label="Read bytes as"
+        options={[...DTYPE_NAMES, ...BIG_ENDIAN]}
         value={RECIPE_FLAGS['as-dtype'].write(form)[0] ?? form.layout.dtype}
-        onChange={({ target: { value } }) => apply((start) => setDtype(start, parseDtype(value)))}
-      >
-        {typeOptions}
-        {DTYPE_NAMES.filter((dtype) => itemSize(dtype) > 1).map((dtype) => (
-          <option key={dtype} value={`>${dtype}`}>
-            {dtype}, big-endian
-          </option>
-        ))}
-      </select>
+        onChange={(name) => apply((start) => setDtype(start, parseDtype(name)))}
+      />
       <span data-kind="reorder">Cast values to</span>
-      <select
-        aria-label="Cast values to"
-        value={form.cast ?? ''}
-        onChange={({ target: { value } }) => apply((start) => ({ ...start, cast: (value as DType) || undefined }))}
-      >
-        <option value="">no cast</option>
-        {typeOptions}
-      </select>
+      <Select<DType | ''>
+        label="Cast values to"
+        options={[['', 'no cast'], ...DTYPE_NAMES]}
+        value={form.cast}
+        onChange={(cast) => apply((start) => ({ ...start, cast: cast || undefined }))}
+      />
     </div>
   )
 }

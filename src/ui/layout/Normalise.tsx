@@ -17,6 +17,7 @@ import { reportIn } from '../../state/dataset/findings.ts'
 import { useDataset, useScan } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
 import { Notice } from '../common/Notice.tsx'
+import { Select } from '../common/Select.tsx'
 import styles from './editor.module.css'
 import type { Editor } from './editor.ts'
 
@@ -61,19 +62,13 @@ export function Normalise({ column, editor: { plan, apply } }: { column: string;
       <div className={`${styles.fields} ${styles.values}`}>
         <label>
           <span>Normalisation</span>
-          <select
-            aria-label="Normalisation"
+          <Select
+            label="Normalisation"
+            options={found || kind === 'found' ? { ...KINDS, found: 'The one that the check found' } : KINDS}
             value={isMeasuring ? 'own' : kind}
             disabled={isMeasuring}
-            onChange={({ target }) => void choose(target.value as ChosenNormalisation['kind'])}
-          >
-            {Object.entries(KINDS).map(([key, text]) => (
-              <option key={key} value={key}>
-                {text}
-              </option>
-            ))}
-            {(found || kind === 'found') && <option value="found">The one that the check found</option>}
-          </select>
+            onChange={(next) => void choose(next)}
+          />
         </label>
         {(['mean', 'deviation'] as const).map((key) => (
           <label key={key}>

@@ -2,12 +2,12 @@ import { MoveHorizontal, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { itemSize } from '../../core/tensor/dtype.ts'
 import { isIdentity } from '../../core/tensor/permutation.ts'
-import { type StrideUnit } from '../../core/memory/printed-layout.ts'
 import { addDim, byteOffsetOf, setByteOffset, setOffset, shrinkToFit } from '../../core/recipe/edit.ts'
 import { namesOf, sourceOf } from '../../core/recipe/form.ts'
 import { followerOf, type Preset, presetOrder, reinterpretAs } from '../../core/recipe/presets.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import { DimRow } from './DimRow.tsx'
 import { Divisors } from './Divisors.tsx'
 import { EditCard } from './EditCard.tsx'
@@ -77,15 +77,13 @@ export function Reinterpret({ editor }: { editor: Editor }): ReactNode {
               />
             </td>
             <td colSpan={3}>
-              <select
-                aria-label="Unit of strides and offset"
+              <Select
+                label="Unit of strides and offset"
                 title="PyTorch counts strides in elements, and numpy in bytes"
+                options={{ elements: 'in elements', bytes: 'in bytes' }}
                 value={strideUnit}
-                onChange={(event) => setStrideUnit(event.target.value as StrideUnit)}
-              >
-                <option value="elements">in elements</option>
-                <option value="bytes">in bytes</option>
-              </select>
+                onChange={setStrideUnit}
+              />
             </td>
           </tr>
         </tbody>

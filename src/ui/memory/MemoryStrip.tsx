@@ -9,6 +9,7 @@ import type { Shown } from '../../state/dataset/shown.ts'
 import { useDataset, usePointer, useRoles, useShown } from '../../state/hooks/dataset.ts'
 import { useCall } from '../../state/hooks/use-call.ts'
 import { clamp } from '../common/clamp.ts'
+import { Select } from '../common/Select.tsx'
 import { useSize } from '../common/use-size.ts'
 import { CloseUp } from './CloseUp.tsx'
 import { describeElement, describeOrder } from './describe.ts'
@@ -123,17 +124,12 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
         <p title={line}>{line}</p>
         {pointed.length === 0 && <Legend size={size} palette={palette} skipped={skippedCount(logical, elements)} />}
         {plan.axes.length > 1 && (
-          <select
-            aria-label="Colour the memory by"
+          <Select
+            label="Colour the memory by"
+            options={plan.axes.map((axis, at) => [axis, `by ${name(at)}`] as const)}
             value={plan.axes[dim]}
-            onChange={(event) => setChosen(Number(event.target.value))}
-          >
-            {plan.axes.map((axis, at) => (
-              <option key={axis} value={axis}>
-                by {name(at)}
-              </option>
-            ))}
-          </select>
+            onChange={setChosen}
+          />
         )}
       </div>
       <div className={styles.tracks} onPointerLeave={leave}>

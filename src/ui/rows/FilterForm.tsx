@@ -1,9 +1,10 @@
 import { Check, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { TableField } from '../../jobs/table/fields.ts'
-import { type Operator, OPERATORS, type RowFilter, takesValue } from '../../jobs/table/query.ts'
+import { OPERATORS, type RowFilter, takesValue } from '../../jobs/table/query.ts'
 import { useDataset, useRowOrder } from '../../state/hooks/dataset.ts'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import styles from './Rows.module.css'
 
 interface FilterFormProps {
@@ -31,26 +32,18 @@ export function FilterForm({ fields, index, onClose }: FilterFormProps): ReactNo
         void queryRows({ filters: filters.toSpliced(index, 1, filter) }).then((worked) => worked && onClose())
       }}
     >
-      <select
-        aria-label="Filter column"
+      <Select
+        label="Filter column"
+        options={fields.map(({ name }) => name)}
         value={filter.field}
-        onChange={(event) => setFilter({ ...filter, field: event.target.value })}
-      >
-        {fields.map(({ name }, index) => (
-          <option key={index} value={name}>
-            {name}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="Filter operator"
+        onChange={(field) => setFilter({ ...filter, field })}
+      />
+      <Select
+        label="Filter operator"
+        options={OPERATORS}
         value={filter.operator}
-        onChange={(event) => setFilter({ ...filter, operator: event.target.value as Operator })}
-      >
-        {OPERATORS.map((operator) => (
-          <option key={operator}>{operator}</option>
-        ))}
-      </select>
+        onChange={(operator) => setFilter({ ...filter, operator })}
+      />
       {takesValue(filter.operator) && (
         <input
           ref={value}

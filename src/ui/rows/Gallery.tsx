@@ -4,6 +4,7 @@ import type { TableField } from '../../jobs/table/fields.ts'
 import { usePreference } from '../../state/hooks/app.ts'
 import { useDataset, useDisplay, useListedRows, useSelection } from '../../state/hooks/dataset.ts'
 import type { Overlay } from '../../worker/calls/annotations.ts'
+import { Select } from '../common/Select.tsx'
 import { useSize } from '../common/use-size.ts'
 import { ChooseButton } from '../rules/ChooseButton.tsx'
 import { RowMarks } from '../rules/RowMarks.tsx'
@@ -30,20 +31,17 @@ export function Gallery({ onOpen }: { onOpen?: () => void }): ReactNode {
   const caption = useDisplay((state) => state.caption) ?? likeliestCaption(fields)
   const [size, setSize] = usePreference('galleryTile')
   const overlay = useGalleryOverlay()
-  const captions = fields.filter(({ shows }) => shows !== 'picture')
+  const captions = fields.filter(({ shows }) => shows !== 'picture').map(({ name }) => name)
   return (
     <div className={styles.gallery}>
       <div className={styles.bar}>
         <label className="row">
           Caption
-          <select value={caption} onChange={(event) => display.setState({ caption: event.target.value })}>
-            <option value="">None</option>
-            {captions.map(({ name }, index) => (
-              <option key={index} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
+          <Select
+            options={[['', 'None'], ...captions]}
+            value={caption}
+            onChange={(caption) => display.setState({ caption })}
+          />
         </label>
         <OverlayChoice {...overlay} />
         <ChooseButton />

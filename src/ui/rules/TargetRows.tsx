@@ -11,6 +11,7 @@ import { useDataset, useSelection, useTarget } from '../../state/hooks/dataset.t
 import { usePicked } from '../../state/hooks/rules.ts'
 import { Field } from '../common/Field.tsx'
 import { Notice } from '../common/Notice.tsx'
+import { Select } from '../common/Select.tsx'
 import { LeaveOutButton } from '../repair/LeaveOutButton.tsx'
 import styles from './rules.module.css'
 
@@ -54,21 +55,17 @@ function Files({ rows }: { rows: Selector }): ReactNode {
   const { in: _, ...anywhere } = rows
   const own = { ...anywhere, ...ownFiles(source) }
   if (!rows.in && familyOf(source).length < 2) return null
+  const all = familyOf(source).length > 1 ? 'every split' : 'every file'
   const choices = new Map(
     [rows, own, ...(rows.at ? [] : [anywhere])].map((each) => [filesText(source, each) ?? '', each]),
   )
   return (
-    <select
-      aria-label="Files that the rows are in"
-      value={filesText(source, rows) ?? ''}
-      onChange={(event) => target.moveTo(choices.get(event.target.value)!)}
-    >
-      {[...choices.keys()].sort().map((files) => (
-        <option key={files} value={files}>
-          in {files || (familyOf(source).length > 1 ? 'every split' : 'every file')}
-        </option>
-      ))}
-    </select>
+    <Select
+      label="Files that the rows are in"
+      options={[...choices.keys()].sort().map((files) => [files, `in ${files || all}`] as const)}
+      value={filesText(source, rows)}
+      onChange={(files) => target.moveTo(choices.get(files)!)}
+    />
   )
 }
 

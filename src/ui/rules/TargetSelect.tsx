@@ -9,6 +9,7 @@ import { familyOf } from '../../state/app/source.ts'
 import { reportIn } from '../../state/dataset/findings.ts'
 import { numbered, ownFiles, testsOf } from '../../state/dataset/selectors.ts'
 import { useDataset, useRowOrder, useScan, useSelection, useTarget } from '../../state/hooks/dataset.ts'
+import { Select } from '../common/Select.tsx'
 import styles from './rules.module.css'
 
 /** Rows that can be chosen by name, where the data set has such. */
@@ -83,21 +84,18 @@ export function TargetSelect(): ReactNode {
   return (
     <label className={styles.target} data-some={rows !== null || undefined}>
       for
-      <select
-        aria-label="Rows that edits are for"
+      <Select
+        label="Rows that edits are for"
+        options={{
+          all: splits > 1 ? `all rows, all ${splits} splits` : `all ${plural(info.rows, 'row')}`,
+          row: 'this row',
+          clicks: 'the rows that I click',
+          these: 'these rows…',
+          ...Object.fromEntries(named.map(({ key, label }) => [key, label])),
+        }}
         value={follows ?? (rows === null ? 'all' : isNamed ? chosen.key : 'these')}
-        onChange={(event) => void choose(event.target.value)}
-      >
-        <option value="all">{splits > 1 ? `all rows, all ${splits} splits` : `all ${plural(info.rows, 'row')}`}</option>
-        <option value="row">this row</option>
-        <option value="clicks">the rows that I click</option>
-        <option value="these">these rows…</option>
-        {named.map(({ key, label }) => (
-          <option key={key} value={key}>
-            {label}
-          </option>
-        ))}
-      </select>
+        onChange={(key) => void choose(key)}
+      />
     </label>
   )
 }

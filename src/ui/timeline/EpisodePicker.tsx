@@ -7,6 +7,7 @@ import type { Episode } from '../../jobs/timeline/episodes.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { Field } from '../common/Field.tsx'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './TimeView.module.css'
 
@@ -19,17 +20,13 @@ export function EpisodePicker({ index }: { index: number }): ReactNode {
   if (timeline.choices.length === 0) return null
   return (
     <div className={styles.group}>
-      <select
-        aria-label="Episodes by"
+      <Select
+        label="Episodes by"
         title="The column that tells episodes apart"
-        value={timeline.field()?.name ?? ''}
-        onChange={({ target }) => timeline.setField(target.value)}
-      >
-        <option value="">All rows</option>
-        {timeline.choices.map(({ name }) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
+        options={[['', 'All rows'], ...timeline.choices.map(({ name }) => name)]}
+        value={timeline.field()?.name}
+        onChange={timeline.setField}
+      />
       {episodes && episodes.length > 1 && <Stepper episodes={episodes} index={index} />}
     </div>
   )
@@ -62,13 +59,14 @@ function Stepper({ episodes, index }: { episodes: Episode[]; index: number }): R
           onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
         />
       ) : (
-        <select aria-label="Episode" value={index} onChange={({ target }) => showEpisode(Number(target.value))}>
-          {episodes.map(({ label, ranges }, at) => (
-            <option key={at} value={at}>
-              {label} · {plural(countRows(ranges), 'row')}
-            </option>
-          ))}
-        </select>
+        <Select
+          label="Episode"
+          options={episodes.map(
+            ({ label, ranges }, at) => [at, `${label} · ${plural(countRows(ranges), 'row')}`] as const,
+          )}
+          value={index}
+          onChange={showEpisode}
+        />
       )}
       {step(1, 'Next episode', '.')}
     </>

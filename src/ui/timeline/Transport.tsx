@@ -4,6 +4,7 @@ import { useStore } from 'zustand'
 import { shortNumber } from '../../core/render/exact.ts'
 import { formatCount } from '../../core/text/format.ts'
 import type { Recording } from '../../jobs/timeline/recording.ts'
+import { Select } from '../common/Select.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import type { RowPlayer } from './Cameras.tsx'
 import styles from './TimeView.module.css'
@@ -55,18 +56,15 @@ export function Transport({ player, rate, clip }: TransportProps): ReactNode {
         {isPlaying ? <Pause /> : <Play />}
       </button>
       <Position player={player} clip={clip} fps={rate?.fps} />
-      <select
-        aria-label="Rows a second"
+      <Select
+        label="Rows a second"
         title={rate ? `${fps} rows a second, from ${rate.source}` : 'The data set gives no frame rate'}
+        options={SPEEDS.map(
+          (factor) => [factor, `${shortNumber(fps * factor)} fps${rate ? ` · ${factor}×` : ''}`] as const,
+        )}
         value={speed}
-        onChange={({ target }) => setSpeed(Number(target.value))}
-      >
-        {SPEEDS.map((factor) => (
-          <option key={factor} value={factor}>
-            {shortNumber(fps * factor)} fps{rate && ` · ${factor}×`}
-          </option>
-        ))}
-      </select>
+        onChange={setSpeed}
+      />
       {slowedTo !== null && <span className={styles.slowed}>Reading slows it to {shortNumber(slowedTo, 2)} fps</span>}
     </div>
   )

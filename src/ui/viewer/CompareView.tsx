@@ -5,6 +5,7 @@ import { identity } from '../../core/tensor/permutation.ts'
 import { useDataset, useDisplay, useInfo, useLook } from '../../state/hooks/dataset.ts'
 import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import type { Judged } from '../../worker/calls/annotations.ts'
+import { Select } from '../common/Select.tsx'
 import { AnnotationControls } from './annotations/AnnotationControls.tsx'
 import { classesOf, ClassLegend } from './annotations/ClassLegend.tsx'
 import { partnersOf, useJudged, usePartner, useShownRow } from './annotations/partner.ts'
@@ -151,13 +152,7 @@ export function CompareView(subject: Subject): ReactNode {
       <Controls layer={layer} viewport={viewport}>
         <label className={controls.group}>
           With
-          <select value={column} onChange={({ target }) => setComparison({ column: target.value })}>
-            {partners.map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
+          <Select options={partners} value={column} onChange={(column) => setComparison({ column })} />
         </label>
         {!objects && (
           <button aria-pressed={overlay} onClick={() => setComparison({ overlay: !overlay })}>

@@ -3,8 +3,8 @@ import { identity } from '../../core/tensor/permutation.ts'
 import { COLOUR_MODES, type ColourMode } from '../../core/render/look.ts'
 import { colourModesFor } from '../../core/render/scene.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
+import { Select } from '../common/Select.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
-import { Choice } from './Choice.tsx'
 import styles from './Controls.module.css'
 import { dimLabel, type Layer } from './layer.ts'
 import { NumberField } from './LookField.tsx'
@@ -53,10 +53,9 @@ function Channels({ layer: { shown, scene }, buttoned }: { layer: Layer; buttone
 
   return (
     <div className={styles.group}>
-      <Choice
+      <Select
         label="Colour mode"
-        choices={COLOUR_MODES}
-        offered={colourModesFor(count)}
+        options={colourModesFor(count).map((key) => [key, COLOUR_MODES[key]] as const)}
         value={scene.mode}
         onChange={setMode}
       />

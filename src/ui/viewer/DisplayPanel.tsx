@@ -12,8 +12,8 @@ import { useStatistics } from '../../state/hooks/use-statistics.ts'
 import { Checkbox } from '../common/Checkbox.tsx'
 import { IconButton } from '../common/IconButton.tsx'
 import { Section } from '../common/Section.tsx'
+import { Select } from '../common/Select.tsx'
 import { BakeButtons } from '../layout/BakeButtons.tsx'
-import { Choice } from './Choice.tsx'
 import styles from './DisplayPanel.module.css'
 import { Histogram } from './Histogram.tsx'
 import { layerOf } from './layer.ts'
@@ -82,9 +82,9 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
       </div>
       <div className={styles.fields} data-long={isFloat}>
         <span>Range</span>
-        <Choice
+        <Select
           label="Range"
-          choices={RANGE_KINDS}
+          options={RANGE_KINDS}
           value={look.range}
           onChange={(kind) => (kind === 'fixed' ? fix(range) : change({ range: kind }))}
         />
@@ -118,9 +118,9 @@ function Settings({ shown }: { shown: Shown }): ReactNode {
           </>
         )}
         <span>Colours</span>
-        <Choice
+        <Select
           label="Colour map"
-          choices={COLOUR_MAPS}
+          options={COLOUR_MAPS}
           value={scene.map}
           onChange={(map) => change({ map, alone: look.alone || !mapped })}
         />

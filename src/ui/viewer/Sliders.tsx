@@ -2,11 +2,12 @@ import { Pause, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { IconButton } from '../common/IconButton.tsx'
+import { Select } from '../common/Select.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import styles from './Controls.module.css'
 import { dimLabel, type Layer } from './layer.ts'
 
-const SPEEDS = [2, 5, 10, 30, 60]
+const SPEEDS = [2, 5, 10, 30, 60].map((frames) => [frames, `${frames} fps`] as const)
 
 /** A slider for each of these dimensions. The keys and the play button act on the one used last. */
 export function Sliders({ layer: { shown, scene }, dims }: { layer: Layer; dims: number[] }): ReactNode {
@@ -59,15 +60,7 @@ export function Sliders({ layer: { shown, scene }, dims }: { layer: Layer; dims:
           {scene.at[dim]}
           <span className="muted">/{last}</span>
         </span>
-        {plays && (
-          <select aria-label="Frames a second" value={speed} onChange={({ target }) => setSpeed(Number(target.value))}>
-            {SPEEDS.map((frames) => (
-              <option key={frames} value={frames}>
-                {frames} fps
-              </option>
-            ))}
-          </select>
-        )}
+        {plays && <Select label="Frames a second" options={SPEEDS} value={speed} onChange={setSpeed} />}
       </div>
     )
   })

@@ -13,7 +13,7 @@ import {
 import { ANNOTATION_KINDS, BOX_FORMATS, type Look, UNITS } from '../../../core/render/look.ts'
 import { useDataset, useDisplay, useLook } from '../../../state/hooks/dataset.ts'
 import type { Judged } from '../../../worker/calls/annotations.ts'
-import { Choice } from '../Choice.tsx'
+import { Select } from '../../common/Select.tsx'
 import styles from '../Controls.module.css'
 import { classText } from './ClassLegend.tsx'
 
@@ -33,10 +33,9 @@ export function AnnotationControls({ judged, isOver }: { judged: Judged; isOver:
   return (
     <>
       {kinds.length > 1 && (
-        <Choice
+        <Select
           label="Draw as"
-          choices={ANNOTATION_KINDS}
-          offered={kinds}
+          options={kinds.map((key) => [key, ANNOTATION_KINDS[key]] as const)}
           value={annotation.kind}
           onChange={(drawAs) => change({ drawAs, hidden: null })}
         />
@@ -59,16 +58,16 @@ function Coordinates({ shapes, look, change }: Settings & { shapes: Shapes }): R
   return (
     <>
       {shapes.kind === 'boxes' && (
-        <Choice
+        <Select
           label="Box format"
-          choices={BOX_FORMATS}
+          options={BOX_FORMATS}
           value={look.boxFormat ?? shapes.format}
           onChange={(boxFormat) => change({ boxFormat })}
         />
       )}
-      <Choice
+      <Select
         label="Units"
-        choices={UNITS}
+        options={UNITS}
         value={look.units ?? shapes.units}
         onChange={(units) => change({ units })}
       />
@@ -81,18 +80,15 @@ function Probabilities({ judged, mask, look, change }: Settings & { judged: Judg
   const threshold = thresholdOf(mask, look)
   return (
     <>
-      <select
-        aria-label="Class shown"
+      <Select
+        label="Class shown"
+        options={[
+          [LIKELIEST, 'Likeliest class'],
+          ...classes.map((number) => [number, `Probability of ${classText(number, judged)}`] as const),
+        ]}
         value={heatOf(mask, look)}
-        onChange={({ target }) => change({ heat: Number(target.value) })}
-      >
-        <option value={LIKELIEST}>Likeliest class</option>
-        {classes.map((number) => (
-          <option key={number} value={number}>
-            Probability of {classText(number, judged)}
-          </option>
-        ))}
-      </select>
+        onChange={(heat) => change({ heat })}
+      />
       <Share label="At least" value={threshold} onChange={(threshold) => change({ threshold })}>
         <span className="mono">{threshold.toFixed(2)}</span>
       </Share>

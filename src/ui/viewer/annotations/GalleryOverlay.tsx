@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { shownRecipe } from '../../../state/dataset/edits.ts'
 import { useDataset, useDisplay, useEdits, useInfo, useLook, useSelection } from '../../../state/hooks/dataset.ts'
 import type { Judged, Overlay } from '../../../worker/calls/annotations.ts'
+import { Select } from '../../common/Select.tsx'
 import styles from '../Controls.module.css'
 import { AnnotationControls } from './AnnotationControls.tsx'
 import { classesOf, ClassLegend } from './ClassLegend.tsx'
@@ -42,17 +43,11 @@ export function OverlayChoice({ column }: GalleryOverlay): ReactNode {
   return (
     <label className="row">
       Overlay
-      <select
+      <Select
+        options={[[-1, 'None'], ...partners.entries()]}
         value={column === null ? -1 : partners.indexOf(column)}
-        onChange={({ target }) => choose(Number(target.value))}
-      >
-        <option value={-1}>None</option>
-        {partners.map((name, at) => (
-          <option key={name} value={at}>
-            {name}
-          </option>
-        ))}
-      </select>
+        onChange={choose}
+      />
     </label>
   )
 }
