@@ -2,7 +2,7 @@ import { UserError } from '../core/errors.ts'
 import type { Member } from '../dataset/collection.ts'
 import type { Dataset, OpenOptions } from '../dataset/dataset.ts'
 import type { ScanSession } from '../jobs/overview/session.ts'
-import { host } from './datasets.ts'
+import { datasetOf, host, type OfDataset } from './datasets.ts'
 
 /** The page chooses the id, as it does for a data set. */
 export interface OfScan {
@@ -20,9 +20,12 @@ interface Scan {
 const scans = new Map<number, Scan>()
 
 /** The first data set to join starts the scan. Its code loads only with the first question, after the first picture. */
-export function join(id: number, members: Member[], options: OpenOptions, name: string, dataset: Dataset): void {
-  if (!scans.has(id)) scans.set(id, { members, options, joined: new Map() })
-  scans.get(id)!.joined.set(name, dataset)
+export async function joinScan(
+  request: OfScan & OfDataset & Pick<Scan, 'members' | 'options'> & { member: string },
+): Promise<void> {
+  const { scan, members, options, member } = request
+  if (!scans.has(scan)) scans.set(scan, { members, options, joined: new Map() })
+  scans.get(scan)!.joined.set(member, datasetOf(request))
 }
 
 export async function sessionOf({ scan: id }: OfScan): Promise<ScanSession> {
@@ -37,6 +40,6 @@ export async function sessionOf({ scan: id }: OfScan): Promise<ScanSession> {
   return session
 }
 
-export function endSession(id: number): void {
-  scans.delete(id)
+export async function closeScan({ scan }: OfScan): Promise<void> {
+  scans.delete(scan)
 }

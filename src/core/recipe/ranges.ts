@@ -73,7 +73,9 @@ export function listRows(ranges: RowRanges): Uint32Array {
 }
 
 export function rangesOfRows(rows: Iterable<number>): RowRanges {
-  return unionOf(Array.from(rows, (row): Range => [row, row + 1]))
+  const ranges: RowRanges = []
+  for (const row of Float64Array.from(rows).sort()) appendRange(ranges, row, row + 1)
+  return ranges
 }
 
 /** As they are typed: three or more neighbours are one slice. */

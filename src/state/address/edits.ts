@@ -1,10 +1,8 @@
-import { UserError } from '../../core/errors.ts'
-import { type Entry, partsText, recipeFromEntries, recipeToEntries } from '../../core/recipe/flags.ts'
-import { parseParts } from '../../core/recipe/parse.ts'
-import { partsOfRanges, type Range, type RowRanges, unionOf } from '../../core/recipe/ranges.ts'
+import { type Entry, recipeFromEntries, recipeToEntries } from '../../core/recipe/flags.ts'
 import type { Rule } from '../../core/recipe/recipe.ts'
 import { selectorFromEntries, selectorToEntries } from '../../core/recipe/rules.ts'
 import { type Edited, tidied } from '../dataset/edited.ts'
+import { parseRanges, rangesText } from './rows.ts'
 
 /** The flags are the command line's. Those of a column other than the selected one end in "@" and its name. */
 export function writeEdits(
@@ -17,7 +15,7 @@ export function writeEdits(
     for (const [flag, text] of recipeToEntries(recipe)) params.append(keyOf(flag, column), text)
   }
   for (const [column, own] of rules) for (const rule of own) params.append(keyOf('rule', column), ruleText(rule))
-  for (const [dataset, ranges] of leftOut) params.append(`leave-out@${dataset}`, partsText(partsOfRanges(ranges)))
+  for (const [dataset, ranges] of leftOut) params.append(`leave-out@${dataset}`, rangesText(ranges))
 }
 
 export function readEdits(params: URLSearchParams, selected: string | null): Edited {
@@ -50,14 +48,4 @@ function parseRule(text: string): Rule {
     return [flag, value.join('=').replace(/~([~_])/g, (_, sign) => (sign === '_' ? ' ' : '~'))]
   })
   return { rows: selectorFromEntries(entries) ?? {}, recipe: recipeFromEntries(entries) }
-}
-
-function parseRanges(texts: string[]): RowRanges {
-  return unionOf(
-    texts.flatMap(parseParts).map((part): Range => {
-      const [start, end, step] = typeof part === 'number' ? [part, part + 1, null] : part
-      if (start !== null && end !== null && step === null && start >= 0) return [start, end]
-      throw new UserError(`"${partsText([part])}" is not a row or a range of rows to leave out`)
-    }),
-  )
 }

@@ -1,5 +1,7 @@
 import { UserError } from '../../core/errors.ts'
+import { countRows, listRows, rangesOfRows } from '../../core/recipe/ranges.ts'
 import { OPERATORS, type RowFilter, type RowQuery } from '../../jobs/table/query.ts'
+import { parseRanges, rangesText } from './rows.ts'
 
 const LINKED_ROWS = 'Linked rows'
 /** A short address must not ask for gigabytes. */
@@ -41,26 +43,14 @@ export function readQuery(params: URLSearchParams, column: string | null): RowQu
 
 const texts = new WeakMap<Uint32Array, string>()
 
-/** "3,7,90:151". Remembered, since the address is written several times a second. */
+/** Remembered, since the address is written several times a second. */
 function rowsText(rows: Uint32Array): string {
-  if (texts.has(rows)) return texts.get(rows)!
-  const parts: string[] = []
-  for (let first = 0, last = 0; first < rows.length; first = ++last) {
-    while (rows[last + 1] === rows[last] + 1) last++
-    parts.push(last > first ? `${rows[first]}:${rows[last] + 1}` : String(rows[first]))
-  }
-  return texts.set(rows, parts.join()).get(rows)!
+  if (!texts.has(rows)) texts.set(rows, rangesText(rangesOfRows(rows)))
+  return texts.get(rows)!
 }
 
 function parseRows(text: string): Uint32Array {
-  const rows: number[] = []
-  for (const part of text.split(',')) {
-    if (!/^\d{1,10}(:\d{1,10})?$/.test(part)) throw new UserError(`"${part}" is not a row or a range of rows`)
-    const [start, end = start + 1] = part.split(':').map(Number)
-    if (rows.length + end - start > MOST_ROWS) throw new UserError('The list of rows is too long')
-    for (let row = start; row < end; row++) rows.push(row)
-  }
-  return Uint32Array.from(rows)
-    .sort()
-    .filter((row, index, sorted) => row !== sorted[index - 1])
+  const ranges = parseRanges([text])
+  if (countRows(ranges) > MOST_ROWS) throw new UserError('The list of rows is too long')
+  return listRows(ranges)
 }

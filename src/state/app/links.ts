@@ -1,3 +1,4 @@
+import * as v from 'valibot'
 import { UserError } from '../../core/errors.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
@@ -26,34 +27,26 @@ function absolute(address: string): string {
   return new URL(address, location.href).href
 }
 
-interface Listing {
-  name: string
-  files: { name: string; url: string; bytes?: unknown }[]
-}
+const LISTING = v.object({
+  name: v.string(),
+  files: v.array(v.object({ name: v.string(), url: v.string(), bytes: v.fallback(v.optional(v.number()), undefined) })),
+})
 
 async function listFolder(address: string, context: Context): Promise<Location[]> {
   const response = await download(address, 'The list of files', context)
-  const listing: unknown = await response.json().catch(() => context.signal?.throwIfAborted())
-  if (!isListing(listing, response.url))
+  const { success, output: listing } = v.safeParse(
+    LISTING,
+    await response.json().catch(() => context.signal?.throwIfAborted()),
+  )
+  if (!success || !listing.files.every(({ url }) => URL.canParse(url, response.url)))
     throw new UserError('This is not a list of files. Expected JSON with a "name", and "files" of "name" and "url"')
   return listing.files.map(({ name, url, bytes }) => ({
     kind: 'url',
     name,
     listedIn: listing.name,
     url: new URL(url, response.url).href,
-    ...(typeof bytes === 'number' && { bytes }),
+    bytes,
   }))
-}
-
-function isListing(value: unknown, base: string): value is Listing {
-  const { name, files } = (value ?? {}) as Partial<Listing>
-  return (
-    typeof name === 'string' &&
-    Array.isArray(files) &&
-    files.every(
-      (file) => typeof file?.name === 'string' && typeof file.url === 'string' && URL.canParse(file.url, base),
-    )
-  )
 }
 
 async function download(address: string, what: string, { signal }: Context): Promise<Response> {

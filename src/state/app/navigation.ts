@@ -56,7 +56,10 @@ export function createNavigation(visits: Visits, bar: AddressBar, activity: Acti
   function setCurrent(state: DatasetState | null, inPlace: boolean): void {
     const { current } = store.getState()
     if (!inPlace) bar.flush()
-    if (current !== state) current?.leave()
+    if (current !== state) {
+      current?.endPreviews()
+      current?.cells.forget()
+    }
     const isSameEntry = current && state && visits.find(addressOf(state.source)) === current
     if (!inPlace && !isSameEntry) bar.push(state && addressNow(state))
     for (const stop of stopFollowing) stop()

@@ -69,8 +69,8 @@ export interface DatasetState extends Scope {
   restore(view: URLSearchParams | undefined, overrides: boolean): void
   /** Reads again whatever could not be read, as when a connection has dropped. */
   retry: () => void
-  /** It leaves the screen, and may come back. */
-  leave(): void
+  /** For when its workspace leaves the screen. */
+  endPreviews: () => void
   /** Ends all its work and closes it in the worker. Its view can still be saved. */
   dispose(): void
 }
@@ -170,10 +170,9 @@ export function createDataset(
       reach.retry()
       cells.retry()
     },
-    leave() {
+    endPreviews() {
       editor.discard()
       edits.setPreview(null)
-      cells.forget()
     },
     dispose() {
       if (lifetime.signal.aborted) return

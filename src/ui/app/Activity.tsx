@@ -8,11 +8,16 @@ import { useApp } from '../../state/hooks/app.ts'
 import { IconButton } from '../common/IconButton.tsx'
 import { ProgressBar } from '../common/ProgressBar.tsx'
 import styles from './Activity.module.css'
-import { ReleaseOffer } from './ReleaseOffer.tsx'
+import { acceptRelease, dismissRelease, useRelease } from './release.ts'
 
 /** Work that ends sooner would only flicker. */
 const QUIET_MS = 300
 const NOTE_MS = 8000
+
+const RELEASE_TEXTS = {
+  ready: 'Reload to use it. The view is kept; a file from your computer has to be chosen again.',
+  blocked: 'Other Stridescope tabs still need this version. Close them, then try again.',
+}
 
 /** Long work and messages, over whatever is shown. */
 export function Activity(): ReactNode {
@@ -58,6 +63,22 @@ function ExportElsewhere({ dataset: { exportRun, info } }: { dataset: DatasetSta
     return <Card title={`Exported ${run.name}`} text={run.warnings.join(' ')} isNote onDismiss={exportRun.dismiss} />
   return (
     run.error && <Card title={`The export of ${info.name} failed`} text={run.error} onDismiss={exportRun.dismiss} />
+  )
+}
+
+function ReleaseOffer(): ReactNode {
+  const { offer } = useRelease()
+  const action = { label: 'Reload', run: () => void acceptRelease() }
+  return (
+    offer && (
+      <Card
+        title="A new version is ready"
+        text={RELEASE_TEXTS[offer]}
+        action={action}
+        isNote
+        onDismiss={dismissRelease}
+      />
+    )
   )
 }
 

@@ -4,6 +4,7 @@ import { DatasetContext, useDataset, useDiff, useInfo, useOverview } from '../..
 import { usePanels } from '../../state/hooks/panels.ts'
 import { ColumnList } from '../columns/ColumnList.tsx'
 import { Notice } from '../common/Notice.tsx'
+import { useShortcut } from '../common/shortcuts.ts'
 import { DiffButton } from '../diff/DiffButton.tsx'
 import { ExportButton } from '../export/ExportButton.tsx'
 import { CheckButton } from '../findings/CheckButton.tsx'
@@ -36,6 +37,9 @@ export function Workspace({ dataset }: { dataset: DatasetState }): ReactNode {
 
 function Screen(): ReactNode {
   const { columns, rows } = useInfo()
+  const { undo, redo } = useDataset().edits
+  useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
+  useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
   const isOverview = useOverview((state) => state.isOpen)
   const hasTensors = columns.length > 0 && rows > 0
   const isDiff = useDiff((state) => state.isOpen)

@@ -5,9 +5,9 @@ export interface FieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onC
   value: string
   /** Shows what the text would do, for each keystroke. Text that is no value yet must be passed over. */
   onPreview?: (text: string) => void
-  /** Takes the text as one step, or refuses it and restores what was before the first preview. */
-  onCommit: (text: string) => void
-  /** Restores what was before the first preview. */
+  /** Takes the text as one step, or refuses it and restores what was before the first preview. Without it, the preview stays. */
+  onCommit?: (text: string) => void
+  /** Restores what was before the first preview. Without it, the text from then is previewed. */
   onRestore?: () => void
   /** The text that a key, such as an arrow, puts in the field, which is then committed as typed text is. */
   textForKey?: (key: string, isShifted: boolean) => string | undefined
@@ -19,12 +19,15 @@ export interface FieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onC
 export function Field(props: FieldProps): ReactNode {
   const { label, value, onPreview, onCommit, onRestore, textForKey, takesPaste, onFocus, onKeyDown, ...input } = props
   const [typed, setTyped] = useState<string | null>(null)
+  const [settled, setSettled] = useState(value)
+  if (typed === null && settled !== value) setSettled(value)
+  const restore = onRestore ?? ((): void => onPreview?.(settled))
 
   const commit = (text = typed): void => {
     setTyped(null)
-    if (text !== null) onCommit(text)
+    if (text !== null) onCommit?.(text)
   }
-  const onGone = useEffectEvent(() => typed !== null && onRestore?.())
+  const onGone = useEffectEvent(() => typed !== null && restore())
   useEffect(() => () => void onGone(), [])
 
   return (
@@ -49,6 +52,8 @@ export function Field(props: FieldProps): ReactNode {
         onFocus?.(event)
       }}
       onKeyDown={(event) => {
+        // Enter and Escape then belong to the input method.
+        if (event.nativeEvent.isComposing) return
         const text = textForKey?.(event.key, event.shiftKey)
         if (text !== undefined) {
           event.preventDefault()
@@ -56,8 +61,10 @@ export function Field(props: FieldProps): ReactNode {
         }
         if (event.key === 'Enter') commit()
         if (event.key === 'Escape') {
+          // A dialog around the field closes only at the next.
+          if (typed !== null) event.preventDefault()
           setTyped(null)
-          onRestore?.()
+          restore()
         }
         onKeyDown?.(event)
       }}

@@ -1,11 +1,12 @@
 import { FileUp, FolderOpen } from 'lucide-react'
-import { type ChangeEvent, type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { Other } from '../../state/dataset/diff-view.ts'
 import { useDataset, useEdits } from '../../state/hooks/dataset.ts'
 import { Dialog } from '../common/Dialog.tsx'
+import { FileInput } from '../common/FileInput.tsx'
 import { Select } from '../common/Select.tsx'
+import { AddressForm } from '../open/AddressForm.tsx'
 import { fileLocations } from '../open/dropped-files.ts'
-import { fullAddress } from '../open/OpenControls.tsx'
 import styles from './diff.module.css'
 
 /** Every way to say what B is. */
@@ -13,7 +14,6 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
   const { diff, overview, source, info } = useDataset()
   const isEdited = useEdits(({ recipes, rules }) => recipes.size + rules.size > 0)
   const others = source.collection.members.map(({ name }) => name).filter((name) => name !== source.member.name)
-  const [address, setAddress] = useState('')
   const [split, setSplit] = useState(others[0])
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
@@ -26,11 +26,9 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
     leave()
     diff.change({ isOpen: true, other, key: undefined, renamings: [] })
   }
-  const chooseFiles = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    const locations = fileLocations(target.files ?? [])
-    if (locations.length === 0) return
+  const chooseFiles = (chosen: File[]): void => {
     leave()
-    void diff.compareWithFiles(locations)
+    void diff.compareWithFiles(fileLocations(chosen))
   }
 
   return (
@@ -44,26 +42,10 @@ export function ChooseOther({ onClose }: { onClose: () => void }): ReactNode {
           <button onClick={() => folder.current!.click()}>
             <FolderOpen /> Choose a folder
           </button>
-          <input ref={files} type="file" multiple hidden aria-label="Files of B" onChange={chooseFiles} />
-          <input ref={folder} type="file" {...{ webkitdirectory: '' }} hidden onChange={chooseFiles} />
+          <FileInput ref={files} multiple aria-label="Files of B" onFiles={chooseFiles} />
+          <FileInput ref={folder} isFolder onFiles={chooseFiles} />
         </div>
-        <form
-          className="row"
-          onSubmit={(event) => {
-            event.preventDefault()
-            choose({ from: 'link', link: ['url', fullAddress(address)] })
-          }}
-        >
-          <input
-            aria-label="Address of B"
-            placeholder="An address, or a page on Hugging Face"
-            inputMode="url"
-            spellCheck={false}
-            value={address}
-            onChange={({ target }) => setAddress(target.value)}
-          />
-          <button disabled={address.trim() === ''}>Compare with URL</button>
-        </form>
+        <AddressForm label="Address of B" action="Compare with URL" onLink={(link) => choose({ from: 'link', link })} />
         {others.length > 0 && (
           <div className="row">
             <Select label="Split of B" options={others} value={split} onChange={setSplit} />

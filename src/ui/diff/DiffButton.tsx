@@ -5,15 +5,14 @@ import { ChooseOther } from './ChooseOther.tsx'
 import styles from './diff.module.css'
 
 export function DiffButton(): ReactNode {
-  const { diff, overview, edits, editor } = useDataset()
+  const { diff, overview, endPreviews } = useDataset()
   const hasOther = useDiff((state) => state.other !== null)
   const isOverview = useOverview((state) => state.isOpen)
   const isShown = useDiff((state) => state.isOpen) && !isOverview
   const [isChoosing, setChoosing] = useState(false)
   const label = hasOther ? 'Comparison' : 'Compare with…'
   const press = (): void => {
-    editor.discard()
-    edits.setPreview(null)
+    endPreviews()
     if (!hasOther) return setChoosing(true)
     overview.setState({ isOpen: false })
     diff.change({ isOpen: !isShown })

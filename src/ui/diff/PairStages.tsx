@@ -7,7 +7,6 @@ import { Controls } from '../viewer/Controls.tsx'
 import { type Layer, useDrawing, useFirstAnswer } from '../viewer/layer.ts'
 import { Legend } from '../viewer/Legend.tsx'
 import { PictureLayer } from '../viewer/PictureLayer.tsx'
-import { ProbeOutline } from '../viewer/PictureView.tsx'
 import { ReadoutCard } from '../viewer/Readout.tsx'
 import stage from '../viewer/Stage.module.css'
 import { EmptyStage, Stage } from '../viewer/Stage.tsx'
@@ -79,7 +78,6 @@ function Stages({ pair, mode, nameOfA, main }: StagesProps & { main: Layer }): R
           </div>
         )}
         {mode === 'wipe' && <i className={styles.edge} style={{ left: `${100 * wipe}%` }} />}
-        <ProbeOutline viewport={viewport} probe={probe} />
       </Stage>
       {mode === 'wipe' && (
         <input
@@ -135,7 +133,6 @@ function Beside({ layer, probe, onProbe }: Pointing & { layer: Layer }): ReactNo
     <div className={stage.area}>
       <Stage viewport={viewport} probe={probe} onProbe={onProbe}>
         <PictureLayer drawn={drawn} viewport={viewport} label="B" />
-        <ProbeOutline viewport={viewport} probe={probe} />
         <span className={stage.label}>B</span>
       </Stage>
     </div>

@@ -11,9 +11,9 @@ import { useNewest } from '../../state/hooks/use-newest.ts'
 import type { PartOfPair } from '../../worker/calls/diff.ts'
 import { Checkbox } from '../common/Checkbox.tsx'
 import { ReadFailure } from '../common/ReadFailure.tsx'
-import { useShortcut } from '../common/shortcuts.ts'
 import { Gallery } from '../rows/Gallery.tsx'
 import { EmptyStage } from '../viewer/Stage.tsx'
+import { ViewButton } from '../viewer/ViewButton.tsx'
 import viewer from '../viewer/Viewer.module.css'
 import styles from './diff.module.css'
 import { InComparison, pairOf } from './pair.tsx'
@@ -32,32 +32,21 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
   const { mode, isFixed } = useDiff()
   const selected = useSelection((state) => state.column)
   const column = result.columns.find(({ name, verdict }) => name === selected && verdict !== 'only-b')
-  const keys = DIFF_MODES.map((_, index) => String(index + 1))
-  useShortcut({ keys, label: 'Choose how the pair is shown', group: 'Comparison' }, (key) =>
-    diff.change({ mode: DIFF_MODES[keys.indexOf(key)] }),
-  )
   if (!column || info.rows === 0) return <EmptyStage>There is no tensor to show.</EmptyStage>
 
   return (
     <section className={viewer.viewer} aria-label="Pair">
       <div className={viewer.toolbar}>
         <div className={viewer.views} role="group" aria-label="View">
-          {DIFF_MODES.map((each, index) => {
-            const { label, Icon } = MODES[each]
-            return (
-              <button
-                key={each}
-                className="quiet"
-                aria-label={label}
-                title={`${label} (${keys[index]})`}
-                aria-pressed={each === mode}
-                onClick={() => diff.change({ mode: each })}
-              >
-                <Icon />
-                <span>{label}</span>
-              </button>
-            )
-          })}
+          {DIFF_MODES.map((each, index) => (
+            <ViewButton
+              key={each}
+              view={MODES[each]}
+              digit={index + 1}
+              isShown={each === mode}
+              onChoose={() => diff.change({ mode: each })}
+            />
+          ))}
         </div>
         {shownRecipe(column) && mode !== 'gallery' && (
           <Checkbox className={styles.toggle} checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })}>

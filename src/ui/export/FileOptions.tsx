@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { formatCount } from '../../core/text/format.ts'
 import { baseOf } from '../../dataset/shards/names.ts'
 import type { Codec } from '../../formats/table.ts'
@@ -15,26 +15,6 @@ const TYPED = {
   typed: { label: 'Row numbers', placeholder: '100:200 or 1,5,7' },
   except: { label: 'Rows to leave out', placeholder: '7,33,90:151' },
   episodes: { label: 'Episodes to leave out', placeholder: '3,5' },
-}
-
-interface TypedRowsProps {
-  label: string
-  placeholder: string
-  value: string
-  onChange: (text: string) => void
-}
-
-/** The export is planned again at each key, and Escape brings back what was there. */
-function TypedRows({ onChange, ...field }: TypedRowsProps): ReactNode {
-  const [settled, setSettled] = useState(field.value)
-  const commit = (text: string): void => {
-    setSettled(text)
-    // To plan again would disable Export under the very click that leaves the field.
-    if (text !== field.value) onChange(text)
-  }
-  return (
-    <Field {...field} className="mono" onPreview={onChange} onCommit={commit} onRestore={() => onChange(settled)} />
-  )
 }
 
 /** `codec` is the one that the export would use. */
@@ -96,7 +76,12 @@ export function FileOptions({ codec }: { codec?: Codec }): ReactNode {
         {chosenRows !== 'all' && chosenRows !== 'filtered' && (
           <label>
             {TYPED[chosenRows].label}
-            <TypedRows {...TYPED[chosenRows]} value={typedRows} onChange={(text) => set({ typedRows: text })} />
+            <Field
+              {...TYPED[chosenRows]}
+              className="mono"
+              value={typedRows}
+              onPreview={(typedRows) => set({ typedRows })}
+            />
           </label>
         )}
         {extents.length > 1 && (

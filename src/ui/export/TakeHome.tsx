@@ -9,6 +9,7 @@ import { loadEdits } from '../../state/dataset/export-options.ts'
 import { orderOf } from '../../state/dataset/export-order.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { CopyButton } from '../common/CopyButton.tsx'
+import { FileInput } from '../common/FileInput.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { saveBlob } from '../common/save-blob.ts'
 import styles from './Export.module.css'
@@ -80,17 +81,7 @@ export function TakeHome({ order }: { order: ExportOrder | null }): ReactNode {
           <button onClick={() => picker.current!.click()}>
             <FileUp /> Load recipe
           </button>
-          <input
-            ref={picker}
-            type="file"
-            accept=".json"
-            hidden
-            onChange={({ target }) => {
-              const [file] = target.files!
-              target.value = ''
-              if (file) attempt(() => load(file))
-            }}
-          />
+          <FileInput ref={picker} accept=".json" onFiles={([file]) => attempt(() => load(file))} />
         </div>
         {outcome && <Notice tone={outcome.tone}>{outcome.text}</Notice>}
       </div>

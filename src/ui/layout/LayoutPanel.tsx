@@ -24,8 +24,6 @@ export function LayoutPanel(): ReactNode {
   const reset = (): void => {
     if (edited) edits.setColumn(column!, { recipe: {} })
   }
-  useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
-  useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
   useShortcut({ keys: ['Shift+R'], label: "Reset to the file's layout", group: 'Layout' }, reset)
   useShortcut(
     { keys: ['x'], label: 'Choose this row for a rule', group: 'Layout' },

@@ -11,8 +11,7 @@ export function LikeColumns({ column }: { column: string }): ReactNode {
   const { info, edits } = useDataset()
   const recipes = useEdits((state) => state.recipes)
   const recipe = useEdits((state) => appliedRecipe(state, column))
-  const [settled, setSettled] = useState(() => likePattern(column))
-  const [pattern, setPattern] = useState(settled)
+  const [pattern, setPattern] = useState(() => likePattern(column))
   const { fitting, unfit } = useMemo(
     () => likeColumns(info.columns, column, pattern, recipe),
     [info, column, pattern, recipe],
@@ -34,10 +33,8 @@ export function LikeColumns({ column }: { column: string }): ReactNode {
           label="Columns that match"
           className="mono"
           style={{ flex: 1, minWidth: 0 }}
-          value={settled}
+          value={pattern}
           onPreview={setPattern}
-          onCommit={setSettled}
-          onRestore={() => setPattern(settled)}
         />
         <button disabled={lacking.length === 0} onClick={apply}>
           Apply to {plural(lacking.length, 'column')}

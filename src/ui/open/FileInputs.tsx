@@ -1,5 +1,6 @@
-import { type ChangeEvent, createRef, type ReactNode } from 'react'
+import { createRef, type ReactNode } from 'react'
 import { useApp } from '../../state/hooks/app.ts'
+import { FileInput } from '../common/FileInput.tsx'
 import { useShortcut } from '../common/shortcuts.ts'
 import { fileLocations } from './dropped-files.ts'
 
@@ -13,16 +14,11 @@ export function pick(what: keyof typeof inputs): void {
 export function FileInputs(): ReactNode {
   useShortcut({ keys: ['Mod+o'], label: 'Open files', group: 'General' }, () => pick('files'))
   const { openFiles } = useApp().opening
-  const openChosen = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    const locations = fileLocations(target.files ?? [])
-    // So that choosing the same file again, after it has changed, opens it again.
-    target.value = ''
-    if (locations.length > 0) openFiles(async () => locations)
-  }
+  const open = (files: File[]): void => openFiles(async () => fileLocations(files))
   return (
     <>
-      <input ref={inputs.files} type="file" multiple hidden aria-label="Files" onChange={openChosen} />
-      <input ref={inputs.folder} type="file" {...{ webkitdirectory: '' }} hidden onChange={openChosen} />
+      <FileInput ref={inputs.files} multiple aria-label="Files" onFiles={open} />
+      <FileInput ref={inputs.folder} isFolder onFiles={open} />
     </>
   )
 }

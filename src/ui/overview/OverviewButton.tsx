@@ -4,11 +4,10 @@ import { useDataset, useOverview } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 
 export function OverviewButton(): ReactNode {
-  const { overview, edits, editor } = useDataset()
+  const { overview, endPreviews } = useDataset()
   const isOpen = useOverview((state) => state.isOpen)
   const toggle = (): void => {
-    editor.discard()
-    edits.setPreview(null)
+    endPreviews()
     overview.setState({ isOpen: !isOpen })
   }
   useShortcut({ keys: ['o'], label: 'Open or close the Overview', group: 'Rows and columns' }, toggle)

@@ -4,14 +4,13 @@ import { plural } from '../../core/text/format.ts'
 import { columnEditsOf } from '../../state/dataset/edited.ts'
 import { countLeftOut } from '../../state/dataset/left-out.ts'
 import { useDataset, useEdits, useScan } from '../../state/hooks/dataset.ts'
-import { useShortcut } from '../common/shortcuts.ts'
 import { CheckButton } from '../findings/CheckButton.tsx'
 import { useVerdict, Verdict } from '../findings/Verdict.tsx'
 import { RepairAllButton } from '../repair/RepairAllButton.tsx'
 import styles from './Overview.module.css'
 
 export function VerdictBar(): ReactNode {
-  const { undo, redo } = useDataset().edits
+  const { undo } = useDataset().edits
   const edited = useEdits((state) => columnEditsOf(state).length)
   const leftOut = useEdits(countLeftOut)
   const canUndo = useEdits(({ past }) => past.length > 0)
@@ -23,8 +22,6 @@ export function VerdictBar(): ReactNode {
     ),
   )
   const hasProblems = useVerdict()?.tone === 'problems'
-  useShortcut({ keys: ['Mod+z'], label: 'Undo an edit', group: 'Layout' }, undo)
-  useShortcut({ keys: ['Mod+Shift+z', 'Mod+y'], label: 'Redo an edit', group: 'Layout' }, redo)
   return (
     <div className={styles.bar}>
       <Verdict />

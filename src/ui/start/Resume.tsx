@@ -2,6 +2,7 @@ import { History, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { useApp } from '../../state/hooks/app.ts'
+import { IconButton } from '../common/IconButton.tsx'
 import { Notice } from '../common/Notice.tsx'
 import styles from './StartPage.module.css'
 
@@ -26,14 +27,7 @@ export function Resume(): ReactNode {
               A view of <b>{waiting.file}</b> is waiting{place.length > 0 && ` (${place.join(', ')})`}. Choose or drop
               that {waiting.file?.includes('/') ? 'folder' : 'file'} to go on from where you were.
             </p>
-            <button
-              className="quiet icon"
-              aria-label="Forget this view"
-              title="Forget this view"
-              onClick={() => opening.dismiss('waiting')}
-            >
-              <X />
-            </button>
+            <IconButton Icon={X} label="Forget this view" onClick={() => opening.dismiss('waiting')} />
           </div>
         </Notice>
       )}

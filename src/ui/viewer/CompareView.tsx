@@ -19,7 +19,7 @@ import { type Drawn, type Layer, type Subject, useDrawing, useFirstAnswer, layer
 import { Legend } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
 import { PictureLayer } from './PictureLayer.tsx'
-import { PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
+import { PREVIEW_NAME, probedIndices } from './PictureView.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { Stage } from './Stage.tsx'
@@ -112,7 +112,6 @@ export function CompareView(subject: Subject): ReactNode {
               />
             )}
             <StripMarks layer={layer} viewport={viewport} />
-            <ProbeOutline viewport={viewport} probe={probe} />
             {!isOver && <span className={styles.label}>{layer.shown.column}</span>}
           </Stage>
         </div>
@@ -121,7 +120,6 @@ export function CompareView(subject: Subject): ReactNode {
             {second ? (
               <Stage viewport={beside} probe={probe} onProbe={setProbe}>
                 <PictureLayer drawn={compared} viewport={beside} label={COMPARED_NAME} />
-                <ProbeOutline viewport={beside} probe={probe} />
                 <span className={styles.label}>{column}</span>
               </Stage>
             ) : (

@@ -8,23 +8,18 @@ import { FalseColourOffer } from './FalseColourOffer.tsx'
 import { useGoToFound } from './found.ts'
 import { dimLabel, type Layer, type Subject, useDrawing, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend } from './Legend.tsx'
-import { Outline, StripMarks, TileLabels } from './Overlays.tsx'
+import { StripMarks, TileLabels } from './Overlays.tsx'
 import { PictureLayer } from './PictureLayer.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { pixelAt, Stage } from './Stage.tsx'
-import { useViewport, type Viewport } from './use-viewport.ts'
+import { useViewport } from './use-viewport.ts'
 
 export const PREVIEW_NAME = 'Tensor preview'
 
 export function probedIndices({ scene }: Layer, probe: Point): number[][] {
   const { x, y } = pixelAt(scene, probe)
   return indicesAt(scene, x, y)
-}
-
-export function ProbeOutline({ viewport, probe }: { viewport: Viewport; probe: Point | null }): ReactNode {
-  const pixel = probe && pixelAt(viewport.scene, probe)
-  return pixel && <Outline viewport={viewport} part={{ left: pixel.x, top: pixel.y, width: 1, height: 1 }} probed />
 }
 
 /** The picture, the grid of channels, and the heat map, which is one plane stretched between axes. */
@@ -43,7 +38,6 @@ export function PictureView(subject: Subject): ReactNode {
       <PictureLayer drawn={drawn} viewport={viewport} label={PREVIEW_NAME} />
       <TileLabels layer={layer} viewport={viewport} />
       <StripMarks layer={layer} viewport={viewport} />
-      <ProbeOutline viewport={viewport} probe={probe} />
     </Stage>
   )
   const title = (dim: number): string => (dim < 0 ? '' : dimLabel(shown, dim))

@@ -16,7 +16,7 @@ import { useGoToFound } from './found.ts'
 import { dimLabel, type Subject, useFirstAnswer, layerOf } from './layer.ts'
 import { Legend, Swatch } from './Legend.tsx'
 import { StripMarks } from './Overlays.tsx'
-import { PREVIEW_NAME, probedIndices, ProbeOutline } from './PictureView.tsx'
+import { PREVIEW_NAME, probedIndices } from './PictureView.tsx'
 import { Readout, ReadoutCard } from './Readout.tsx'
 import styles from './Stage.module.css'
 import { Stage } from './Stage.tsx'
@@ -91,7 +91,6 @@ export function PlotView(subject: Subject): ReactNode {
               </div>
             )}
             <StripMarks layer={layer} viewport={viewport} />
-            <ProbeOutline viewport={viewport} probe={probe} />
           </Stage>
         </Axes>
         {probe && (

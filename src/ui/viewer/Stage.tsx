@@ -3,6 +3,7 @@ import { FITTED } from '../../state/dataset/display.ts'
 import { useDataset } from '../../state/hooks/dataset.ts'
 import { clamp } from '../common/clamp.ts'
 import type { Point, Size } from './camera.ts'
+import { Outline } from './Overlays.tsx'
 import styles from './Stage.module.css'
 import { pointIn, type Viewport } from './use-viewport.ts'
 
@@ -26,12 +27,9 @@ export function pixelAt({ width, height }: Size, probe: Point): Point {
 }
 
 /** The area that zooms and pans. The mouse points at an element, and so do the arrow keys while it has the focus. */
-export function Stage({
-  viewport: { attach, frame, scene, box, move },
-  probe,
-  onProbe,
-  children,
-}: StageProps): ReactNode {
+export function Stage({ viewport, probe, onProbe, children }: StageProps): ReactNode {
+  const { attach, frame, scene, box, move } = viewport
+  const probed = probe && pixelAt(scene, probe)
   const { setCamera } = useDataset().display
   const probeAt = ({ x, y }: Point): Point => ({ x: (x - box.left) / box.width, y: (y - box.top) / box.height })
   const middle = probeAt({ x: frame.width / 2, y: frame.height / 2 })
@@ -79,6 +77,7 @@ export function Stage({
       onKeyDown={onKeyDown}
     >
       {children}
+      {probed && <Outline viewport={viewport} part={{ left: probed.x, top: probed.y, width: 1, height: 1 }} probed />}
     </div>
   )
 }

@@ -9,6 +9,7 @@ import { IconButton } from '../common/IconButton.tsx'
 import { saveBlob } from '../common/save-blob.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { snapshotOfView } from './snapshot.ts'
+import { ViewButton } from './ViewButton.tsx'
 import styles from './Viewer.module.css'
 import { type ViewKind, VIEWS } from './views.tsx'
 
@@ -20,7 +21,7 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
-  const { info, call, runTask } = useDataset()
+  const { info, display, call, runTask } = useDataset()
   const lastScene = useLastScene(scene)
   const applies = (other: ViewKind): boolean => other.accepts(lastScene, info) && (!!other.Component || info.rows > 1)
   const save = (suffix: 'png' | 'npy'): void => {
@@ -42,7 +43,13 @@ export function Toolbar({ view, scene, shown, look }: ToolbarProps): ReactNode {
         {VIEWS.map(
           (other, index) =>
             (other === view || applies(other)) && (
-              <ViewButton key={other.id} view={other} digit={index + 1} current={other === view} />
+              <ViewButton
+                key={other.id}
+                view={other}
+                digit={index + 1}
+                isShown={other === view}
+                onChoose={() => display.setView(other.id)}
+              />
             ),
         )}
       </div>
@@ -70,22 +77,4 @@ function useLastScene(scene: Scene | null): Scene | null {
   const [last, setLast] = useState(scene)
   if (scene && JSON.stringify(scene) !== JSON.stringify(last)) setLast(scene)
   return scene ?? last
-}
-
-function ViewButton({ view, digit, current }: { view: ViewKind; digit: number; current: boolean }): ReactNode {
-  const { setView } = useDataset().display
-  const { id, label, Icon } = view
-  useShortcut({ keys: [String(digit)], label, group: 'Views' }, () => setView(id))
-  return (
-    <button
-      className="quiet"
-      aria-pressed={current}
-      aria-label={label}
-      title={`${label} (${digit})`}
-      onClick={() => setView(id)}
-    >
-      <Icon />
-      <span>{label}</span>
-    </button>
-  )
 }

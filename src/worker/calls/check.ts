@@ -1,8 +1,6 @@
 import type { Shown } from '../../core/doctor/finding.ts'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { Tensor } from '../../core/tensor/tensor.ts'
-import type { Member } from '../../dataset/collection.ts'
-import type { OpenOptions } from '../../dataset/dataset.ts'
 import { readTensor } from '../../dataset/rows.ts'
 import { checkpoint, type Context } from '../../formats/context.ts'
 import type { Episode } from '../../jobs/export/episodes.ts'
@@ -12,25 +10,14 @@ import type { Question } from '../../jobs/overview/session.ts'
 import type { Step } from '../../jobs/overview/strip.ts'
 import type { Summary } from '../../jobs/overview/summary.ts'
 import type { Figure } from '../../jobs/table/figures.ts'
-import { datasetOf, type OfDataset } from '../datasets.ts'
 import { withPool } from '../pool.ts'
-import { endSession, join, type OfScan, sessionOf } from '../scans.ts'
+import { type OfScan, sessionOf } from '../scans.ts'
 
 /** One column of one of the scan's data sets, after the edits of a summary. */
 interface OfColumn extends OfScan {
   member: string
   column: string
   edits: ColumnEdit[]
-}
-
-export async function joinScan(
-  request: OfScan & OfDataset & { member: string; members: Member[]; options: OpenOptions },
-): Promise<void> {
-  join(request.scan, request.members, request.options, request.member, datasetOf(request))
-}
-
-export async function closeScan({ scan }: OfScan): Promise<void> {
-  endSession(scan)
 }
 
 export async function summarise(request: OfScan & Question, context: Context): Promise<Summary> {

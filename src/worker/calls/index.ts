@@ -1,4 +1,5 @@
 import type { Context } from '../../formats/context.ts'
+import { closeScan, joinScan } from '../scans.ts'
 import * as check from './check.ts'
 import * as data from './data.ts'
 import * as diff from './diff.ts'
@@ -30,6 +31,8 @@ export const calls = {
   ...thumbnails,
   ...timeline,
   ...check,
+  joinScan,
+  closeScan,
   ...diff,
   previewExport: onDemand(async () => (await import('./export.ts')).previewExport),
   runExport: onDemand(async () => (await import('./export.ts')).runExport),
