@@ -15,7 +15,6 @@ import { Gallery } from '../rows/Gallery.tsx'
 import { EmptyStage } from '../viewer/Stage.tsx'
 import { ViewButton } from '../viewer/ViewButton.tsx'
 import viewer from '../viewer/Viewer.module.css'
-import styles from './diff.module.css'
 import { InComparison, pairOf } from './pair.tsx'
 import { PairStages } from './PairStages.tsx'
 
@@ -49,7 +48,7 @@ export function PairViewer({ result }: { result: DiffResult }): ReactNode {
           ))}
         </div>
         {shownRecipe(column) && mode !== 'gallery' && (
-          <Checkbox className={styles.toggle} checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })}>
+          <Checkbox className="row clip" checked={isFixed} onChange={() => diff.change({ isFixed: !isFixed })}>
             A after the recipe
           </Checkbox>
         )}
@@ -93,7 +92,7 @@ function SelectedPair({ result, column, mode, isFixed }: PairProps): ReactNode {
     <>
       <PairStages pair={pair} mode={mode} nameOfA={done.request.isFixed ? 'A after the recipe' : 'A'} />
       <div className={viewer.summary}>
-        <p>
+        <p className="clip">
           <b>A</b>
           {factsOf(done.answer.a, shown)} <b>B</b>
           {factsOf(done.answer.b, partner)}

@@ -63,7 +63,7 @@ export function TakeHome({ order }: { order: ExportOrder | null }): ReactNode {
       <summary>Do the same elsewhere: command, Python script, saved recipe</summary>
       <div className={styles.home}>
         {command && command.length < LONGEST_COMMAND && (
-          <div className={styles.command}>
+          <div className="copyable">
             <code>{command.length > SHOWN_LENGTH ? `${command.slice(0, SHOWN_LENGTH)}…` : command}</code>
             <CopyButton label="Copy the command" text={command} />
           </div>

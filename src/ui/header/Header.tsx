@@ -57,7 +57,9 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
       >
         <img src="icon.svg" alt="" width={24} height={24} draggable={false} />
       </button>
-      <h1 title={name}>{name}</h1>
+      <h1 className="clip" title={name}>
+        {name}
+      </h1>
       <Switcher />
       <p className={styles.facts}>{facts.filter(Boolean).join(' · ')}</p>
       {rowsAxis && (

@@ -17,7 +17,7 @@ export function Orders({ plan, layout, isCopy }: { plan: Plan; layout: Layout; i
     <dd>
       {order.map((dim) => (
         <span key={dim} title={plan.stored.dimNames?.[storedDims[dim]]}>
-          <b>{shortLabel(plan.stored.dimNames, storedDims[dim])}</b> {shape[dim]}
+          <b className="clip">{shortLabel(plan.stored.dimNames, storedDims[dim])}</b> {shape[dim]}
         </span>
       ))}
       {order.length === 0 && <span>scalar</span>}

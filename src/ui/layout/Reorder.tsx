@@ -45,7 +45,7 @@ export function Reorder({ editor: { form, apply } }: { editor: Editor }): ReactN
             return (
               <Fragment key={at}>
                 {label && <IconButton Icon={ArrowLeftRight} label={label} onClick={() => swap(at)} />}
-                <code>{shortLabel(namesOf(form), dim)}</code>
+                <code className="clip">{shortLabel(namesOf(form), dim)}</code>
               </Fragment>
             )
           })}

@@ -121,7 +121,9 @@ function Strip({ column, row, rules, plan }: Shown): ReactNode {
     <>
       <div className={styles.head}>
         <h2 className="caps">Memory</h2>
-        <p title={line}>{line}</p>
+        <p className="clip" title={line}>
+          {line}
+        </p>
         {pointed.length === 0 && <Legend size={size} palette={palette} skipped={skippedCount(logical, elements)} />}
         {plan.axes.length > 1 && (
           <Select

@@ -22,7 +22,7 @@ export function Normalize({ entry }: { entry: Entry }): ReactNode {
         {call.isDivided && ', divided by 255 as ToTensor does'}.{' '}
         {hasProblem([entry]) && <span className={styles.fault}>Repair first: the problems are in these figures.</span>}
       </p>
-      <div>
+      <div className="copyable">
         <code>
           {call.code.split(/(?=std=)/).map((part) => (
             <span key={part}>{part}</span>

@@ -145,7 +145,9 @@ function Line({ entry, fields, position, top }: LineProps): ReactNode {
       </div>
       {fields.slice(1).map(({ title, text, isNumber }) => (
         <div key={title} role="cell" className="mono" data-number={isNumber}>
-          <span title={text(entry)}>{text(entry)}</span>
+          <span className="clip" title={text(entry)}>
+            {text(entry)}
+          </span>
         </div>
       ))}
       <div role="cell">

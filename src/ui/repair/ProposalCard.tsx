@@ -52,7 +52,9 @@ export function ProposalCard({ proposal, isTicked, onTick }: ProposalProps): Rea
         <p>{reworded(finding.message, scan.members)}</p>
         {rules.slice(0, RULES_SHOWN).map((rule, index) => (
           <p key={index} className={styles.rule}>
-            <span title={describeSelector(source, rule.rows)}>{describeSelector(source, rule.rows)}</span>{' '}
+            <span className="clip" title={describeSelector(source, rule.rows)}>
+              {describeSelector(source, rule.rows)}
+            </span>{' '}
             <code>{recipeToFlags(rule.recipe).join(' ')}</code>
           </p>
         ))}

@@ -13,7 +13,7 @@ import { OverlayBar, OverlayChoice, useGalleryOverlay } from '../viewer/annotati
 import { Thumbnail } from '../viewer/Thumbnail.tsx'
 import { CellText } from './CellText.tsx'
 import styles from './Gallery.module.css'
-import { NoRows } from './NoRows.tsx'
+import { RowsFrame } from './RowsFrame.tsx'
 import { useVirtualScroll } from './use-virtual-scroll.ts'
 
 const PADDING = 12
@@ -99,7 +99,7 @@ function Tiles({ size, caption, over, onOpen }: TilesProps): ReactNode {
 
   const [from, to] = [first * across, Math.min(end * across, count)]
   return (
-    <div className={styles.frame}>
+    <RowsFrame isEmpty={count === 0}>
       <div
         ref={scroller}
         className={styles.scroller}
@@ -145,7 +145,6 @@ function Tiles({ size, caption, over, onOpen }: TilesProps): ReactNode {
           })}
         </div>
       </div>
-      {count === 0 && <NoRows />}
-    </div>
+    </RowsFrame>
   )
 }

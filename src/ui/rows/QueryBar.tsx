@@ -83,10 +83,10 @@ function Chip({ text, onEdit, onRemove }: { text: string; onEdit?: () => void; o
     <span className={styles.chip}>
       {onEdit ? (
         <button title="Change this filter" onClick={onEdit}>
-          <span>{text}</span>
+          <span className="clip">{text}</span>
         </button>
       ) : (
-        <span>{text}</span>
+        <span className="clip">{text}</span>
       )}
       <button aria-label={`Remove: ${text}`} title={`Remove: ${text}`} onClick={onRemove}>
         <X />

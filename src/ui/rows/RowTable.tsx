@@ -5,8 +5,8 @@ import { formatCount } from '../../core/text/format.ts'
 import { useDataset, useInfo, useListedRows, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { RowMarks, useMarksWidth } from '../rules/RowMarks.tsx'
 import { useRowClick } from '../rules/use-row-click.ts'
-import { NoRows } from './NoRows.tsx'
 import { MeasuredRows } from './RowFigures.tsx'
+import { RowsFrame } from './RowsFrame.tsx'
 import styles from './RowTable.module.css'
 import { type ShownField, useShownFields } from './shown-fields.ts'
 import { features, ROW_HEIGHT, type ShownRow, tableColumns } from './table-columns.tsx'
@@ -39,7 +39,7 @@ export function RowTable(): ReactNode {
   const { rows } = table.getRowModel()
 
   return (
-    <div className={styles.frame}>
+    <RowsFrame isEmpty={count === 0}>
       <div
         ref={scroller}
         className={styles.scroller}
@@ -101,8 +101,7 @@ export function RowTable(): ReactNode {
           </MeasuredRows>
         </div>
       </div>
-      {count === 0 && <NoRows />}
-    </div>
+    </RowsFrame>
   )
 }
 
@@ -171,7 +170,8 @@ function ColumnHead({ header, field }: { header: Header<typeof features, ShownRo
             : () => field.shows !== 'text' && select({ column: field.name })
         }
       >
-        <b>{field.name}</b> <small>{typeof field.holds === 'number' && field.type}</small>
+        <b className="clip">{field.name}</b>{' '}
+        <small className="clip">{typeof field.holds === 'number' && field.type}</small>
         {sorted && (sorted === 'asc' ? <ArrowUp /> : <ArrowDown />)}
       </button>
       <div className={styles.grip} onMouseDown={header.getResizeHandler()} onTouchStart={header.getResizeHandler()} />

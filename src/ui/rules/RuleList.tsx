@@ -40,8 +40,8 @@ export function RuleList({ column }: { column: string | null }): ReactNode {
             onClick={() => rowOrder.showOnlyRows('Rows left out', listRows(leftOut))}
           >
             <Ban className={styles.out} />
-            <span>{plural(countRows(leftOut), 'row')} left out</span>
-            <code>{describeParts(partsOfRanges(leftOut))}</code>
+            <span className="clip">{plural(countRows(leftOut), 'row')} left out</span>
+            <code className="clip">{describeParts(partsOfRanges(leftOut))}</code>
           </button>
           <IconButton Icon={X} label="Keep every row" onClick={() => setLeftOut(edits, name, leftOut, false)} />
         </li>
@@ -63,7 +63,7 @@ function RuleButton({ rule, index, isAimed }: { rule: Rule; index: number; isAim
       onClick={() => (isAimed ? target.aimAt(null) : target.aimAtRule(index))}
     >
       {error ? <CircleAlert className={styles.out} /> : <Wrench />}
-      <span>{rows}</span> <code>{flags}</code>
+      <span className="clip">{rows}</span> <code className="clip">{flags}</code>
     </button>
   )
 }

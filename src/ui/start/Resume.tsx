@@ -36,7 +36,7 @@ export function Resume(): ReactNode {
           <span className="muted">Go back to</span>
           {visits.slice(0, LISTED_VISITS).map(({ id, info, source }) => (
             <button key={id} onClick={() => void opening.openSource(source)}>
-              <History /> <span>{info.name}</span>
+              <History /> <span className="clip">{info.name}</span>
             </button>
           ))}
         </nav>

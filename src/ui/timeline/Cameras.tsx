@@ -13,6 +13,7 @@ import type { Thumbnail } from '../../core/render/thumbnail.ts'
 import { useSize } from '../common/use-size.ts'
 import type { Size } from '../viewer/camera.ts'
 import { Pixels } from '../viewer/Pixels.tsx'
+import stage from '../viewer/Stage.module.css'
 import styles from './TimeView.module.css'
 import type { Camera } from './use-tracks.ts'
 
@@ -107,7 +108,7 @@ function Screen({ player, rows, column, width }: ScreenProps): ReactNode {
         ) : (
           <p>{drawn.error ?? `Row ${formatCount(shown!.row)} is ${drawn.text}`}</p>
         ))}
-      <figcaption>{column}</figcaption>
+      <figcaption className={stage.label}>{column}</figcaption>
     </figure>
   )
 }

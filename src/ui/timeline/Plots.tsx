@@ -100,7 +100,9 @@ function Chart({
         <Cursor player={player} count={count} width={width} />
       </div>
       <div className={styles.legend}>
-        <h2 title={title}>{title}</h2>
+        <h2 className="clip" title={title}>
+          {title}
+        </h2>
         <ul>
           {names.map((name, line) => (
             <li key={line}>
@@ -111,7 +113,7 @@ function Chart({
                 onClick={() => setAlone(alone === line ? null : line)}
               >
                 <i style={{ background: labelColour(line + 1) }} />
-                <span>{name}</span> <Value player={player} series={series} line={line} />
+                <span className="clip">{name}</span> <Value player={player} series={series} line={line} />
               </button>
             </li>
           ))}

@@ -45,7 +45,7 @@ export function SummaryLine({
     summary![sought] > 0 && <span data-odd> {link(sought, `${formatCount(summary![sought])} ${name}`)}</span>
   return (
     <div className={styles.summary}>
-      <p role="group" aria-label="Summary">
+      <p className="clip" role="group" aria-label="Summary">
         <b>{dtype}</b> <b>{formatShape(plan.logical.shape, plan.logicalNames)}</b>{' '}
         {summary && (
           <span className={styles.measured} data-current={current}>

@@ -66,7 +66,7 @@ export function DrawnThumbnail({ drawn, size }: { drawn: Drawn | null; size: num
       title={note?.error ?? note?.text}
     >
       {picture && <Pixels picture={picture} data-enlarged={enlarged} aria-hidden />}
-      {note && (note.error ? <CircleAlert className={styles.error} /> : <span>{note.text}</span>)}
+      {note && (note.error ? <CircleAlert className={styles.error} /> : <span className="clip">{note.text}</span>)}
     </span>
   )
 }
