@@ -31,6 +31,8 @@ test('the sample pair: the verdict, the pictures, a link, and the recipe applied
   expect([at(0, 0), blue > red + 50]).toEqual([at(60, 40), true])
 
   await button(page, 'Apply to A').click()
+  await page.keyboard.press('Control+z')
+  await button(page, 'Apply to A').click()
   await page.keyboard.press('Escape')
   await expect(page.getByText('float32 H=96 × W=128 × C=3').first()).toBeVisible()
   await expect(page.getByText('2 of 24 rows')).toBeHidden()
@@ -50,4 +52,17 @@ test('columns of other names are paired one after another, and unpaired', async 
   await expect(page.getByText('B equals A.')).toHaveCount(2)
   await button(page, 'Unpair right=q').click()
   await expect(page.getByLabel('Tensor column of B').getByRole('option')).toHaveText(['q'])
+})
+
+test('B may be a file with two spaces in its name', async ({ page }) => {
+  const file = (name: string, first: number) =>
+    upload(name, arrowFile({ x: { values: Float32Array.of(first, 2, 3, 4), shape: [2] } }))
+  await openFiles(page, file('train.arrow', 1), file('validation.arrow', 9), file('test  2.arrow', 1))
+  await button(page, 'Compare with…').click()
+  await page.getByLabel('Split of B').selectOption({ index: 0 })
+  await button(page, 'Compare with it').click()
+  await page.getByLabel('Data set of B').selectOption({ index: 2 })
+  await expect(page.getByText('B equals A.')).toBeHidden()
+  await page.getByLabel('Data set of B').selectOption({ index: 0 })
+  await expect(page.getByText('B equals A.')).toBeVisible()
 })

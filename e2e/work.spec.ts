@@ -125,6 +125,21 @@ test('every field previews, commits one step, and restores', async ({ page }) =>
   await expect(page.getByText('Type a channel from 0 to 2')).toBeVisible()
 })
 
+test('Escape restores a field in a dialog, and only then closes the dialog', async ({ page }) => {
+  await openFiles(page, sample('reshaped.parquet'))
+  await button(page, 'Export').click()
+  const dialog = page.getByRole('dialog')
+  await dialog.getByRole('combobox', { name: 'Rows' }).selectOption('typed')
+  await field(page, 'Row numbers').fill('0:5')
+  await page.keyboard.press('Enter')
+  await field(page, 'Row numbers').fill('1,2')
+  await expect(dialog).toContainText('2 rows · 22 left out')
+  await page.keyboard.press('Escape')
+  await expect(dialog).toContainText('5 rows · 19 left out')
+  await page.keyboard.press('Escape')
+  await expect(dialog).toBeHidden()
+})
+
 test('a failed filter keeps its form, and a message shows above a dialog', async ({ page }) => {
   await openFiles(page, sample('reshaped.parquet'))
   await addFilter(page, '>', 'many', 'brightness')

@@ -258,11 +258,11 @@ test('cells and rows that failed with the network can be retried', async () => {
   )
   selection.select({ row: 1 })
   await tab.settle()
-  expect([cells.getState().failedTexts, selection.getState().loaded.error]).toEqual([1, 'The connection dropped'])
+  expect([cells.texts.getState(), selection.getState().loaded.error]).toEqual([1, 'The connection dropped'])
   for (const mend of mends) mend()
   tab.current.retry()
   await tab.settle()
-  expect([texts, cells.getState().failedTexts, selection.getState().loaded.error]).toEqual([
+  expect([texts, cells.texts.getState(), selection.getState().loaded.error]).toEqual([
     ['The connection dropped', 'coffee'],
     0,
     null,

@@ -1,34 +1,31 @@
 import { LRUCache } from 'lru-cache'
-import { createStore } from 'zustand/vanilla'
 import type { Thumbnail } from '../../core/render/thumbnail.ts'
 import type { CellText } from '../../jobs/table/cell-texts.ts'
 import type { ThumbnailStyle } from '../../worker/calls/thumbnails.ts'
-import type { Watched } from '../store.ts'
 import type { Scope } from './scope.ts'
 import type { SelectionStore } from './selection.ts'
 import { createWishQueue, type WishQueue } from './wish-queue.ts'
 
-/** The texts and thumbnails that the table and the gallery show, and how many of each could not be read. */
-export interface Cells extends Watched<{ failedTexts: number; failedThumbnails: number }> {
+/** The texts and thumbnails that the table and the gallery show. */
+export interface Cells {
   /** By the index of a field. */
   texts: WishQueue<{ field: number; row: number }, CellText>
   /** `style` is a `ThumbnailStyle` as JSON. */
   thumbnails: WishQueue<{ style: string; row: number }, Thumbnail>
-  retry(): void
   forget(): void
 }
 
 const THUMBNAILS_AT_ONCE = 16
 
-export function createCells({ fields, call, runTask }: Scope, selection: SelectionStore): Cells {
-  const store = createStore(() => ({ failedTexts: 0, failedThumbnails: 0 }))
+export function createCells(scope: Scope, selection: SelectionStore): Cells {
+  const { fields, call, runTask } = scope
   const textCache = new LRUCache<string, CellText>({ max: 20_000 })
   const thumbnailCache = new LRUCache<string, Thumbnail>({
     maxSize: 48 * 2 ** 20,
     sizeCalculation: (thumbnail) => 1024 + ('rgba' in thumbnail ? thumbnail.rgba.length : 0),
   })
 
-  const texts: Cells['texts'] = createWishQueue({
+  const texts: Cells['texts'] = createWishQueue(scope, {
     cache: textCache,
     pick: (waiting) => (selection.getState().drawn ? waiting : []),
     fetch(wishes, signal) {
@@ -44,10 +41,9 @@ export function createCells({ fields, call, runTask }: Scope, selection: Selecti
     },
     failure: (text) => ({ kind: 'error', text }),
     isFailure: ({ kind }) => kind === 'error',
-    onFailures: (failedTexts) => store.setState({ failedTexts }),
   })
 
-  const thumbnails: Cells['thumbnails'] = createWishQueue({
+  const thumbnails: Cells['thumbnails'] = createWishQueue(scope, {
     cache: thumbnailCache,
     pick(waiting) {
       const { column, row, loaded, drawn } = selection.getState()
@@ -61,17 +57,10 @@ export function createCells({ fields, call, runTask }: Scope, selection: Selecti
     },
     failure: (error) => ({ text: '!', error, isUnread: true }),
     isFailure: (thumbnail) => 'isUnread' in thumbnail,
-    onFailures: (failedThumbnails) => store.setState({ failedThumbnails }),
   })
 
   // After the viewer has asked for the row's picture, so that the picture is first in the worker's queue.
   selection.subscribe(() => setTimeout(() => [thumbnails, texts].forEach((queue) => queue.send())))
 
-  return {
-    ...store,
-    texts,
-    thumbnails,
-    retry: () => [texts, thumbnails].forEach((queue) => queue.retry()),
-    forget: () => [textCache, thumbnailCache].forEach((cache) => cache.clear()),
-  }
+  return { texts, thumbnails, forget: () => [textCache, thumbnailCache].forEach((cache) => cache.clear()) }
 }

@@ -164,12 +164,7 @@ export function createDataset(
       if (problems.length > 0)
         scope.showMessage({ title: 'Part of the address was left out', text: problems.join('. ') })
     },
-    retry() {
-      if (selection.getState().loaded?.error) selection.select({})
-      findings.retry()
-      reach.retry()
-      cells.retry()
-    },
+    retry: () => scope.retries.setState((count) => count + 1),
     endPreviews() {
       editor.discard()
       edits.setPreview(null)
@@ -197,6 +192,7 @@ function scopeOf(
     ...opened,
     shell,
     signal,
+    retries: createStore(() => 0),
     call: (name, request, context) =>
       call(name, { ...request, dataset: opened.id } as CallRequest<typeof name>, {
         ...context,

@@ -44,7 +44,6 @@ export interface Findings extends Watched<FindingsState> {
   applyFix: (fix: Fix) => void
   /** As one step. */
   applyFixes: (fixes: Fix[]) => void
-  retry(): void
 }
 
 /** Also where it is stale. */
@@ -92,7 +91,7 @@ export function createFindings(
     if (scan.isSmall && info.columns.length <= EAGER_COLUMNS) scan.sample(source.member.name)
   })
 
-  const pictures: Findings['pictures'] = createWishQueue({
+  const pictures: Findings['pictures'] = createWishQueue(scope, {
     cache: new LRUCache<string, DrawnExhibit>({ max: 256 }),
     pick: (waiting) => waiting.filter((wish) => wish.edits === waiting[0].edits).slice(0, PICTURES_AT_ONCE),
     fetch(wishes, signal) {
@@ -102,7 +101,6 @@ export function createFindings(
     },
     failure: (error) => ({ text: '!', error, isUnread: true }),
     isFailure: (thumbnail) => 'isUnread' in thumbnail,
-    onFailures() {},
   })
 
   return {
@@ -134,9 +132,5 @@ export function createFindings(
     applyRecipe: (column, recipe) => apply([[column, [{ rows: {}, recipe }]]]),
     applyFix: (fix) => applyFixes(withTwins(scan.getState().result!.report, fix)),
     applyFixes,
-    retry() {
-      scan.refresh()
-      pictures.retry()
-    },
   }
 }

@@ -20,10 +20,9 @@ export interface Reach extends Watched<{ answers: number }> {
   picked: (selector: Selector) => Picked | null
   bound: (column: string, rules: Rule[]) => BoundRule[] | null
   ofRow: (column: string, rules: Rule[], row: number) => RowRule[] | null
-  retry(): void
 }
 
-export function createReach({ info, call }: Scope): Reach {
+export function createReach({ info, call, retries }: Scope): Reach {
   const store = createStore(() => ({ answers: 0 }))
   const asked = new WeakMap<Selector, Promise<Picked>>()
   const known = new WeakMap<Selector, Picked>()
@@ -65,6 +64,12 @@ export function createReach({ info, call }: Scope): Reach {
     })
   }
 
+  retries.subscribe(() => {
+    for (const selector of failed) asked.delete(selector)
+    failed.clear()
+    announce()
+  })
+
   return {
     ...store,
     pick,
@@ -73,11 +78,6 @@ export function createReach({ info, call }: Scope): Reach {
     ofRow(column, rules, row) {
       const all = bound(column, rules)
       return all && rulesOfRow(all, row).map(({ index, recipe, whole, flat }) => ({ index, recipe, whole, flat }))
-    },
-    retry() {
-      for (const selector of failed) asked.delete(selector)
-      failed.clear()
-      announce()
     },
   }
 }

@@ -39,7 +39,7 @@ export interface Scan extends Watched<ScanState> {
   sample(dataset?: string): void
   /** Gives whether every row was read: not if that failed, or the user cancelled it. */
   checkEveryRow: () => Promise<boolean>
-  /** Takes in what else has been read, or tries again after a failure. */
+  /** Takes in what else has been read. */
   refresh: () => void
 }
 
@@ -158,8 +158,9 @@ export function createScan({ call, activity }: Services, { id, source, info }: S
     id,
     members,
     isSmall: small,
-    join({ call: callOwn, signal, source: { member, options } }) {
+    join({ call: callOwn, signal, retries, source: { member, options } }) {
       joined++
+      retries.subscribe(() => void run())
       signal.addEventListener('abort', () => --joined === 0 && close())
       // A failure shows with the first question.
       callOwn('joinScan', { scan: id, member: member.name, members, options }).catch(() => {})

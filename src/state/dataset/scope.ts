@@ -1,3 +1,4 @@
+import type { StoreApi } from 'zustand/vanilla'
 import type { Context } from '../../formats/context.ts'
 import type { CallAnswer, CallName, CallRequest } from '../../worker/calls/index.ts'
 import type { Opened } from '../../worker/calls/open.ts'
@@ -24,5 +25,7 @@ export interface Scope extends Opened, Pick<Activity, 'runTask' | 'showMessage'>
   shell: Shell
   /** Aborts when the data set is closed, and with it every call and task. */
   signal: AbortSignal
+  /** Counts up when the user asks to try again. Whatever keeps a failure listens. */
+  retries: StoreApi<number>
   call: <Name extends CallName>(name: Name, request: Request<Name>, context?: Context) => Promise<CallAnswer<Name>>
 }

@@ -34,7 +34,14 @@ export interface SelectionStore extends Watched<SelectionState> {
 /** Bounds the work that nobody asked for, where finding rows means inflating every page. */
 const INDEXING_MS = 10_000
 
-export function createSelection({ info, call, runTask, showMessage, signal: lifetime }: Scope): SelectionStore {
+export function createSelection({
+  info,
+  call,
+  runTask,
+  showMessage,
+  retries,
+  signal: lifetime,
+}: Scope): SelectionStore {
   const store = createStore<SelectionState>(() => ({ column: null, row: 0, loaded: null, drawn: false }))
   const nextLoad = newestWins(lifetime)
   const nextIndexing = newestWins(lifetime)
@@ -84,6 +91,7 @@ export function createSelection({ info, call, runTask, showMessage, signal: life
     return found
   }
 
+  retries.subscribe(() => store.getState().loaded?.error && select({}))
   store.subscribe(({ column, drawn }, before) => {
     if (column === null || !drawn || (column === before.column && before.drawn)) return
     // Whatever fails here fails again, with a message, when its row is asked for.

@@ -1,5 +1,8 @@
 import type { LRUCache } from 'lru-cache'
+import { createStore } from 'zustand/vanilla'
 import { isAbort, messageOf } from '../../core/errors.ts'
+import type { Watched } from '../store.ts'
+import type { Scope } from './scope.ts'
 
 interface QueueOptions<Wish, Answer extends object> {
   cache: LRUCache<string, Answer>
@@ -8,22 +11,23 @@ interface QueueOptions<Wish, Answer extends object> {
   fetch(wishes: Wish[], signal: AbortSignal): Promise<Answer[]>
   failure(message: string): Answer
   isFailure(answer: Answer): boolean
-  onFailures(count: number): void
 }
 
-export interface WishQueue<Wish, Answer> {
+/** Its state is the number of wishes that have failed. */
+export interface WishQueue<Wish, Answer> extends Watched<number> {
   cached(wish: Wish): Answer | undefined
   /** Delivers an answer, and another after a retry, until the function that it returns is called. */
   request(wish: Wish, deliver: (answer: Answer) => void): () => void
   send: () => void
-  retry(): void
 }
 
 /** Sends one request at a time, so that fast scrolling only reads the rows where it stops. A wish is plain JSON. */
 export function createWishQueue<Wish extends object, Answer extends object>(
+  { retries }: Scope,
   options: QueueOptions<Wish, Answer>,
 ): WishQueue<Wish, Answer> {
   const { cache } = options
+  const store = createStore(() => 0)
   const waiting = new Map<Wish, (answer: Answer) => void>()
   const failed = new Map<Wish, (answer: Answer) => void>()
   let batch: { wishes: Wish[]; controller: AbortController } | null = null
@@ -51,12 +55,20 @@ export function createWishQueue<Wish extends object, Answer extends object>(
       .then((answers) => wishes.forEach((wish, index) => settle(wish, answers[index])), fail)
       .finally(() => {
         batch = null
-        options.onFailures(failed.size)
+        store.setState(failed.size)
         send()
       })
   }
 
+  retries.subscribe(() => {
+    for (const [wish, deliver] of failed) waiting.set(wish, deliver)
+    failed.clear()
+    store.setState(0)
+    send()
+  })
+
   return {
+    ...store,
     cached: (wish) => cache.get(JSON.stringify(wish)),
     request(wish, deliver) {
       const known = cache.get(JSON.stringify(wish))
@@ -65,16 +77,10 @@ export function createWishQueue<Wish extends object, Answer extends object>(
       queueMicrotask(send)
       return () => {
         waiting.delete(wish)
-        if (failed.delete(wish)) options.onFailures(failed.size)
+        if (failed.delete(wish)) store.setState(failed.size)
         if (batch && !batch.wishes.some((other) => waiting.has(other))) batch.controller.abort()
       }
     },
     send,
-    retry() {
-      for (const [wish, deliver] of failed) waiting.set(wish, deliver)
-      failed.clear()
-      options.onFailures(0)
-      send()
-    },
   }
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react'
+import { useStore } from 'zustand'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { CallAnswer, CallName } from '../../worker/calls/index.ts'
 import type { Request } from '../dataset/scope.ts'
@@ -13,7 +14,8 @@ export interface Asked<Answer> {
 
 /** Asks the worker whenever `request`, which is plain JSON, changes, and cancels what was asked before. */
 export function useCall<Name extends CallName>(name: Name, request: Request<Name> | null): Asked<CallAnswer<Name>> {
-  const { call } = useDataset()
+  const { call, retries } = useDataset()
+  const attempt = useStore(retries)
   const key = JSON.stringify(request)
   const [done, setDone] = useState({
     key: 'null',
@@ -29,7 +31,7 @@ export function useCall<Name extends CallName>(name: Name, request: Request<Name
       (error: unknown) => isAbort(error) || setDone(({ answer }) => ({ key, answer, error: messageOf(error) })),
     )
     return () => controller.abort()
-  }, [call, name, key])
+  }, [call, name, key, attempt])
 
   return {
     answer: done.answer,

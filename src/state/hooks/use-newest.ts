@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useStore } from 'zustand'
 import { isAbort, messageOf } from '../../core/errors.ts'
 import type { CallAnswer, CallName } from '../../worker/calls/index.ts'
 import type { Request } from '../dataset/scope.ts'
@@ -24,7 +25,7 @@ export function useNewest<Name extends CallName, Asked extends Question<Name>>(
   name: Name,
   question: Asked | null,
 ): Newest<Asked, CallAnswer<Name>> {
-  const { call } = useDataset()
+  const { call, retries } = useDataset()
   const [state, setState] = useState<Newest<Asked, CallAnswer<Name>>>({ done: null, error: null })
   const queue = useRef({ busy: false, next: null as Asked | null })
 
@@ -44,7 +45,7 @@ export function useNewest<Name extends CallName, Asked extends Question<Name>>(
     line.busy = false
   })
 
-  const key = JSON.stringify([question?.request, question?.revision])
+  const key = JSON.stringify([question?.request, question?.revision, useStore(retries)])
   useEffect(() => void ask(), [key])
   return state
 }

@@ -52,12 +52,9 @@ interface ChoiceProps {
 }
 
 function PairChoice({ kind, ours, theirs, onPair }: ChoiceProps): ReactNode {
-  const [chosenA, setA] = useState('')
-  const [chosenB, setB] = useState('')
+  const [a, setA] = useState(ours[0])
+  const [b, setB] = useState(theirs[0])
   if (ours.length === 0 || theirs.length === 0) return null
-  // A column that has been paired is no longer on offer.
-  const a = ours.includes(chosenA) ? chosenA : ours[0]
-  const b = theirs.includes(chosenB) ? chosenB : theirs[0]
   return (
     <div className="row">
       <Select label={`${kind} of A`} className={styles.file} options={ours} value={a} onChange={setA} /> is

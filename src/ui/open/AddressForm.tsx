@@ -32,7 +32,7 @@ export function AddressForm({ label, action, onLink }: AddressFormProps): ReactN
       <div className="row">
         <input
           aria-label={label}
-          placeholder="A file's address, or a data set's page on Hugging Face"
+          placeholder="An address, or a page on Hugging Face"
           inputMode="url"
           spellCheck={false}
           value={typed}

@@ -87,7 +87,7 @@ export function Rows({ alone }: { alone: boolean }): ReactNode {
 
 function RetryButton(): ReactNode {
   const { cells, retry } = useDataset()
-  const failed = useStore(cells, ({ failedTexts, failedThumbnails }) => failedTexts + failedThumbnails)
+  const failed = useStore(cells.texts) + useStore(cells.thumbnails)
   return (
     failed > 0 && (
       <button onClick={retry}>

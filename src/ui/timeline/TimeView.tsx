@@ -4,6 +4,7 @@ import type { Recording } from '../../jobs/timeline/recording.ts'
 import { createPlayer } from '../../state/dataset/player.ts'
 import { useDataset, useSelection } from '../../state/hooks/dataset.ts'
 import { Notice } from '../common/Notice.tsx'
+import { ReadFailure } from '../common/ReadFailure.tsx'
 import { Cameras, type RowPlayer } from './Cameras.tsx'
 import { EpisodePicker } from './EpisodePicker.tsx'
 import { LeftOut } from './LeftOut.tsx'
@@ -38,7 +39,7 @@ export function TimeView(): ReactNode {
 }
 
 function Reading({ error }: { error?: string | null }): ReactNode {
-  return <div className={styles.message}>{error ? <Notice tone="error">{error}</Notice> : 'Reading…'}</div>
+  return <div className={styles.message}>{error ? <ReadFailure>{error}</ReadFailure> : 'Reading…'}</div>
 }
 
 function AllTracks({ player, recording, clip }: { player: RowPlayer; recording: Recording; clip: Clip }): ReactNode {
