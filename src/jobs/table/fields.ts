@@ -3,7 +3,7 @@ import { elementCount, sameItems } from '../../core/tensor/tensor.ts'
 import { typeName } from '../../formats/arrow/type-name.ts'
 import type { Context } from '../../formats/context.ts'
 import type { ColumnInfo } from '../../formats/encodings/column.ts'
-import { childFeature, rowFeature } from '../../formats/encodings/features.ts'
+import { childFeature, classNames, rowFeature } from '../../formats/encodings/features.ts'
 import { isPlainStruct, uniqueNames } from '../../formats/encodings/find-columns.ts'
 import type { FieldPath } from '../../formats/table.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
@@ -17,6 +17,8 @@ export interface TableField {
   shows: 'picture' | 'both' | 'text'
   /** Whether rows can be filtered and sorted by it. */
   comparable: boolean
+  /** A tensor column that rows can be filtered by all the same. */
+  listsClasses?: boolean
   /** How Hugging Face `datasets` describes it, which names its classes. */
   feature?: unknown
 }
@@ -28,7 +30,7 @@ const WIDE_TABLE = 8
 
 function tensorField({ name, dtype, shape }: ColumnInfo, path: FieldPath, feature?: unknown): TableField {
   const shows = shape && elementCount(shape) > FEW_ELEMENTS ? 'picture' : 'both'
-  return { name, type: dtype, path, shows, comparable: false, feature }
+  return { name, type: dtype, path, shows, comparable: false, listsClasses: Boolean(classNames(feature)), feature }
 }
 
 export async function tableFields({ info, shards }: Dataset, context: Context): Promise<TableField[]> {

@@ -1,12 +1,21 @@
-import { DataType, type Field, Float64 } from 'apache-arrow'
+import { DataType, type Field, Float64, type Timestamp } from 'apache-arrow'
+import { range } from 'd3-array'
 import { UserError } from '../../core/errors.ts'
-import type { ArrayData } from '../../formats/arrow/array.ts'
+import { type ArrayData, isValid } from '../../formats/arrow/array.ts'
 import { cellText } from '../../formats/arrow/cell-text.ts'
-import { resolveRow } from '../../formats/arrow/row.ts'
+import { resolveRow, rowSpan } from '../../formats/arrow/row.ts'
 import { childFields, dtypeOf, isText, RUN_END_ENCODED } from '../../formats/arrow/types.ts'
 import { classNames } from '../../formats/encodings/features.ts'
 import type { RowFilter } from './query.ts'
-import { nanosecondsOf, parseClass, parseDuration, parseName, parseNumber } from './typed-values.ts'
+import {
+  checkTime,
+  nanosecondsOf,
+  parseClass,
+  parseDuration,
+  parseInstant,
+  parseName,
+  parseNumber,
+} from './typed-values.ts'
 import { orderedCategories, perEntry, valueReader } from './values.ts'
 
 type Comparable = number | bigint | string
@@ -26,6 +35,7 @@ export function rowTest(
   if (array.dictionary) return perEntry(array, false, (entries) => rowTest(filter, entries, field, feature))
 
   const type = array.type.typeId === RUN_END_ENCODED ? childFields(array.type)[0].type : array.type
+  const isList = DataType.isList(array.type) || DataType.isFixedSizeList(array.type)
   const value = valueReader(array, field)
   const shown = isText(type) ? value : (row: number) => resolveRow(array, row) && cellText(array, row, field, feature)
   const passing = <T>(read: (row: number) => unknown, test: (value: T) => boolean) => {
@@ -37,8 +47,13 @@ export function rowTest(
 
   if (operator === 'contains') {
     const part = text.toLowerCase()
-    return passing(shown, (cell: string) => cell.toLowerCase().includes(part))
+    const isInText = passing(shown, (cell: string) => cell.toLowerCase().includes(part))
+    if (!isList) return isInText
+    // The text of a long list ends before its last items.
+    const isInItem = rowTest(filter, array.children[0], childFields(type)[0], feature)
+    return (row) => isInText(row) || (isValid(array, row) && range(...rowSpan(array, row)).some(isInItem))
   }
+  if (isList && classNames(feature)) throw new UserError(`${filter.field} holds lists of classes; use "contains"`)
   const classes = dtypeOf(type) && classNames(feature)
   if (classes) return passing(value, comparison(operator, parseClass(filter, classes)))
   if (DataType.isDuration(type)) {
@@ -47,10 +62,17 @@ export function rowTest(
   }
   if (dtypeOf(type) || DataType.isDecimal(type)) return passing(value, comparison(operator, parseNumber(filter, type)))
   if (DataType.isDate(type) || DataType.isTime(type) || DataType.isTimestamp(type)) {
+    const instant = DataType.isTimestamp(type) && type.timezone ? parseInstant(filter) : null
+    if (instant) {
+      const compare = comparison(operator, instant.start)
+      return passing(value, (count: bigint) => {
+        const time = count * nanosecondsOf(type as Timestamp)
+        return compare(time >= instant.start && time < instant.end ? instant.start : time)
+      })
+    }
     // ISO 8601 orders as text, and comparing only what was typed makes "= 2024-03" mean that month.
     const plain = (time: string): string => time.replace('T', ' ').slice(0, text.trim().length)
-    if (!/^\s*(\d{4}(-\d\d){0,2}|(\d{4}-\d\d-\d\d[T ])?\d\d(:\d\d){0,2}(\.\d+)?)\s*$/.test(text))
-      throw new UserError(`${filter.field} holds times; type one as 2024-03-31 or 2024-03-31 17:45, with no zone`)
+    checkTime(filter)
     const compare = comparison(operator, plain(text.trim()))
     return passing(shown, (cell: string) => compare(plain(cell)))
   }

@@ -10,6 +10,8 @@ const label = { _type: 'ClassLabel', names: ['Coat', 'Sneaker', 'Ankle boot'] }
 const features = { label, tags: { _type: 'List', feature: label }, objects: [{ kind: label }] }
 const item = (type) => new arrow.List(new arrow.Field('item', type, true))
 
+const TIMES = ['2024-03-31T23:30:00Z', '2024-03-31T23:30:00.5Z', '2024-03-31T23:30:59Z', '2024-01-31T23:30:00Z']
+
 function category(names, indices) {
   const type = new arrow.Dictionary(new arrow.Utf8(), new arrow.Int8(), null, true)
   const dictionary = arrow.vectorFromArray(names, new arrow.Utf8())
@@ -19,12 +21,13 @@ function category(names, indices) {
 function shard(name, size) {
   const table = new arrow.Table({
     label: arrow.makeVector(Int32Array.of(1, 0, 2, 1)),
-    tags: arrow.vectorFromArray([[1, 2], [0], [], [1]], item(new arrow.Int32())),
+    tags: arrow.vectorFromArray([[1, 2], [0], [], [...Array(200).fill(1), 0]], item(new arrow.Int32())),
     objects: arrow.vectorFromArray(
       [[{ kind: 2 }], [], [], []],
       item(new arrow.Struct([new arrow.Field('kind', new arrow.Int32())])),
     ),
     took: arrow.vectorFromArray([500n, 90_000n, 5_400_000n, -1000n], new arrow.DurationMillisecond()),
+    at: arrow.vectorFromArray(TIMES.map(Date.parse), new arrow.TimestampMillisecond('Europe/Berlin')),
     size,
   })
   table.schema.metadata.set('huggingface', JSON.stringify({ info: { features } }))
@@ -53,6 +56,12 @@ test.each([
   ['size', '>', 'small', [0, 2]],
   ['size', '≤', 'medium', [1, 2, 3]],
   ['size', '=', 'large', [0]],
+  ['tags', 'contains', 'coat', [1, 3]],
+  ['at', '=', '2024-04-01 01:30:00+02:00', [0, 1]],
+  ['at', '=', '2024-04-01 01:30:00.500+02:00', [1]],
+  ['at', '=', '2024-03-31T23:30Z', [0, 1, 2]],
+  ['at', '>', '2024-03-31 18:30:00-05:00', [2]],
+  ['at', '=', '2024-02', [3]],
 ])('%s %s %j compares what is shown', async (field, operator, text, rows) => {
   expect(await passing([field, operator, text])).toEqual(rows)
 })
@@ -61,6 +70,10 @@ test.each([
   ['label', '=', 'Hat', /no value "Hat".*Coat, Sneaker/],
   ['took', '>', '90', /with its unit/],
   ['took', '>', '1h 30', /with its unit/],
+  ['tags', '=', 'Coat', /use "contains"/],
+  ['at', '=', '2024-02-31', /no date 2024-02-31/],
+  ['at', '=', '2024-13', /no date 2024-13/],
+  ['lable', '=', '1', /Choose among "label"/],
   ['size', '>', 'huge', /small, medium, large/],
 ])('%s %s %j says what to type', (field, operator, text, message) =>
   expect(passing([field, operator, text])).rejects.toThrow(message),

@@ -1,13 +1,13 @@
 import type { Field } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import type { RowFigures } from '../../core/stats/row-figures.ts'
-import { plural } from '../../core/text/format.ts'
+import { formatNames, plural } from '../../core/text/format.ts'
 import type { ArrayData } from '../../formats/arrow/array.ts'
 import type { Context } from '../../formats/context.ts'
 import type { Dataset } from '../../dataset/dataset.ts'
 import { scanField, scanShapes } from '../../dataset/rows.ts'
 import { countBefore, rowList } from '../../dataset/selection.ts'
-import { tableFields } from './fields.ts'
+import { type TableField, tableFields } from './fields.ts'
 import { figureNamed } from './figures.ts'
 import { figureTest, rowTest } from './filter.ts'
 import { isFiltered, type RowQuery, shapeKey } from './query.ts'
@@ -33,6 +33,7 @@ export async function queryOrder(
   if (!only && total > MOST_ROWS) throw new UserError(`At most ${plural(MOST_ROWS, 'row')} can be filtered or sorted`)
   let rows = only?.rows.filter((row) => row < total) ?? new Uint32Array(total).map((_, row) => row)
   const fields = await tableFields(dataset, context)
+  const filterable = fields.filter(({ comparable, listsClasses }) => comparable || listsClasses)
 
   for (const filter of filters) {
     const named = figureNamed(filter.field, fields)
@@ -43,7 +44,7 @@ export async function queryOrder(
       continue
     }
     let kept = 0
-    await visitRows(dataset, filter.field, rows, context, (array, field, feature) => {
+    await visitRows(dataset, fieldNamed(filterable, filter.field), rows, context, (array, field, feature) => {
       const passes = rowTest(filter, array, field, feature)
       return (cell, index) => {
         if (passes(cell)) rows[kept++] = rows[index]
@@ -69,36 +70,50 @@ export async function queryOrder(
     const figures = (await measure(named.column))[named.figure]
     rows.forEach((row, index) => keys.set(index, figures[row]))
   } else {
-    await visitRows(dataset, sort.field, rows, context, (array, field) => {
-      const read = valueReader(array, field)
-      const categories = orderedCategories(array, field)
-      if (categories) keys.orderBy(categories)
-      return (cell, index) => {
-        const value = read(cell)
-        keys.set(index, categories && value !== null ? String(value) : value)
-      }
-    })
+    await visitRows(
+      dataset,
+      fieldNamed(
+        fields.filter(({ comparable }) => comparable),
+        sort.field,
+      ),
+      rows,
+      context,
+      (array, field) => {
+        const read = valueReader(array, field)
+        const categories = orderedCategories(array, field)
+        if (categories) keys.orderBy(categories)
+        return (cell, index) => {
+          const value = read(cell)
+          keys.set(index, categories && value !== null ? String(value) : value)
+        }
+      },
+    )
   }
   return (await keys.order(sort?.descending ?? true, context)).map((index) => rows[index])
+}
+
+function fieldNamed(fields: TableField[], name: string): TableField {
+  const field = fields.find((own) => own.name === name)
+  if (field) return field
+  const choices = fields.length > 0 ? `. Choose among ${formatNames(fields.map((own) => own.name))}` : ''
+  throw new UserError(`There is no ordinary column "${name}"${choices}`)
 }
 
 /** Visits each of the ascending `rows`, with its place in a batch of the field and its index in `rows`. */
 async function visitRows(
   dataset: Dataset,
-  name: string,
+  { name, path, feature }: TableField,
   rows: Uint32Array,
   context: Context,
   visitorOf: (array: ArrayData, field: Field, feature: unknown) => (cell: number, index: number) => void,
 ): Promise<void> {
-  const column = (await tableFields(dataset, context)).find((field) => field.comparable && field.name === name)
-  if (!column) throw new UserError(`There is no ordinary column "${name}"`)
   if (rows.length === 0) return
   const [start, end] = [rows[0], rows.at(-1)! + 1]
-  const batches = scanField(dataset, column.path, start, end, { signal: context.signal })
+  const batches = scanField(dataset, path, start, end, { signal: context.signal })
   let index = 0
   for await (const { firstRow, array, field } of batches) {
     context.onProgress?.({ label: `Reading ${name}`, done: firstRow - start, total: end - start, unit: 'rows' })
-    const visit = visitorOf(array, field, column.feature)
+    const visit = visitorOf(array, field, feature)
     for (; index < rows.length && rows[index] < firstRow + array.length; index++) visit(rows[index] - firstRow, index)
   }
 }

@@ -1,5 +1,5 @@
 // What the user typed in a filter, as a value of the column's own kind.
-import { DataType, type Duration } from 'apache-arrow'
+import { DataType, type Duration, type Timestamp } from 'apache-arrow'
 import { UserError } from '../../core/errors.ts'
 import { halfTable } from '../../core/tensor/dtype.ts'
 import { dtypeOf } from '../../formats/arrow/types.ts'
@@ -83,6 +83,28 @@ export function parseDuration({ field, text }: RowFilter): bigint {
   return spelled.startsWith('-') ? -total : total
 }
 
-export function nanosecondsOf({ unit }: Duration): bigint {
+export function nanosecondsOf({ unit }: Duration | Timestamp): bigint {
   return SECOND / 1000n ** BigInt(unit)
+}
+
+const TIME = /^(\d{4}(-\d\d){0,2}|(\d{4}-\d\d-\d\d[T ])?\d\d(:\d\d){0,2}(\.\d+)?)$/
+const ZONED = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d{1,9}))?\s*(Z|[+-]\d\d:\d\d)$/
+
+/** Throws unless the text is the start of a date or a time, with no zone. */
+export function checkTime({ field, text }: RowFilter): void {
+  if (!TIME.test(text.trim()))
+    throw new UserError(`${field} holds times; type one as 2024-03-31 or 2024-03-31 17:45, with no zone`)
+  const [date] = /^\d{4}-\d\d(-\d\d)?/.exec(text.trim()) ?? []
+  // Date takes 31 February for a day in March.
+  if (date && !new Date(date).toJSON()?.startsWith(date)) throw new UserError(`There is no date ${date}`)
+}
+
+/** The nanoseconds since 1970 that a time with a zone stands for, by as many digits as it has. Null without a zone. */
+export function parseInstant(filter: RowFilter): { start: bigint; end: bigint } | null {
+  const [, date, minute, second, fraction = '', zone] = ZONED.exec(filter.text.trim()) ?? []
+  const milliseconds = Date.parse(`${date}T${minute}${second ?? ''}${zone}`)
+  if (Number.isNaN(milliseconds)) return null
+  checkTime({ ...filter, text: date })
+  const start = BigInt(milliseconds) * 10n ** 6n + BigInt(fraction.padEnd(9, '0'))
+  return { start, end: start + (second ? SECOND / 10n ** BigInt(fraction.length) : 60n * SECOND) }
 }

@@ -17,7 +17,7 @@ export function QueryBar(): ReactNode {
   const column = useSelection((state) => state.column)
   const measured = new Set([...(column === null ? [] : [column]), ...measuredColumns(query, all)])
   const fields = [
-    ...all.filter(({ comparable }) => comparable),
+    ...all.filter(({ comparable, listsClasses }) => comparable || listsClasses),
     ...[...measured].flatMap((name) => figureFields(name, all)),
   ]
   const [editing, setEditing] = useState<number | null>(null)
