@@ -34,6 +34,12 @@ test.each(['parquet', 'arrow', 'arrows'])(
   },
 )
 
+test('a crop that lies outside the rows brings a warning', () => {
+  const { run } = withInput()
+  expect(run('convert', 'in.npy', 'empty.arrow', '--take', '2=100:200').stderr).toContain('leaves no element')
+  expect(run('convert', 'in.npy', 'some.arrow', '--take', '2=4:200').stderr).not.toContain('Warning')
+})
+
 describe('a failure names its cause and leaves nothing', () => {
   test.each([
     [['out.parquet', '--as', '4,4'], /needs 16 elements, but the row has 210/],

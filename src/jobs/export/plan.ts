@@ -85,6 +85,9 @@ export async function planExport(
     ...warningsFor(dataset, file, spec, request),
     ...(await valueWarnings(dataset, spec, request, rows, context)),
   )
+  for (const { name, before, layout } of columns)
+    if (layout.shape.includes(0) && !before.shape.includes(0))
+      warnings.push(`The recipe leaves no element in the rows of "${name}". Check what it takes.`)
   if (drop.length < dropped.length)
     warnings.push("A column that is in the folders' names stays there. Only one file can leave it out.")
   if (rows.count === 0 && info.rows > 0) {

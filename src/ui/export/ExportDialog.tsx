@@ -31,7 +31,7 @@ function summaryOf({ rows, datasets, leftOut, bytes }: ExportPreview): string {
 }
 
 function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
-  const { info, exportRun } = useDataset()
+  const { info, source, exportRun } = useDataset()
   const target = useExportOptions((state) => state.target)
   const types = useExportOptions((state) => state.types)
   const run = useExportRun((state) => state.run)
@@ -45,6 +45,8 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
   const listed = info.columns.filter(({ name }) => name === selected || (!TARGETS[target].bareArray && isEdited(name)))
   const isShortened = !showsAll && listed.length > MOST_COLUMNS
   const shown = isShortened ? listed.slice(0, 2) : listed
+  const isBlocked =
+    useExportOptions(({ extent }) => extent !== 'file') && source.collection.members.some(({ error }) => error)
   const failure = error ?? (run.stage === 'idle' ? run.error : null)
 
   const footer =
@@ -101,6 +103,9 @@ function ExportForm({ onClose }: { onClose: () => void }): ReactNode {
         )}
         <FileOptions codec={preview?.codec} />
         {failure && <Notice tone="error">{failure}</Notice>}
+        {error && isBlocked && (
+          <Notice tone="info">To export {info.name} without the rest, choose One file under Files.</Notice>
+        )}
         {run.stage === 'idle' && run.cancelled && <Notice tone="info">Cancelled. Nothing was saved.</Notice>}
         <Warnings texts={ready?.warnings ?? []} />
         <TakeHome order={ready?.order ?? null} />
