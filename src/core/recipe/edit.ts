@@ -1,5 +1,6 @@
 import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
+import { defaultRoles } from '../render/roles.ts'
 import { identity, isIdentity, isPermutation } from '../tensor/permutation.ts'
 import { elementCount, sameItems } from '../tensor/tensor.ts'
 import { extent, makeView, rowMajorStrides } from '../tensor/view.ts'
@@ -86,11 +87,27 @@ export function shrinkToFit(form: Form, follower: number | null): Form {
   return size === wanted ? form : setSize(form, follower, wanted)
 }
 
+function colourAmong(dims: FormDim[]): number {
+  const sizes = dims.map(({ size }) => (size < 0 ? Infinity : size))
+  return defaultRoles(
+    sizes,
+    dims.map(({ name }) => name),
+  ).roles.indexOf('colour')
+}
+
+/** For each of `dims`, the place of its forerunner: its own, but for the channels, which may have moved past the others. */
+function placesIn(old: FormDim[], dims: FormDim[]): number[] {
+  const places = identity(dims.length)
+  const from = colourAmong(old)
+  const to = colourAmong(dims)
+  return from < 0 || to < 0 ? places : places.toSpliced(from, 1).toSpliced(to, 0, from)
+}
+
 /** `dims` in place of the form's own. Selections and the order follow a dimension's name, or else its place. */
 function withDims(form: Form, dims: FormDim[], sized: boolean): Form {
   const named = dims.map(({ name }) => form.dims.findIndex((old) => name !== '' && old.name === name))
-  const keepsPlace = (at: number): boolean => dims.length === form.dims.length && !named.includes(at)
-  const origins = named.map((origin, at) => (origin < 0 && keepsPlace(at) ? at : origin))
+  const places = dims.length === form.dims.length ? placesIn(form.dims, dims) : []
+  const origins = named.map((origin, at) => (origin < 0 && !named.includes(places[at]) ? (places[at] ?? -1) : origin))
   const selected = dims.map((dim, at) => {
     const { takes, flip } = form.dims[origins[at]] ?? dim
     return { ...dim, takes, flip }

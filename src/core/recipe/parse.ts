@@ -111,6 +111,9 @@ export function parseParts(text: string): Parts {
   const grouped = /\d,0\d\d(?!\d)/.test(text)
   if (grouped) throw new UserError(`A comma separates items, so write the numbers of "${text}" without grouping`)
   const list = plain(text).replace(/^\[(.*)\]$/s, '$1')
+  const [dashed, first, last] = /(\d+)-(\d+)/.exec(list) ?? []
+  if (dashed)
+    throw new UserError(`Write ${dashed} as ${first}:${Number(last) + 1}: a range stops before its end, as in Python`)
   const parts = list.includes(':')
     ? list
         .replace(/,\s*$/, '')

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.ts'
+import { advice, UserError } from '../errors.ts'
 import {
   type Entry,
   type Flag,
@@ -76,6 +76,7 @@ export function literalPattern(path: string): string {
 const TYPED: Record<Comparison, string> = { '=': '=', '≠': '!=', '<': '<', '≤': '<=', '>': '>', '≥': '>=' }
 const SPELLINGS: Record<string, Comparison> = { '==': '=', '!=': '≠', '<>': '≠', '<=': '≤', '>=': '≥' }
 const CONDITION = new RegExp(String.raw`^(${QUOTED}|[^=!<>≠≤≥]+?)\s*(==|!=|<>|<=|>=|[=≠<≤>≥])(.*)$`, 's')
+const JOINS_ANOTHER = /(\s(and|or)\s|[,;&|]).*[=<>≠≤≥]/is
 const ALL_QUOTED = new RegExp(`^(?:${QUOTED})$`, 's')
 
 /** `site=B`, `label != "tabby cat"`, `step>=100`. */
@@ -84,6 +85,10 @@ export function parseCondition(typed: string): Condition {
   if (!match || /^[=<>]/.test(match[3]))
     throw new UserError(`"${typed}" is not a test; write it as site=B, or with !=, <, <=, > or >=`)
   const [, field, operator, text] = match
+  if (JOINS_ANOTHER.test(text) && unquoted(text.trim()) === text.trim()) {
+    const apart = advice('Give each its own --where', 'Put a ; between them')
+    throw new UserError(`"${typed}" looks like two tests. ${apart}, or quote the value if it is one`)
+  }
   return { field: unquoted(field), operator: SPELLINGS[operator] ?? operator, text: unquoted(text.trim()) }
 }
 

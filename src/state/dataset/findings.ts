@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { createStore } from 'zustand/vanilla'
 import { isProblem } from '../../core/doctor/finding.ts'
 import { droppedEdits } from '../../core/recipe/dropped.ts'
+import { readingFirst } from '../../core/recipe/reading.ts'
 import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { DrawnExhibit, Picture } from '../../jobs/overview/exhibits.ts'
@@ -64,7 +65,10 @@ export function createFindings(
   let previewsOneRow = false
 
   const withRules = (column: string, rules: Rule[]): ColumnEdit =>
-    mended(columnEditsOf(edits.getState()), scan.getState().result!, column, rules)
+    readingFirst(
+      appliedRecipe(edits.getState(), column),
+      mended(columnEditsOf(edits.getState()), scan.getState().result!, column, rules),
+    )
 
   function apply(rules: [column: string, rules: Rule[]][]): void {
     if (scan.getState().isStale) return

@@ -1,6 +1,6 @@
 // From the doctor's fixes to the edits that a user would have made by hand.
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { isReading, readingOf, rearranges, withoutReading } from '../../core/recipe/reading.ts'
+import { isReading, readingOf, rearrangedDims, rearranges, withoutReading } from '../../core/recipe/reading.ts'
 import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Summary } from '../../jobs/overview/summary.ts'
@@ -21,8 +21,7 @@ function withRule(edit: ColumnEdit, rule: Rule): ColumnEdit {
 
 /** Crops, flips and orders stay where they go by names that the fix keeps. An index would now mean another dimension. */
 function fitting(rest: Recipe, rules: Rule[]): Recipe {
-  const { take = [], flip = [], to = [] } = rest
-  const dims = [...take.map(({ dim }) => dim), ...flip, ...to]
+  const dims = rearrangedDims(rest)
   const keepsThem = ({ recipe: { as } }: Rule): boolean => !as || dims.every((dim) => as.names?.includes(dim as string))
   return rules.every(keepsThem)
     ? rest

@@ -98,6 +98,8 @@ describe('a rule', () => {
     expect(await typeRows('3, 9')).toContain('only 6 rows')
     expect(await typeRows('sight = 1')).toContain('sight')
     expect(await typeRows('three')).toContain('three')
+    expect(await typeRows('1-3')).toContain('1:4')
+    for (const joined of [' and ', ', ', ' & ']) expect(await typeRows(`site=1${joined}site<2`)).toContain('two tests')
     expect(await typeRows(' ')).toContain('Type row numbers')
     expect(flags(tab)).toBe('--column x --at 1 --flip W')
     expect(await typeRows('0:4; site = 1')).toBe(null)
@@ -118,6 +120,28 @@ describe('a rule', () => {
     editor.apply(flip(0))
     expect(flags(tab)).toBe('--column x --where site=1 --flip H')
     expect([await typed, edits.getState().past.length]).toEqual([null, 1])
+  })
+
+  test('is taken back where its typed rows are then refused', async () => {
+    const tab = await opened()
+    const { target, editor } = tab.current
+    target.aimAtShownRow()
+    const typed = target.typeRows('1,99')
+    editor.apply(flip(0))
+    expect([await typed, flags(tab)]).toEqual([expect.stringContaining('only 6 rows'), ''])
+  })
+
+  test.each(['before', 'after'])('acts on the reinterpreted picture, when made %s that', async (when) => {
+    const tab = await opened()
+    const reinterpret = async () => {
+      await act(tab, ({ target }) => target.aimAt(null))
+      await act(tab, ({ editor }) => editor.apply((form) => readShape(form, 'W=2,H=2')))
+    }
+    if (when === 'after') await reinterpret()
+    await editRow(tab, 2, (form) => flip(form.dims.findIndex(({ name }) => name === 'W'))(form))
+    if (when === 'before') await reinterpret()
+    // W is now the outer dimension, so its flip swaps the pairs.
+    expect([await seen(tab, 2), await seen(tab, 1)]).toEqual(['22 23 20 21', '10 11 12 13'])
   })
 
   test('by a test is not turned into numbers by a click', async () => {

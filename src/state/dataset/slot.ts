@@ -1,3 +1,4 @@
+import { hasReading, readingFirst } from '../../core/recipe/reading.ts'
 import type { ColumnRecipe, Recipe, Rule } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { appliedRecipe, appliedRules, type Edited } from './edited.ts'
@@ -37,12 +38,12 @@ export function slotOf(loaded: LoadedRow | null, edited: Edited, aim: TargetStat
   }
   const { rows } = aim
   const common = { column, layout, sources: [loaded.layout, rules, plain, rows, index, earlier.length] }
-  if (!rows) return { ...common, recipe: plain, filledWith: (recipe) => ({ rules, recipe }) }
+  if (!rows) return { ...common, recipe: plain, filledWith: (recipe) => readingFirst(plain, { rules, recipe }) }
   const withRule = (before: Rule[], rule: Rule): Rule[] => [...before, rule, ...rules.slice(index + 1)]
 
-  // Where only the recipe makes a picture of the row, a new rule has to come after it, so it becomes a rule itself.
-  const shaped = index === rules.length ? tryPlan(layout, plain).plan : null
-  if (shaped && (shaped.recipe.asDtype || shaped.output.shape.length !== layout.shape.length)) {
+  // A new rule is for the picture on the screen. A recipe that says how to read the row must come first, as a rule.
+  const shaped = index === rules.length && hasReading(plain) && tryPlan(layout, plain).plan
+  if (shaped) {
     const before = [...rules, { rows: {}, recipe: plain }]
     const filledWith = (recipe: Recipe): ColumnRecipe =>
       Object.keys(recipe).length > 0

@@ -120,10 +120,12 @@ export function createTarget({ source }: Scope, selection: SelectionStore, edits
   async function aimAtTyped(rows: Selector): Promise<string | null> {
     const before = store.getState()
     const isNew = !hasRule()
+    const steps = edits.getState().past.length
     if (isNew) store.setState({ rows, nth: placesOf(rulesNow(), rows).length, follows: null })
     const { error } = await reach.pick(rows)
     if (store.getState().rows !== (isNew ? rows : before.rows)) return error
     if (error !== null) {
+      while (isNew && hasRule() && edits.getState().past.length > steps) edits.undo()
       if (!hasRule()) store.setState(before)
       return error
     }
