@@ -38,6 +38,14 @@ test('the sample pair: the verdict, the pictures, a link, and the recipe applied
   await expect(page.getByText('2 of 24 rows')).toBeHidden()
 })
 
+test('a recipe that is taken back leaves the edits that it replaced', async ({ page }) => {
+  await page.goto('./#sample=channels-last.parquet&flip=H&with-sample=ported.parquet')
+  await button(page, 'Apply to A').click()
+  await expect(page).not.toHaveURL(/flip=H/)
+  await button(page, 'Take it back').click()
+  await expect(page).toHaveURL(/flip=H/)
+})
+
 test('columns of other names are paired one after another, and unpaired', async ({ page }) => {
   const column = (first: number) => ({ values: Float32Array.of(first, 2, 3, 4), shape: [2] })
   await openFiles(page, upload('a.arrow', arrowFile({ left: column(1), right: column(9) })))

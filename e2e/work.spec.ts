@@ -84,8 +84,10 @@ test('a correct file of the same name is shown as stored, with an offer', async 
   await expect(page.getByRole('dialog')).toHaveCount(0)
   await button(page, 'Apply the earlier edits').click()
   await expect(repair(page)).toHaveAttribute('aria-pressed', 'true')
+  await page.reload()
   await chooseFiles(page, file(INTERLEAVED))
   await expectPicture(page)
+  await expect(page.getByText('Your earlier edits are back')).toBeVisible()
 })
 
 test('every field previews, commits one step, and restores', async ({ page }) => {
@@ -138,6 +140,41 @@ test('Escape restores a field in a dialog, and only then closes the dialog', asy
   await expect(dialog).toContainText('5 rows · 19 left out')
   await page.keyboard.press('Escape')
   await expect(dialog).toBeHidden()
+})
+
+test('a row that is flipped before or after a repair is the mirror of the repaired one', async ({ page }) => {
+  const flipRow = async () => {
+    await field(page, 'Rows that edits are for').selectOption('row')
+    await button(page, 'Flip W').click()
+  }
+  const line = async () => {
+    const { at } = await canvasPixels(preview(page))
+    return Array.from({ length: 128 }, (_, x) => at(x, 40))
+  }
+  await openFiles(page, sample('reshaped.parquet'))
+  await firstPicture(page)
+  const scrambled = await line()
+  await button(page, 'Repair').click()
+  await expect.poll(line).not.toEqual(scrambled)
+  const mirrored = (await line()).toReversed()
+  await flipRow()
+  await expect.poll(line).toEqual(mirrored)
+
+  await button(page, 'Reset the layout').click()
+  await expect.poll(line).toEqual(scrambled)
+  await flipRow()
+  await button(page, 'Repair').click()
+  await expect.poll(line).toEqual(mirrored)
+})
+
+test('a pasted Normalize call fills both fields as one step', async ({ page }) => {
+  await openFiles(page, sample('channels-last.parquet'))
+  await button(page, 'Values').click()
+  await field(page, 'Mean of the normalisation').fill('Normalize(mean=[0.5, 0.4, 0.3], std=[0.2, 0.3, 0.4])')
+  await page.keyboard.press('Enter')
+  await expect(field(page, 'Deviation of the normalisation')).toHaveValue('0.2,0.3,0.4')
+  await page.keyboard.press('Control+z')
+  await expect(field(page, 'Mean of the normalisation')).toHaveValue('0.485,0.456,0.406')
 })
 
 test('a failed filter keeps its form, and a message shows above a dialog', async ({ page }) => {

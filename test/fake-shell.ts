@@ -7,12 +7,13 @@ import { npyBytes } from './npy.ts'
 
 const PAGE = 'https://example.org/tools/stridescope/'
 
-/** A tab's history. It outlives a reload. */
+/** A tab's history and storage. They outlive a reload. */
 function fakeHistory(href: string) {
   const entries = [{ href, state: null as unknown }]
   let at = 0
   return {
     entries,
+    storage: new Map<string, string | null>(),
     get href() {
       return entries[at].href
     },
@@ -91,6 +92,8 @@ export async function openTab(href = PAGE, history = fakeHistory(new URL(href, P
     },
     loadWorkspace: async () => {},
     chooseDestination: async () => 'memory',
+    kept: (key) => history.storage.get(key) ?? null,
+    keep: (key, text) => void history.storage.set(key, text),
     saveBlob: (name) => void saved.push(name),
   })
   app.navigation.subscribe(({ current }) => {
@@ -132,6 +135,7 @@ export async function openTab(href = PAGE, history = fakeHistory(new URL(href, P
     type: settled((next: string) => (history.pushState(null, '', next), app.opening.followAddress())),
     async reload() {
       await written()
+      app.visits.putAway()
       isClosed = true
       return openTab(history.href, history)
     },

@@ -7,6 +7,7 @@ import './styles/base.css'
 import { App } from './app/App.tsx'
 import { browserShell } from './app/browser-shell.ts'
 import { keepOffline } from './app/release.ts'
+import { watchClickedControl } from './common/shortcuts.ts'
 
 const app = createApp(browserShell())
 // So that the first file does not wait for the worker. A failure shows when a file is opened.
@@ -20,12 +21,15 @@ createRoot(document.getElementById('root')!).render(
   </StrictMode>,
 )
 
+watchClickedControl()
 app.opening.followAddress()
 addEventListener('popstate', app.opening.followAddress)
 addEventListener('online', () => app.navigation.getState().current?.retry())
 addEventListener('beforeunload', (event) => {
   if (app.visits.getState().visits.some(({ exportRun }) => exportRun.isRunning())) event.preventDefault()
 })
+// A hidden tab may be discarded with no further event.
+for (const leaving of ['pagehide', 'visibilitychange']) addEventListener(leaving, app.visits.putAway)
 for (const intent of ['pointerdown', 'keydown', 'dragenter'])
   addEventListener(intent, app.visits.prepare, { once: true })
 addEventListener('load', () => keepOffline(app.activity))

@@ -18,6 +18,7 @@ export function parseNumber(text: string): number {
 /** As people type them or Python prints them: `1/255`, `(0.5,)`, `mean=[0.485, 0.456, 0.406]`, `tensor([1., 2.])`. */
 export function parseNumbers(text: string): number[] {
   let list = plain(text)
+    .replace(/^(Out ?)?\[\d+\]:\s*/, '')
     .replace(/^\w+\s*[=:]\s*/, '')
     .replace(/,\s*(dtype|device)=[\w.:'"]+/g, '')
     .replace(/\b(?:np|numpy)\.float\d+\(([^()]*)\)/g, '$1')
@@ -34,6 +35,14 @@ export function parseNumbers(text: string): number[] {
     .replace(/\s*,$/, '')
     .split(/\s*[,;]\s*|\s+/)
   return items.map(parseNumber)
+}
+
+/** Both lists of `Normalize(mean=[…], std=[…])`, also without the keywords. Null for any other text. */
+export function parseNormalize(text: string): { mean: number[]; deviation: number[] } | null {
+  const lists = text.match(/[([][^()[\]]*\d[^()[\]]*[)\]](?!:)/g)
+  if (lists?.length !== 2 || !/normali[sz]e|mean.*std|std.*mean/is.test(text)) return null
+  const [mean, deviation] = (/std.*mean/is.test(text) ? lists.toReversed() : lists).map(parseNumbers)
+  return { mean, deviation }
 }
 
 /** Exact, and as a fraction where that is shorter: 1/255, 1/0.229. */

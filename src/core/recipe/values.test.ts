@@ -6,7 +6,7 @@ import type { Tensor } from '../tensor/tensor.ts'
 import { elementOffset } from '../tensor/view.ts'
 import { applyRecipe } from './apply.ts'
 import { recipeFromEntries } from './flags.ts'
-import { numbersText, parseNumbers } from './numbers.ts'
+import { numbersText, parseNormalize, parseNumbers } from './numbers.ts'
 import { planRecipe } from './plan.ts'
 import { CLIP, denormalising, IMAGENET, normalising, thenScale, TO_BYTES, TO_UNIT } from './scalings.ts'
 
@@ -34,7 +34,16 @@ test.each([
   ['[np.float32(0.25), np.float32(2.0)]', [0.25, 2]],
   ['-0.485/0.229, 1/2', [-0.485 / 0.229, 0.5]],
   ['[0,5]', [0, 5]],
+  ['Out[3]: [0.5, 0.4]', [0.5, 0.4]],
 ])('%j is read as numbers', (text, expected) => expect(parseNumbers(text)).toEqual(expected))
+
+test.each([
+  'Normalize(mean=[0.5], std=[0.25])',
+  'transforms.Normalize((0.5,), (0.25,)),',
+  'Out[3]: Normalize(std=[0.25], mean=[0.5], inplace=True)',
+])('%j holds a mean and a deviation', (text) =>
+  expect(parseNormalize(text)).toEqual({ mean: [0.5], deviation: [0.25] }),
+)
 
 test.each(['', '1/0', 'nan', 'inf', '1e999', '1/2/3', '1,,2', '0,5', '0x10', '50%', '2(3)', '1 - 0.5'])(
   '%j is refused',

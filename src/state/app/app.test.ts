@@ -55,6 +55,38 @@ describe('work is kept', () => {
     expect(place()).toEqual([false, 1, [{ flip: [0] }]])
   })
 
+  test('a reload keeps the files that were not on the screen, until the user forgets them', async () => {
+    const first = await repaired(pictures('a.npy'))
+    first.current.exportOptions.setState({ types: new Map([['a', 'list']]), drop: ['label'] })
+    await first.drop(pictures('b.npy'))
+    const tab = await first.reload()
+    await tab.drop(pictures('a.npy', undefined, 1))
+    expect(recipes(tab)).toEqual([])
+    await tab.drop(pictures('a.npy'))
+    expect([recipes(tab), row(tab), tab.message?.title]).toEqual([[REPAIR], 3, 'Your earlier edits are back'])
+    expect(tab.current.exportOptions.getState()).toMatchObject({ types: new Map([['a', 'list']]), drop: ['label'] })
+
+    const last = await tab.reload()
+    last.app.opening.forgetWaiting()
+    await last.drop(pictures('a.npy'))
+    expect([recipes(last), row(last)]).toEqual([[], 0])
+  })
+
+  test('after reloads, a split has its own filter and the latest edits of any', async () => {
+    const files = [reshaped('set/train.parquet'), reshaped('set/test.parquet')]
+    let tab = await repaired(...files)
+    await tab.current.rowOrder.queryRows({ filters: [coffee] })
+    await tab.switchTo('test')
+    tab = await tab.reload()
+    await tab.drop(...files)
+    tab.current.edits.undo()
+    tab.app.navigation.showStart()
+    tab = await tab.reload()
+    await tab.drop(...files)
+    const { info, rowOrder } = tab.current
+    expect([info.name, rowOrder.getState().wanted.filters, recipes(tab)]).toEqual(['set/train.parquet', [coffee], []])
+  })
+
   test('Back to an old entry does not undo what was done since', async () => {
     const tab = await repaired(pictures('a.npy'))
     await tab.drop(pictures('b.npy'))

@@ -11,6 +11,7 @@ import type { Services } from '../dataset/scope.ts'
 import { until, type Watched } from '../store.ts'
 import type { AddressBar } from './address-bar.ts'
 import { firstLook } from './first-look.ts'
+import { forgetWork } from './kept-work.ts'
 import { linkLocations } from './links.ts'
 import type { Arrival, Navigation } from './navigation.ts'
 import { addressOf, isPart, type Origin, type Source, wholeMember } from './source.ts'
@@ -53,11 +54,13 @@ export interface Opening extends Watched<OpeningState> {
   openWhole: () => void
   /** For the hub, from the next request on. */
   setToken: (token: string) => void
-  dismiss: (what: 'waiting' | 'choice' | 'question' | 'refusal') => void
+  /** Drops the view that waits for its files, and all that was kept of them. */
+  forgetWaiting: () => void
+  dismiss: (what: 'choice' | 'question' | 'refusal') => void
 }
 
 export function createOpening(
-  { call, activity }: Services,
+  { shell, call, activity }: Services,
   navigation: Navigation,
   visits: Visits,
   bar: AddressBar,
@@ -207,6 +210,10 @@ export function createOpening(
     openWhole,
     // The worker answers in order, and a crash of it has its own message.
     setToken: (token) => void call('setToken', { token }).catch(() => {}),
+    forgetWaiting() {
+      forgetWork(shell, store.getState().waiting!)
+      store.setState({ waiting: null })
+    },
     dismiss: (what) => store.setState({ [what]: null }),
   }
 }

@@ -9,5 +9,8 @@ export interface Shell {
   /** The code that shows a data set. It loads while the worker reads the file. */
   loadWorkspace(): Promise<void>
   chooseDestination(name: string, expectedBytes: number): Promise<Destination>
+  /** Texts that outlast a reload, and go with the tab. Null is none. */
+  kept(key: string): string | null
+  keep(key: string, text: string | null): void
   saveBlob(name: string, blob: Blob): void
 }

@@ -47,3 +47,8 @@ export function addressOf(source: Source, view = new URLSearchParams()): Address
 export function keyOf({ link, file, stamp, options }: Address): string {
   return JSON.stringify([link, file, stamp, options.raw ?? options.rowsAxis])
 }
+
+/** The same for the data sets that share their edits. */
+export function familyKeyOf(source: Source): string {
+  return keyOf(addressOf({ ...source, member: familyOf(source)[0] }))
+}

@@ -5,7 +5,8 @@ import type { DatasetState } from '../dataset/dataset.ts'
 import { createEdits, type Edits } from '../dataset/edits.ts'
 import type { Services } from '../dataset/scope.ts'
 import type { Watched } from '../store.ts'
-import { addressOf, familyOf, keyOf, type Source } from './source.ts'
+import { keepWork } from './kept-work.ts'
+import { addressOf, familyKeyOf, keyOf, type Source } from './source.ts'
 
 /** Every data set that this tab has shown, the latest first. One that was closed still has its view and its edits. */
 export interface Visits extends Watched<{ visits: DatasetState[] }> {
@@ -16,6 +17,8 @@ export interface Visits extends Watched<{ visits: DatasetState[] }> {
   open(source: Source, context: Context): Promise<DatasetState>
   /** Makes it the latest, and closes what is no longer needed. */
   keep(state: DatasetState): void
+  /** Stores them all, for after a reload. */
+  putAway: () => void
 }
 
 /** So many stay open in the worker, each with its footers and last pages. */
@@ -33,7 +36,7 @@ export function createVisits(services: Services): Visits {
     store.getState().visits.find((visit) => keyOfVisit(visit) === keyOf(address))
 
   function editsOf(source: Source): Edits {
-    const key = keyOf(addressOf({ ...source, member: familyOf(source)[0] }))
+    const key = familyKeyOf(source)
     if (!editsByFamily.has(key)) editsByFamily.set(key, createEdits())
     return editsByFamily.get(key)!
   }
@@ -69,5 +72,14 @@ export function createVisits(services: Services): Visits {
     store.setState({ visits: [state, ...others.filter((visit) => !isReplaced(visit) || visit.exportRun.isRunning())] })
   }
 
-  return { ...store, find, prepare: () => void loadCode().catch(() => {}), open, keep }
+  function putAway(): void {
+    for (const visit of store.getState().visits.toReversed()) {
+      const { drop, types } = visit.exportOptions.getState()
+      const view = visit.savedView()
+      view.delete('overview')
+      keepWork(shell, visit.source, { view: String(view), drop, types: [...types] })
+    }
+  }
+
+  return { ...store, putAway, find, prepare: () => void loadCode().catch(() => {}), open, keep }
 }

@@ -4,6 +4,7 @@ import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { CallRequest } from '../../worker/calls/index.ts'
 import type { Opened } from '../../worker/calls/open.ts'
 import { decodeView, encodeView } from '../address/view.ts'
+import { keptWork } from '../app/kept-work.ts'
 import type { Source } from '../app/source.ts'
 import { anyOf } from '../store.ts'
 import { fitUnrelatedColumns } from './camera-owner.ts'
@@ -37,19 +38,21 @@ interface Offer {
   isPartial?: boolean
 }
 
+const EDITS_ARE_BACK = { title: 'Your earlier edits are back', text: 'Undo shows the data as stored.', isNote: true }
+
 /** The page's state for one data set. Tensor data never enters it. */
 export interface DatasetState extends Scope {
   selection: SelectionStore
   /** Shared with the other splits of its collection. */
   edits: Edits
-  /** Shared likewise. */
+  /** Shared likewise, as is the next. */
   scan: Scan
+  normalisation: StoreApi<ChosenNormalisation>
   overview: OverviewStore
   diff: Diff
   reach: Reach
   target: Target
   editor: EditorStore
-  normalisation: StoreApi<ChosenNormalisation>
   shown: ShownStore
   display: DisplayStore
   timeline: Timeline
@@ -65,7 +68,7 @@ export interface DatasetState extends Scope {
   offerEdits(view: URLSearchParams): void
   savedView(): URLSearchParams
   onViewChange(listener: () => void): () => void
-  /** Starts to show a view. Edits that were made in this tab stay, unless it `overrides` them. */
+  /** Starts to show a view, or else the one from before a reload. Edits that were made in this tab stay, unless it `overrides` them. */
   restore(view: URLSearchParams | undefined, overrides: boolean): void
   /** Reads again whatever could not be read, as when a connection has dropped. */
   retry: () => void
@@ -101,6 +104,7 @@ export function createDataset(
   const cells = createCells(scope, selection)
   previewFlatPictures(scope, { selection, edits, scan, findings, display })
   const offer = createStore<Offer>(() => ({ edits: null }))
+  const kept = keptWork(scope.shell, scope.source)
 
   return {
     ...scope,
@@ -112,7 +116,9 @@ export function createDataset(
     reach,
     target,
     editor,
-    normalisation: createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
+    normalisation:
+      earlier.find((other) => other.edits === edits)?.normalisation ??
+      createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
     shown,
     display,
     timeline,
@@ -120,7 +126,11 @@ export function createDataset(
     rowOrder,
     findings,
     cells,
-    exportOptions: createStore(() => defaultOptions(scope)),
+    exportOptions: createStore<ExportOptions>(() => ({
+      ...defaultOptions(scope),
+      drop: kept.own?.drop ?? [],
+      types: new Map(kept.own?.types),
+    })),
     exportRun: createExportRun(scope),
     pointer: createStore<{ pointed: Pointed }>(() => ({ pointed: null })),
     offer,
@@ -151,9 +161,13 @@ export function createDataset(
       return () => stops.forEach((stop) => stop())
     },
     restore(params, overrides) {
-      const { view, problems } = decodeView(params ?? new URLSearchParams(), opened)
+      const { view, problems } = decodeView(params ?? new URLSearchParams(kept.own?.view), opened)
       const { past, future } = edits.getState()
-      if (overrides || past.length + future.length === 0) edits.change(view)
+      if (overrides) edits.change(view)
+      else if (past.length + future.length === 0) {
+        edits.change(kept.latest ? decodeView(new URLSearchParams(kept.latest.view), opened).view : view)
+        if (!params && edits.getState().past.length > 0) scope.showMessage(EDITS_ARE_BACK)
+      }
       display.setState(view.display)
       selection.start(view.column, view.row)
       handOverCamera()

@@ -3,6 +3,7 @@ import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { random } from '../../../test/scenes.ts'
 import { arrowFile } from '../../../test/tensor-files.ts'
+import { figureField } from '../../jobs/table/figures.ts'
 import { until } from '../store.ts'
 
 const SIZE = 64
@@ -41,6 +42,20 @@ test('the rows that differ are listed worst first, until the comparison is close
   tab.current.diff.change({ isOpen: true })
   await tab.settle()
   expect([listed(tab), tab.worker.log.filter((name) => name === 'compare').length]).toEqual([[4, 1], 1])
+})
+
+test('the table has its own list of rows again after a comparison', async () => {
+  const tab = await openTab()
+  await tab.drop(file('a.arrow'))
+  const sort = { field: figureField('max', 'x'), descending: true }
+  await tab.current.rowOrder.queryRows({ only: { label: 'Some', rows: Uint32Array.of(0, 2, 5) }, sort })
+  const before = listed(tab)
+  await tab.current.diff.compareWithFiles([file('b.arrow', { 1: 0.5, 4: 3 })])
+  await settled(tab)
+  expect(listed(tab)).toEqual([4, 1])
+  tab.current.diff.change({ isOpen: false })
+  await tab.settle()
+  expect([listed(tab), before.length, tab.current.rowOrder.getState().query.sort]).toEqual([before, 3, sort])
 })
 
 test('after a reload, B is asked for again, and its key and tolerance are kept', async () => {

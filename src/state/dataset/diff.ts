@@ -6,6 +6,7 @@ import type { Context } from '../../formats/context.ts'
 import type { Location } from '../../formats/sources/source.ts'
 import type { Compared } from '../../jobs/diff/diff.ts'
 import { counterpartOf } from '../../jobs/diff/members.ts'
+import type { RowQuery } from '../../jobs/table/query.ts'
 import type { OtherSide } from '../../worker/calls/diff.ts'
 import type { CallRequest } from '../../worker/calls/index.ts'
 import { linkLocations } from '../app/links.ts'
@@ -81,6 +82,8 @@ export function createDiff(
   const nextRun = newestWins(lifetime)
   /** What the result, or the run under way, is of. */
   let question = ''
+  /** The table as it was before the rows that differ took its place. */
+  let table: Pick<RowQuery, 'only' | 'sort'> = { only: null, sort: null }
 
   async function collectionOf(other: Exclude<Other, { from: 'edits' }>, context: Context): Promise<Collection> {
     if (other.from === 'splits') return source.collection
@@ -110,7 +113,8 @@ export function createDiff(
   const isNarrowed = (): boolean => rowOrder.getState().wanted.only?.label.endsWith(LABEL_END) ?? false
 
   function widen(): void {
-    if (isNarrowed()) void rowOrder.queryRows({ only: null })
+    const { wanted } = rowOrder.getState()
+    if (isNarrowed()) rowOrder.restore({ ...wanted, only: table.only, sort: wanted.sort ?? table.sort }, true)
   }
 
   function narrow(name: string | null, keepsRow: boolean): void {
@@ -118,6 +122,7 @@ export function createDiff(
     const column = result?.columns.find((each) => each.name === name && each.verdict !== 'only-b')
     const rows = (column ?? result?.fields.find((field) => field.name === name))?.rows ?? []
     if (rows.length === 0 || scope.info.rows === 1) return widen()
+    if (!isNarrowed()) table = rowOrder.getState().wanted
     const ranks = Float64Array.from(column?.errors ?? rows.map(() => 0))
     const only = { label: `Where ${name} ${LABEL_END}`, rows: Uint32Array.from(rows), ranks }
     if (keepsRow) rowOrder.restore({ ...rowOrder.getState().wanted, only }, true)

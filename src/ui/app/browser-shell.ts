@@ -20,6 +20,15 @@ async function withoutPicker(expectedBytes: number): Promise<Destination> {
   }
 }
 
+/** Storage may be refused, or full. The address still holds the view that is on the screen. */
+function inTabStorage<Result>(work: (storage: Storage) => Result): Result | null {
+  try {
+    return work(sessionStorage)
+  } catch {
+    return null
+  }
+}
+
 export function browserShell(): Shell {
   return {
     connect: createWorkerCall,
@@ -27,6 +36,12 @@ export function browserShell(): Shell {
     history,
     loadWorkspace,
     saveBlob,
+    kept: (key) => inTabStorage((storage) => storage.getItem(key)),
+    keep(key, text) {
+      // First, so that older work cannot come back in place of what did not fit.
+      inTabStorage((storage) => storage.removeItem(key))
+      if (text !== null) inTabStorage((storage) => storage.setItem(key, text))
+    },
     async chooseDestination(name, expectedBytes) {
       if (expectedBytes < MEMORY_BYTES) return 'memory'
       const { showSaveFilePicker } = window as {

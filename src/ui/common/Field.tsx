@@ -17,7 +17,19 @@ export interface FieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onC
 
 /** The one rule for fields: typing may preview, Enter or leaving commits, and Escape restores. */
 export function Field(props: FieldProps): ReactNode {
-  const { label, value, onPreview, onCommit, onRestore, textForKey, takesPaste, onFocus, onKeyDown, ...input } = props
+  const {
+    label,
+    value,
+    onPreview,
+    onCommit,
+    onRestore,
+    textForKey,
+    takesPaste,
+    onFocus,
+    onKeyDown,
+    onPaste,
+    ...input
+  } = props
   const [typed, setTyped] = useState<string | null>(null)
   const [settled, setSettled] = useState(value)
   if (typed === null && settled !== value) setSettled(value)
@@ -42,6 +54,8 @@ export function Field(props: FieldProps): ReactNode {
         onPreview?.(target.value)
       }}
       onPaste={(event) => {
+        onPaste?.(event)
+        if (event.defaultPrevented) return setTyped(null)
         const { selectionStart, selectionEnd, value: before } = event.currentTarget
         if (!takesPaste || selectionEnd! - selectionStart! < before.length) return
         event.preventDefault()

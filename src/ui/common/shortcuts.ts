@@ -58,15 +58,16 @@ const MOVES_WITHIN = '[type=range], [type=radio], [role=slider], [role=grid][ari
 
 /** The control that has the focus only because it was clicked, and not because the user went there to press keys. */
 let clicked: Element | null = null
-addEventListener(
-  'pointerdown',
-  ({ target }) => {
-    const label = target instanceof Element ? target.closest('label') : null
-    clicked = label?.control ?? (target instanceof Element ? target.closest('button, summary, a, input, select') : null)
-  },
-  true,
-)
-addEventListener('keydown', ({ key }) => key === 'Tab' && (clicked = null), true)
+
+/** Call once. */
+export function watchClickedControl(): void {
+  const notice = ({ target }: PointerEvent): void => {
+    const element = target instanceof Element ? target : null
+    clicked = element?.closest('label')?.control ?? element?.closest('button, summary, a, input, select') ?? null
+  }
+  addEventListener('pointerdown', notice, true)
+  addEventListener('keydown', ({ key }) => key === 'Tab' && (clicked = null), true)
+}
 
 function belongsToFocus({ target, key, defaultPrevented, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (defaultPrevented || document.querySelector('dialog[open]')) return true

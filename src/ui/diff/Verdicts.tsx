@@ -1,11 +1,11 @@
 import { Check } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { shellCommand } from '../../core/codegen/shell.ts'
 import { agrees, type ColumnDiff, type DatasetDiff, type Verdict } from '../../core/diff/result.ts'
 import { columnSentences, fieldSentence, rowSentences, summarySentence } from '../../core/diff/sentences.ts'
 import { recipeToFlags } from '../../core/recipe/flags.ts'
-import type { Recipe } from '../../core/recipe/recipe.ts'
-import { appliedRecipe } from '../../state/dataset/edited.ts'
+import type { ColumnRecipe, Recipe } from '../../core/recipe/recipe.ts'
+import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
 import { useDataset, useDiff, useEdits, useSelection } from '../../state/hooks/dataset.ts'
 import { reveal } from '../common/reveal.ts'
 import styles from './diff.module.css'
@@ -117,6 +117,11 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
   const flags = shellCommand(recipeToFlags(fix))
   const own = useEdits((state) => shellCommand(recipeToFlags(appliedRecipe(state, column))))
   const hasRules = useEdits(({ rules }) => rules.has(column))
+  const [replaced, setReplaced] = useState<ColumnRecipe>({ recipe: {} })
+  const apply = (): void => {
+    setReplaced({ rules: appliedRules(edits.getState(), column), recipe: appliedRecipe(edits.getState(), column) })
+    edits.setColumn(column, { recipe: fix })
+  }
   return (
     <div className={styles.fix}>
       <code>
@@ -126,11 +131,11 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
         (own === flags && !hasRules ? (
           <div className="row">
             <Check /> Applied to A.
-            <button onClick={() => edits.setColumn(column, { recipe: {} })}>Take it back</button>
+            <button onClick={() => edits.setColumn(column, replaced)}>Take it back</button>
           </div>
         ) : (
           <div className="row">
-            <button className="primary" onClick={() => edits.setColumn(column, { recipe: fix })}>
+            <button className="primary" onClick={apply}>
               Apply to A
             </button>
             {(own !== '' || hasRules) && <span className="muted">It replaces your edits of this column.</span>}

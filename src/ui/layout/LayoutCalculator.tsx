@@ -6,6 +6,7 @@ import { ITEM_SIZES, possibleItemSizes, readPrinted, typedLayout } from '../../c
 import { parseIntegers } from '../../core/recipe/parse.ts'
 import { formatTuple } from '../../core/text/format.ts'
 import { extent, makeView } from '../../core/tensor/view.ts'
+import { Field } from '../common/Field.tsx'
 import { Notice } from '../common/Notice.tsx'
 import { Select } from '../common/Select.tsx'
 import { Overview } from '../memory/Overview.tsx'
@@ -97,21 +98,21 @@ export default function LayoutCalculator(): ReactNode {
       <div className={styles.fields}>
         <label>
           Shape
-          <input
-            spellCheck={false}
+          <Field
+            label="Shape"
             value={typed.shape}
             onPaste={(event) => paste(event, 'shape')}
-            onChange={(event) => change({ shape: event.target.value })}
+            onPreview={(shape) => change({ shape })}
           />
         </label>
         <label>
           Strides
-          <input
-            spellCheck={false}
+          <Field
+            label="Strides"
             placeholder="row-major"
             value={typed.strides}
             onPaste={(event) => paste(event, 'strides')}
-            onChange={(event) => change({ strides: event.target.value })}
+            onPreview={(strides) => change({ strides })}
           />
         </label>
         <label>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useStore } from 'zustand'
 import { messageOf } from '../../core/errors.ts'
-import { numbersText, parseNumbers } from '../../core/recipe/numbers.ts'
+import { numbersText, parseNormalize, parseNumbers } from '../../core/recipe/numbers.ts'
 import {
   CLIP,
   denormalising,
@@ -29,7 +29,6 @@ const LABELS = { mean: 'Mean', deviation: 'Deviation' }
 export function Normalise({ column, editor: { plan, apply } }: { column: string; editor: Editor }): ReactNode {
   const { source, edits, normalisation, call, runTask } = useDataset()
   const { kind, ...numbers } = useStore(normalisation)
-  const setChosen = normalisation.setState
   const found = useScan(
     (state) => reportIn(state, source.member.name, column)?.findings.find((one) => one.normalisation)?.normalisation,
   )
@@ -37,6 +36,12 @@ export function Normalise({ column, editor: { plan, apply } }: { column: string;
   const [isMeasuring, setMeasuring] = useState(false)
   // The well-known numbers, and most that are typed, are for values from 0 to 1.
   const dividesFirst = plan?.output.dtype === 'uint8' && kind !== 'own' && Math.max(...numbers.mean) <= 1
+
+  function setChosen(after: ChosenNormalisation): void {
+    const before = normalisation.getState()
+    normalisation.setState(after)
+    edits.record({ undo: () => normalisation.setState(before), redo: () => normalisation.setState(after) })
+  }
 
   async function choose(next: ChosenNormalisation['kind']): Promise<void> {
     setError(null)
@@ -50,7 +55,9 @@ export function Normalise({ column, editor: { plan, apply } }: { column: string;
 
   function type(key: keyof MeanAndDeviation, text: string): void {
     try {
-      setChosen({ ...numbers, [key]: parseNumbers(text), kind: 'typed' })
+      const typed = parseNormalize(text) ?? { ...numbers, [key]: parseNumbers(text) }
+      if (typed.deviation.includes(0) && key === 'deviation') return setError('A deviation cannot be 0')
+      setChosen({ ...typed, kind: 'typed' })
       setError(null)
     } catch (refusal) {
       setError(messageOf(refusal))

@@ -27,7 +27,7 @@ export function Resume(): ReactNode {
               A view of <b>{waiting.file}</b> is waiting{place.length > 0 && ` (${place.join(', ')})`}. Choose or drop
               that {waiting.file?.includes('/') ? 'folder' : 'file'} to go on from where you were.
             </p>
-            <IconButton Icon={X} label="Forget this view" onClick={() => opening.dismiss('waiting')} />
+            <IconButton Icon={X} label="Forget this view" onClick={opening.forgetWaiting} />
           </div>
         </Notice>
       )}
