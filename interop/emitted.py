@@ -1,6 +1,7 @@
 """Runs the scripts that `convert --emit python` prints, and compares their files with those of `convert`."""
 
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,8 @@ from PIL import Image
 def run_script(script: Path, *args: object, status: int = 0) -> str:
     """Gives its standard error."""
     command = [sys.executable, script, *map(str, args)]
-    result = subprocess.run(command, capture_output=True, text=True, cwd="/", timeout=120, check=False)
+    env = {**os.environ, "PYTHONPATH": str(Path(__file__).resolve().parent / "without_pandas")}
+    result = subprocess.run(command, capture_output=True, text=True, cwd="/", env=env, timeout=120, check=False)
     assert result.returncode == status, result.stderr
     return result.stderr
 

@@ -27,7 +27,8 @@ def with_few_enough_categories(batches: Batches) -> Batches:
         for index, field in enumerate(batch.schema):
             if pa.types.is_dictionary(field.type) and field.type.bit_width < 32:
                 seen.setdefault(index, set()).update(batch.column(index).dictionary.to_pylist())
-                if len(seen[index]) > np.iinfo(field.type.index_type.to_pandas_dtype()).max + 1:
+                bits = field.type.bit_width - pa.types.is_signed_integer(field.type.index_type)
+                if len(seen[index]) > 2**bits:
                     raise ValueError(
                         f'"{field.name}" has too many categories for its indices; convert without a script'
                     )
