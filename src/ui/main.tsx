@@ -29,7 +29,7 @@ addEventListener('beforeunload', (event) => {
   if (app.visits.getState().visits.some(({ exportRun }) => exportRun.isRunning())) event.preventDefault()
 })
 // A hidden tab may be discarded with no further event.
-for (const leaving of ['pagehide', 'visibilitychange']) addEventListener(leaving, app.visits.putAway)
+for (const leaving of ['pagehide', 'visibilitychange']) addEventListener(leaving, () => app.visits.putAway())
 for (const intent of ['pointerdown', 'keydown', 'dragenter'])
   addEventListener(intent, app.visits.prepare, { once: true })
 addEventListener('load', () => keepOffline(app.activity))

@@ -7,7 +7,7 @@ export interface AddressBar {
   /** A new entry in the history; null is the start page. */
   push(address: Address | null): void
   /** Rewrites the present entry. */
-  replace(address: Address): void
+  replace(address: Address | null): void
   /** Keeps the present entry in step with `addressNow`, from now until the next call. */
   follow(addressNow: (() => Address) | null): void
   /** Tells it that `addressNow` would give something else. */
@@ -27,7 +27,8 @@ interface Entry {
   lists: [string, string][]
 }
 
-export function createAddressBar({ location, history }: Shell): AddressBar {
+/** `onFollowed` is called each time that the present entry has been brought in step. */
+export function createAddressBar({ location, history }: Shell, onFollowed: () => void): AddressBar {
   let addressNow: (() => Address) | null = null
   let timer: ReturnType<typeof setTimeout> | undefined
   let unwritten = false
@@ -46,7 +47,10 @@ export function createAddressBar({ location, history }: Shell): AddressBar {
   }
 
   function flush(): void {
-    if (unwritten && addressNow) write('replaceState', addressNow())
+    if (unwritten && addressNow) {
+      write('replaceState', addressNow())
+      onFollowed()
+    }
     unwritten = false
   }
 

@@ -57,17 +57,22 @@ describe('work is kept', () => {
 
   test('a reload keeps the files that were not on the screen, until the user forgets them', async () => {
     const first = await repaired(pictures('a.npy'))
-    first.current.exportOptions.setState({ types: new Map([['a', 'list']]), drop: ['label'] })
+    first.current.exportOptions.setState({ types: new Map([['a', 'list']]), drop: ['label'], target: 'arrows' })
     await first.drop(pictures('b.npy'))
     const tab = await first.reload()
     await tab.drop(pictures('a.npy', undefined, 1))
     expect(recipes(tab)).toEqual([])
     await tab.drop(pictures('a.npy'))
     expect([recipes(tab), row(tab), tab.message?.title]).toEqual([[REPAIR], 3, 'Your earlier edits are back'])
-    expect(tab.current.exportOptions.getState()).toMatchObject({ types: new Map([['a', 'list']]), drop: ['label'] })
+    expect(tab.current.exportOptions.getState()).toMatchObject({
+      types: new Map([['a', 'list']]),
+      drop: ['label'],
+      target: 'arrows',
+    })
 
     const last = await tab.reload()
     last.app.opening.forgetWaiting()
+    expect(last.history.href).not.toContain('#')
     await last.drop(pictures('a.npy'))
     expect([recipes(last), row(last)]).toEqual([[], 0])
   })
@@ -85,6 +90,18 @@ describe('work is kept', () => {
     await tab.drop(...files)
     const { info, rowOrder } = tab.current
     expect([info.name, rowOrder.getState().wanted.filters, recipes(tab)]).toEqual(['set/train.parquet', [coffee], []])
+  })
+
+  test('Back after a reload does not bring old edits over newer ones', async () => {
+    const files = [reshaped('set/train.parquet'), reshaped('set/test.parquet')]
+    const first = await openTab()
+    await first.drop(...files)
+    await first.switchTo('test')
+    first.current.edits.setColumn('image', { recipe: REPAIR })
+    const tab = await first.reload()
+    await tab.go(-1)
+    await tab.drop(...files)
+    expect([tab.current.info.name, recipes(tab)]).toEqual(['set/train.parquet', [REPAIR]])
   })
 
   test('Back to an old entry does not undo what was done since', async () => {

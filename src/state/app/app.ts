@@ -19,8 +19,9 @@ export interface AppState extends Services {
 export function createApp(shell: Shell): AppState {
   const activity = createActivity()
   const services = { shell, activity, call: shell.connect(recover) }
-  const bar = createAddressBar(shell)
   const visits = createVisits(services)
+  // What is kept wins over an entry of the history, so it must never be the older, not even after a crash.
+  const bar = createAddressBar(shell, () => visits.putAway(1))
   const navigation = createNavigation(visits, bar, activity)
   const opening = createOpening(services, navigation, visits, bar)
 

@@ -1,6 +1,8 @@
 // An address holds one view of one data set. The rest of a tab's work outlasts a reload here.
 import type { OutputType } from '../../formats/outputs/types.ts'
 import type { Address } from '../address/address.ts'
+import type { ChosenNormalisation } from '../dataset/editor.ts'
+import type { ExportOptions } from '../dataset/export-options.ts'
 import type { Shell } from './shell.ts'
 import { addressOf, familyKeyOf, keyOf, type Source } from './source.ts'
 
@@ -9,11 +11,12 @@ export interface KeptWork {
   family: string
   /** As in an address. */
   view: string
-  drop: string[]
+  normalisation: ChosenNormalisation
+  options: Omit<ExportOptions, 'types'>
   types: [column: string, type: OutputType][]
 }
 
-/** One list for each collection, the latest first. */
+/** One list for each collection, the latest first. The number changes with the shape of `KeptWork`. */
 const listKeyOf = ({ link, stamp }: Address): string => `stridescope work 1 ${JSON.stringify(link ?? stamp)}`
 
 const listOf = (shell: Shell, address: Address): KeptWork[] => JSON.parse(shell.kept(listKeyOf(address)) ?? '[]')

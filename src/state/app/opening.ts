@@ -26,7 +26,7 @@ export interface Refusal {
 
 interface OpeningState {
   /** A view of local files, which only the user can hand over again. */
-  waiting: Address | null
+  waiting: (Address & { overrides: boolean }) | null
   /** Unrelated data sets, for the user to choose among. */
   choice: Origin | null
   /** An export is running, and the user wants to open something else. */
@@ -164,7 +164,7 @@ export function createOpening(
       !link && !origin.link && origin.collection.members.some(({ name }) => baseOf(name) === baseOf(file!))
     if (waiting && isOwn(waiting)) {
       const inPlace = !navigation.getState().current && bar.read().address !== null
-      return openIn(origin, waiting, { inPlace, view: waiting.view, overrides: true })
+      return openIn(origin, waiting, { inPlace, view: waiting.view, overrides: waiting.overrides })
     }
     const seen = visits.getState().visits
     const own = seen.map(({ source }) => addressOf(source)).find(isOwn)
@@ -195,7 +195,7 @@ export function createOpening(
     else if (address.link)
       collect((context) => linkLocations(address.link!, call, context), address.link, { ...arrival, address })
     else if (sibling) openIn(sibling.source, address, arrival)
-    else store.setState({ waiting: address })
+    else store.setState({ waiting: { ...address, overrides } })
   }
 
   return {
@@ -212,6 +212,7 @@ export function createOpening(
     setToken: (token) => void call('setToken', { token }).catch(() => {}),
     forgetWaiting() {
       forgetWork(shell, store.getState().waiting!)
+      bar.replace(null)
       store.setState({ waiting: null })
     },
     dismiss: (what) => store.setState({ [what]: null }),

@@ -17,8 +17,8 @@ export interface Visits extends Watched<{ visits: DatasetState[] }> {
   open(source: Source, context: Context): Promise<DatasetState>
   /** Makes it the latest, and closes what is no longer needed. */
   keep(state: DatasetState): void
-  /** Stores them all, for after a reload. */
-  putAway: () => void
+  /** Stores the latest `count` of them, or all, for after a reload. */
+  putAway(count?: number): void
 }
 
 /** So many stay open in the worker, each with its footers and last pages. */
@@ -72,12 +72,17 @@ export function createVisits(services: Services): Visits {
     store.setState({ visits: [state, ...others.filter((visit) => !isReplaced(visit) || visit.exportRun.isRunning())] })
   }
 
-  function putAway(): void {
-    for (const visit of store.getState().visits.toReversed()) {
-      const { drop, types } = visit.exportOptions.getState()
+  function putAway(count?: number): void {
+    for (const visit of store.getState().visits.slice(0, count).toReversed()) {
+      const { types, ...options } = visit.exportOptions.getState()
       const view = visit.savedView()
       view.delete('overview')
-      keepWork(shell, visit.source, { view: String(view), drop, types: [...types] })
+      keepWork(shell, visit.source, {
+        view: String(view),
+        options,
+        types: [...types],
+        normalisation: visit.normalisation.getState(),
+      })
     }
   }
 

@@ -118,7 +118,7 @@ export function createDataset(
     editor,
     normalisation:
       earlier.find((other) => other.edits === edits)?.normalisation ??
-      createStore<ChosenNormalisation>(() => ({ kind: 'imagenet', ...IMAGENET })),
+      createStore<ChosenNormalisation>(() => kept.latest?.normalisation ?? { kind: 'imagenet', ...IMAGENET }),
     shown,
     display,
     timeline,
@@ -128,7 +128,7 @@ export function createDataset(
     cells,
     exportOptions: createStore<ExportOptions>(() => ({
       ...defaultOptions(scope),
-      drop: kept.own?.drop ?? [],
+      ...kept.own?.options,
       types: new Map(kept.own?.types),
     })),
     exportRun: createExportRun(scope),
