@@ -42,6 +42,8 @@ test('a recipe that is taken back leaves the edits that it replaced', async ({ p
   await page.goto('./#sample=channels-last.parquet&flip=H&with-sample=ported.parquet')
   await button(page, 'Apply to A').click()
   await expect(page).not.toHaveURL(/flip=H/)
+  await page.keyboard.press('Escape')
+  await button(page, 'Comparison').click()
   await button(page, 'Take it back').click()
   await expect(page).toHaveURL(/flip=H/)
 })

@@ -1,7 +1,7 @@
 import { itemSize } from '../tensor/dtype.ts'
 import { UserError } from '../errors.ts'
 import { defaultRoles } from '../render/roles.ts'
-import { identity, isIdentity, isPermutation } from '../tensor/permutation.ts'
+import { identity, inverse, isIdentity, isPermutation, permuted } from '../tensor/permutation.ts'
 import { elementCount, sameItems } from '../tensor/tensor.ts'
 import { extent, makeView, rowMajorStrides } from '../tensor/view.ts'
 import { dimsOf, type Form, type FormDim, namesOf, newDim, recipeOf, sizesOf, sourceOf } from './form.ts'
@@ -87,26 +87,21 @@ export function shrinkToFit(form: Form, follower: number | null): Form {
   return size === wanted ? form : setSize(form, follower, wanted)
 }
 
-function colourAmong(dims: FormDim[]): number {
+/** The places of the height, the width and the channels, and then of the others. */
+function placesByRole(dims: FormDim[]): number[] {
   const sizes = dims.map(({ size }) => (size < 0 ? Infinity : size))
-  return defaultRoles(
+  const { roles } = defaultRoles(
     sizes,
     dims.map(({ name }) => name),
-  ).roles.indexOf('colour')
+  )
+  const picture = (['y', 'x', 'colour'] as const).map((role) => roles.indexOf(role)).filter((dim) => dim >= 0)
+  return [...new Set([...picture, ...identity(dims.length)])]
 }
 
-/** For each of `dims`, the place of its forerunner: its own, but for the channels, which may have moved past the others. */
-function placesIn(old: FormDim[], dims: FormDim[]): number[] {
-  const places = identity(dims.length)
-  const from = colourAmong(old)
-  const to = colourAmong(dims)
-  return from < 0 || to < 0 ? places : places.toSpliced(from, 1).toSpliced(to, 0, from)
-}
-
-/** `dims` in place of the form's own. Selections and the order follow a dimension's name, or else its place. */
+/** `dims` in place of the form's own. Selections and the order follow a dimension's name, or else its role. */
 function withDims(form: Form, dims: FormDim[], sized: boolean): Form {
   const named = dims.map(({ name }) => form.dims.findIndex((old) => name !== '' && old.name === name))
-  const places = dims.length === form.dims.length ? placesIn(form.dims, dims) : []
+  const places = dims.length === form.dims.length ? permuted(placesByRole(form.dims), inverse(placesByRole(dims))) : []
   const origins = named.map((origin, at) => (origin < 0 && !named.includes(places[at]) ? (places[at] ?? -1) : origin))
   const selected = dims.map((dim, at) => {
     const { takes, flip } = form.dims[origins[at]] ?? dim

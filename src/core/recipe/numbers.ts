@@ -39,7 +39,7 @@ export function parseNumbers(text: string): number[] {
 
 /** Both lists of `Normalize(mean=[…], std=[…])`, also without the keywords. Null for any other text. */
 export function parseNormalize(text: string): { mean: number[]; deviation: number[] } | null {
-  const lists = text.match(/[([][^()[\]]*\d[^()[\]]*[)\]](?!:)/g)
+  const lists = text.match(/[([][^()[\]=]*\d[^()[\]=]*[)\]](?!:)|(?<=(?:mean|std)\s*=\s*)[-+.\de/]+/g)
   if (lists?.length !== 2 || !/normali[sz]e|mean.*std|std.*mean/is.test(text)) return null
   const [mean, deviation] = (/std.*mean/is.test(text) ? lists.toReversed() : lists).map(parseNumbers)
   return { mean, deviation }

@@ -28,21 +28,30 @@ export function rearranges(recipe: Recipe): boolean {
   return rearrangedDims(recipe).length > 0
 }
 
-/** Whether a rule rearranges some rows in whatever way they have been read so far. Before a repair, that scrambles them. */
+/** Whether a rule goes by the dimensions of its rows as they have been read so far. Before a repair, that scrambles them. */
 export function trustsReading({ rows, recipe }: Rule): boolean {
-  return Object.keys(rows).length > 0 && rearranges(recipe) && !hasReading(recipe)
+  const isPerChannel = [recipe.scale, recipe.shift].some((numbers) => numbers && numbers.length > 1)
+  return Object.keys(rows).length > 0 && !hasReading(recipe) && (rearranges(recipe) || isPerChannel)
 }
 
-/** Puts a new reading of all rows ahead of the rules that trusted the old one, where it keeps the names that they go by. */
-export function readingFirst<Edit extends ColumnRecipe>(before: Recipe, edit: Edit): Edit {
+/** The same edit with its recipe's reading as a rule for all rows, ahead of the rules from `index` on. */
+export function withReadingAt<Edit extends ColumnRecipe>(edit: Edit, index: number): Edit & { rules: Rule[] } {
   const { rules = [], recipe } = edit
-  const follows = (rule: Rule): boolean =>
-    trustsReading(rule) && rearrangedDims(rule.recipe).every((dim) => recipe.as?.names?.includes(dim as string))
-  const kept = rules.findLastIndex((rule) => !follows(rule)) + 1
-  if (kept === rules.length || JSON.stringify(readingOf(before)) === JSON.stringify(readingOf(recipe))) return edit
   return {
     ...edit,
-    rules: rules.toSpliced(kept, 0, { rows: {}, recipe: readingOf(recipe) }),
+    rules: rules.toSpliced(index, 0, { rows: {}, recipe: readingOf(recipe) }),
     recipe: withoutReading(recipe),
   }
+}
+
+/** Puts a new reading ahead of the rules that trusted the old one, where it keeps the names that they go by. */
+export function readingFirst<Edit extends ColumnRecipe>(before: Recipe, edit: Edit): Edit {
+  const { rules = [], recipe } = edit
+  const canFollow = ({ rows, recipe: own }: Rule): boolean =>
+    Object.keys(rows).length > 0 &&
+    !hasReading(own) &&
+    rearrangedDims(own).every((dim) => recipe.as?.names?.includes(dim as string))
+  const first = rules.findLastIndex((rule) => !canFollow(rule)) + 1
+  const isNew = hasReading(recipe) && JSON.stringify(readingOf(before)) !== JSON.stringify(readingOf(recipe))
+  return isNew && rules.slice(first).some(trustsReading) ? withReadingAt(edit, first) : edit
 }

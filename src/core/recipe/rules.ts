@@ -76,7 +76,7 @@ export function literalPattern(path: string): string {
 const TYPED: Record<Comparison, string> = { '=': '=', '≠': '!=', '<': '<', '≤': '<=', '>': '>', '≥': '>=' }
 const SPELLINGS: Record<string, Comparison> = { '==': '=', '!=': '≠', '<>': '≠', '<=': '≤', '>=': '≥' }
 const CONDITION = new RegExp(String.raw`^(${QUOTED}|[^=!<>≠≤≥]+?)\s*(==|!=|<>|<=|>=|[=≠<≤>≥])(.*)$`, 's')
-const JOINS_ANOTHER = /(\s(and|or)\s|[,;&|]).*[=<>≠≤≥]/is
+const JOINS_ANOTHER = /\S[\s,;&|].*[=<>≠≤≥]/s
 const ALL_QUOTED = new RegExp(`^(?:${QUOTED})$`, 's')
 
 /** `site=B`, `label != "tabby cat"`, `step>=100`. */

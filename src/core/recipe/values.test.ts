@@ -39,6 +39,7 @@ test.each([
 
 test.each([
   'Normalize(mean=[0.5], std=[0.25])',
+  'Normalize(mean=0.5, std=0.25)',
   'transforms.Normalize((0.5,), (0.25,)),',
   'Out[3]: Normalize(std=[0.25], mean=[0.5], inplace=True)',
 ])('%j holds a mean and a deviation', (text) =>

@@ -53,7 +53,8 @@ export function rowTest(
     const isInItem = rowTest(filter, array.children[0], childFields(type)[0], feature)
     return (row) => isInText(row) || (isValid(array, row) && range(...rowSpan(array, row)).some(isInItem))
   }
-  if (isList && classNames(feature)) throw new UserError(`${filter.field} holds lists of classes; use "contains"`)
+  if (isList && classNames(feature))
+    throw new UserError(`${filter.field} holds lists of classes; filter it with "contains"`)
   const classes = dtypeOf(type) && classNames(feature)
   if (classes) return passing(value, comparison(operator, parseClass(filter, classes)))
   if (DataType.isDuration(type)) {

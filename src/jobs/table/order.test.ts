@@ -61,6 +61,8 @@ test.each([
   ['at', '=', '2024-04-01 01:30:00.500+02:00', [1]],
   ['at', '=', '2024-03-31T23:30Z', [0, 1, 2]],
   ['at', '>', '2024-03-31 18:30:00-05:00', [2]],
+  ['at', '>', '2024-03-31 18:30:00-0500', [2]],
+  ['at', '<', '2024-03-31 23:30 UTC', [3]],
   ['at', '=', '2024-02', [3]],
 ])('%s %s %j compares what is shown', async (field, operator, text, rows) => {
   expect(await passing([field, operator, text])).toEqual(rows)
@@ -70,9 +72,10 @@ test.each([
   ['label', '=', 'Hat', /no value "Hat".*Coat, Sneaker/],
   ['took', '>', '90', /with its unit/],
   ['took', '>', '1h 30', /with its unit/],
-  ['tags', '=', 'Coat', /use "contains"/],
+  ['tags', '=', 'Coat', /with "contains"/],
   ['at', '=', '2024-02-31', /no date 2024-02-31/],
   ['at', '=', '2024-13', /no date 2024-13/],
+  ['at', '>', '2024-04-01 25:00', /holds times/],
   ['lable', '=', '1', /Choose among "label"/],
   ['size', '>', 'huge', /small, medium, large/],
 ])('%s %s %j says what to type', (field, operator, text, message) =>

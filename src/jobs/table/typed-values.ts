@@ -87,13 +87,15 @@ export function nanosecondsOf({ unit }: Duration | Timestamp): bigint {
   return SECOND / 1000n ** BigInt(unit)
 }
 
-const TIME = /^(\d{4}(-\d\d){0,2}|(\d{4}-\d\d-\d\d[T ])?\d\d(:\d\d){0,2}(\.\d+)?)$/
-const ZONED = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d{1,9}))?\s*(Z|[+-]\d\d:\d\d)$/
+const TIME = /^(\d{4}(-\d\d){0,2}|(\d{4}-\d\d-\d\d[T ])?([01]\d|2[0-3])(:[0-5]\d){0,2}(\.\d+)?)$/
+const ZONED = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d{1,9}))?\s*(?:Z|UTC|([+-]\d\d):?(\d\d))$/
 
 /** Throws unless the text is the start of a date or a time, with no zone. */
 export function checkTime({ field, text }: RowFilter): void {
   if (!TIME.test(text.trim()))
-    throw new UserError(`${field} holds times; type one as 2024-03-31 or 2024-03-31 17:45, with no zone`)
+    throw new UserError(
+      `${field} holds times; type one as 2024-03-31 or 2024-03-31 17:45. Only a column with a zone takes one, as 17:45+02:00`,
+    )
   const [date] = /^\d{4}-\d\d(-\d\d)?/.exec(text.trim()) ?? []
   // Date takes 31 February for a day in March.
   if (date && !new Date(date).toJSON()?.startsWith(date)) throw new UserError(`There is no date ${date}`)
@@ -101,8 +103,8 @@ export function checkTime({ field, text }: RowFilter): void {
 
 /** The nanoseconds since 1970 that a time with a zone stands for, by as many digits as it has. Null without a zone. */
 export function parseInstant(filter: RowFilter): { start: bigint; end: bigint } | null {
-  const [, date, minute, second, fraction = '', zone] = ZONED.exec(filter.text.trim()) ?? []
-  const milliseconds = Date.parse(`${date}T${minute}${second ?? ''}${zone}`)
+  const [, date, minute, second, fraction = '', hours = '+00', minutes = '00'] = ZONED.exec(filter.text.trim()) ?? []
+  const milliseconds = Date.parse(`${date}T${minute}${second ?? ''}${hours}:${minutes}`)
   if (Number.isNaN(milliseconds)) return null
   checkTime({ ...filter, text: date })
   const start = BigInt(milliseconds) * 10n ** 6n + BigInt(fraction.padEnd(9, '0'))

@@ -171,6 +171,7 @@ test('random edits, undos and switches agree with a plain model', async () => {
 test.each([
   [[8, 10, 3], 'torch.Size([3, 8, 10]) (1, 30, 3)', 'take=0=2:6&flip=1', /--take 1=2:6 --flip 2$/],
   [[3, 8, 10], '8,10,3', 'flip=0', /--flip 2$/],
+  [[3, 8, 12], '12,24,1', 'take=1=2:6&flip=2', /--take 0=2:6 --flip 1$/],
   [[8, 10, 3], '10,8,3', 'flip=1', /--flip 1$/],
 ])('crops and flips of %j keep their meaning under %s', async (shape, text, query, expected) => {
   const { current } = await editing(shape, query)

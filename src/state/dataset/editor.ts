@@ -44,8 +44,8 @@ export interface EditorActions {
   discard: () => void
 }
 
-/** `draft` is null where the loaded row holds no tensor. */
-export type EditorStore = Watched<{ draft: Draft | null }> & EditorActions
+/** `draft` is null where the loaded row holds no tensor. `isRuled`: its form starts from the row after a rule. */
+export type EditorStore = Watched<{ draft: Draft | null; isRuled: boolean }> & EditorActions
 
 export function createEditor(
   { info, signal, showMessage }: Scope,
@@ -54,7 +54,7 @@ export function createEditor(
   reach: Reach,
   target: Target,
 ): EditorStore {
-  const store = createStore<{ draft: Draft | null }>(() => ({ draft: null }))
+  const store = createStore(() => ({ draft: null as Draft | null, isRuled: false }))
   /** The applied recipe, or the rule that is aimed at, on the loaded row. */
   let base: (Slot & { draft: Draft }) | null = null
   /** What the next edit starts from. Sizes that do not fit yet are held, so that two can be changed in turn. */
@@ -75,7 +75,7 @@ export function createEditor(
 
   function reset(): void {
     start = base?.draft.form
-    store.setState({ draft: base?.draft ?? null })
+    store.setState({ draft: base?.draft ?? null, isRuled: base?.isRuled ?? false })
   }
 
   function endPreview(): void {

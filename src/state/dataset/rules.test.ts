@@ -3,9 +3,11 @@ import { describe, expect, test } from 'vitest'
 import { blobAt } from '../../../test/datasets.ts'
 import { openTab } from '../../../test/fake-shell.ts'
 import { arrowFile } from '../../../test/tensor-files.ts'
-import { editDim, reorder, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
+import { editDim, reorder, scrubSize, setByteOffset, setDtype, setSkipBytes } from '../../core/recipe/edit.ts'
+import { recipeToFlags } from '../../core/recipe/flags.ts'
 import { readShape } from '../../core/recipe/printed-shape.ts'
 import { listRows, rangesOfRows, subtract, unite } from '../../core/recipe/ranges.ts'
+import { scaleFurther } from '../../core/recipe/value-edits.ts'
 import { DEFAULT_LOOK } from '../../core/render/look.ts'
 import { shardOf } from '../../dataset/shard-of.ts'
 import { editsToFlags } from '../../jobs/export/edit-flags.ts'
@@ -99,7 +101,8 @@ describe('a rule', () => {
     expect(await typeRows('sight = 1')).toContain('sight')
     expect(await typeRows('three')).toContain('three')
     expect(await typeRows('1-3')).toContain('1:4')
-    for (const joined of [' and ', ', ', ' & ']) expect(await typeRows(`site=1${joined}site<2`)).toContain('two tests')
+    for (const joined of [' and ', ', ', ' & ', ' '])
+      expect(await typeRows(`site=1${joined}site<2`)).toContain('two tests')
     expect(await typeRows(' ')).toContain('Type row numbers')
     expect(flags(tab)).toBe('--column x --at 1 --flip W')
     expect(await typeRows('0:4; site = 1')).toBe(null)
@@ -142,6 +145,50 @@ describe('a rule', () => {
     if (when === 'before') await reinterpret()
     // W is now the outer dimension, so its flip swaps the pairs.
     expect([await seen(tab, 2), await seen(tab, 1)]).toEqual(['22 23 20 21', '10 11 12 13'])
+  })
+
+  test('for one row never changes what edits for all do to another, whenever it is made', async () => {
+    const shapes = ['W=2,H=2', 'H=2,W=2', 'H=1,W=4', 'W=4,H=1'].map((text) => (form) => readShape(form, text))
+    const narrow = (size: number) => (form) => scrubSize(form, 1, size, 0)
+    const edit = fc.constantFrom(
+      ...shapes,
+      narrow(3),
+      narrow(2),
+      flip(0),
+      (form) => reorder(form, [1, 0]),
+      (form) => scaleFurther(form, { scale: [2] }),
+    )
+    const outcome = async (steps, ruleAt: number) => {
+      const tab = await opened()
+      for (const [at, step] of steps.entries()) {
+        if (at === ruleAt) await editRow(tab, 2, flip(1))
+        await act(tab, ({ target, selection }) => (target.aimAt(null), selection.select({ row: 1 })))
+        await act(tab, ({ editor }) => editor.apply(step))
+      }
+      const { column, row, rules, recipe } = tab.current.shown.getState().shown
+      const npy = await tab.current.call('npyOfRow', { column, row, rules, recipe })
+      return [Buffer.from(await npy.arrayBuffer()), recipeToFlags(tab.current.editor.getState().draft.plan.recipe)]
+    }
+    await fc.assert(
+      fc.asyncProperty(fc.array(edit, { minLength: 3, maxLength: 5 }), fc.nat(2), async (steps, ruleAt) => {
+        expect(await outcome(steps, ruleAt)).toEqual(await outcome(steps, -1))
+      }),
+      { numRuns: 25 },
+    )
+  })
+
+  test('with a number for each channel follows a new reading, past a rule that has no dimension', async () => {
+    const tab = await opened()
+    const rules = [
+      { rows: { at: [0] }, recipe: { scale: [1, 0] } },
+      { rows: { at: [1] }, recipe: { scale: [2] } },
+    ]
+    await act(
+      tab,
+      ({ edits, selection }) => (edits.setColumn('x', { rules, recipe: {} }), selection.select({ row: 3 })),
+    )
+    await act(tab, ({ editor }) => editor.apply((form) => readShape(form, 'H=1,W=2,C=2')))
+    expect(tab.current.edits.getState().rules.get('x').slice(1)).toEqual(rules)
   })
 
   test('by a test is not turned into numbers by a click', async () => {

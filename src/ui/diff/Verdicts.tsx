@@ -1,5 +1,5 @@
 import { Check } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { shellCommand } from '../../core/codegen/shell.ts'
 import { agrees, type ColumnDiff, type DatasetDiff, type Verdict } from '../../core/diff/result.ts'
 import { columnSentences, fieldSentence, rowSentences, summarySentence } from '../../core/diff/sentences.ts'
@@ -112,14 +112,19 @@ function Entry({ title, verdict, isSelected = false, onChoose, children }: Entry
   )
 }
 
+/** The edits that each fix took the place of. They outlast the screen, as the comparison does. */
+const replaced = new WeakMap<Recipe, ColumnRecipe>()
+
 function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply: boolean }): ReactNode {
   const { edits } = useDataset()
   const flags = shellCommand(recipeToFlags(fix))
   const own = useEdits((state) => shellCommand(recipeToFlags(appliedRecipe(state, column))))
   const hasRules = useEdits(({ rules }) => rules.has(column))
-  const [replaced, setReplaced] = useState<ColumnRecipe>({ recipe: {} })
   const apply = (): void => {
-    setReplaced({ rules: appliedRules(edits.getState(), column), recipe: appliedRecipe(edits.getState(), column) })
+    replaced.set(fix, {
+      rules: appliedRules(edits.getState(), column),
+      recipe: appliedRecipe(edits.getState(), column),
+    })
     edits.setColumn(column, { recipe: fix })
   }
   return (
@@ -131,7 +136,7 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
         (own === flags && !hasRules ? (
           <div className="row">
             <Check /> Applied to A.
-            <button onClick={() => edits.setColumn(column, replaced)}>Take it back</button>
+            <button onClick={() => edits.setColumn(column, replaced.get(fix) ?? { recipe: {} })}>Take it back</button>
           </div>
         ) : (
           <div className="row">

@@ -56,7 +56,8 @@ export function Normalise({ column, editor: { plan, apply } }: { column: string;
   function type(key: keyof MeanAndDeviation, text: string): void {
     try {
       const typed = parseNormalize(text) ?? { ...numbers, [key]: parseNumbers(text) }
-      if (typed.deviation.includes(0) && key === 'deviation') return setError('A deviation cannot be 0')
+      if (typed.deviation !== numbers.deviation && typed.deviation.includes(0))
+        return setError('A deviation cannot be 0')
       setChosen({ ...typed, kind: 'typed' })
       setError(null)
     } catch (refusal) {

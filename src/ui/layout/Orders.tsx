@@ -1,12 +1,13 @@
 import { ArrowRight, Equal } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
 import { shortLabel } from '../../core/tensor/dim-names.ts'
 import { identity, inverse, movesDims, permuted } from '../../core/tensor/permutation.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import type { Plan } from '../../core/recipe/plan.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import { formatShape, formatTuple } from '../../core/text/format.ts'
-import { useShown, useTarget } from '../../state/hooks/dataset.ts'
+import { useDataset, useTarget } from '../../state/hooks/dataset.ts'
 import styles from './Orders.module.css'
 
 /** The result's physical and logical order, side by side, above what the file declares. */
@@ -25,7 +26,7 @@ export function Orders({ plan, layout, isCopy }: { plan: Plan; layout: Layout; i
   )
   const declared = `${layout.dtype} ${formatShape(layout.shape, layout.dimNames)}`
   const isRule = useTarget(({ rows }) => rows !== null)
-  const isRuled = useShown(({ shown }) => Boolean(shown?.rules.length))
+  const isRuled = useStore(useDataset().editor, (state) => state.isRuled)
   const isPlain = !isRule && !isRuled
   let caption = isEmptyRecipe(plan.recipe)
     ? `${dtype}, ${movesDims(permutation) ? `permutation ${formatTuple(permutation)}` : 'no permutation'}, as the file declares`
