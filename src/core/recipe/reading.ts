@@ -1,5 +1,5 @@
 import { isEmptyRecipe } from './flags.ts'
-import type { ColumnRecipe, DimRef, Recipe, Rule } from './recipe.ts'
+import { type ColumnRecipe, type DimRef, picksAll, type Recipe, type Rule } from './recipe.ts'
 
 /** The part of a recipe that gives the bytes their meaning. */
 export function readingOf({ skipBytes, asDtype, as, strides, offset, permutation }: Recipe): Recipe {
@@ -20,7 +20,7 @@ export function isReading(recipe: Recipe): boolean {
 }
 
 /** Those that it crops, flips or reorders. */
-export function rearrangedDims({ take = [], flip = [], to = [] }: Recipe): DimRef[] {
+function rearrangedDims({ take = [], flip = [], to = [] }: Recipe): DimRef[] {
   return [...take.map(({ dim }) => dim), ...flip, ...to]
 }
 
@@ -28,10 +28,15 @@ export function rearranges(recipe: Recipe): boolean {
   return rearrangedDims(recipe).length > 0
 }
 
+/** Whether the reading's shape names every dimension that the recipe rearranges. */
+export function keepsNames({ as }: Recipe, recipe: Recipe): boolean {
+  return rearrangedDims(recipe).every((dim) => as?.names?.includes(dim as string))
+}
+
 /** Whether a rule goes by the dimensions of its rows as they have been read so far. Before a repair, that scrambles them. */
 export function trustsReading({ rows, recipe }: Rule): boolean {
   const isPerChannel = [recipe.scale, recipe.shift].some((numbers) => numbers && numbers.length > 1)
-  return Object.keys(rows).length > 0 && !hasReading(recipe) && (rearranges(recipe) || isPerChannel)
+  return !picksAll(rows) && !hasReading(recipe) && (rearranges(recipe) || isPerChannel)
 }
 
 /** The same edit with its recipe's reading as a rule for all rows, ahead of the rules from `index` on. */
@@ -48,9 +53,7 @@ export function withReadingAt<Edit extends ColumnRecipe>(edit: Edit, index: numb
 export function readingFirst<Edit extends ColumnRecipe>(before: Recipe, edit: Edit): Edit {
   const { rules = [], recipe } = edit
   const canFollow = ({ rows, recipe: own }: Rule): boolean =>
-    Object.keys(rows).length > 0 &&
-    !hasReading(own) &&
-    rearrangedDims(own).every((dim) => recipe.as?.names?.includes(dim as string))
+    !picksAll(rows) && !hasReading(own) && keepsNames(recipe, own)
   const first = rules.findLastIndex((rule) => !canFollow(rule)) + 1
   const isNew = hasReading(recipe) && JSON.stringify(readingOf(before)) !== JSON.stringify(readingOf(recipe))
   return isNew && rules.slice(first).some(trustsReading) ? withReadingAt(edit, first) : edit

@@ -56,6 +56,11 @@ export interface Selector {
   in?: string[]
 }
 
+/** Whether it has no part, and so picks every row of every file. */
+export function picksAll(selector: Selector): boolean {
+  return Object.keys(selector).length === 0
+}
+
 export interface Rule {
   rows: Selector
   recipe: Recipe

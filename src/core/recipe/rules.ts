@@ -9,7 +9,15 @@ import {
   toEntries,
 } from './flags.ts'
 import { parseName, parseParts, QUOTED } from './parse.ts'
-import type { ColumnRecipe, Comparison, Condition, Parts, Rule, Selector } from './recipe.ts'
+import {
+  type ColumnRecipe,
+  type Comparison,
+  type Condition,
+  type Parts,
+  picksAll,
+  type Rule,
+  type Selector,
+} from './recipe.ts'
 
 /** The flags that make a rule of a recipe. */
 export const SELECTOR_FLAGS: Record<keyof Selector, Flag<Selector>> = {
@@ -41,7 +49,7 @@ export function selectorToEntries(selector: Selector): Entry[] {
 /** Null where no entry picks rows. */
 export function selectorFromEntries(entries: Iterable<Entry>): Selector | null {
   const selector = fromEntries(SELECTOR_FLAGS, entries)
-  return Object.keys(selector).length > 0 ? selector : null
+  return picksAll(selector) ? null : selector
 }
 
 export function ruleToEntries({ rows, recipe }: Rule): Entry[] {
@@ -85,11 +93,12 @@ export function parseCondition(typed: string): Condition {
   if (!match || /^[=<>]/.test(match[3]))
     throw new UserError(`"${typed}" is not a test; write it as site=B, or with !=, <, <=, > or >=`)
   const [, field, operator, text] = match
-  if (JOINS_ANOTHER.test(text) && unquoted(text.trim()) === text.trim()) {
+  const value = unquoted(text.trim())
+  if (value === text.trim() && JOINS_ANOTHER.test(text)) {
     const apart = advice('Give each its own --where', 'Put a ; between them')
     throw new UserError(`"${typed}" looks like two tests. ${apart}, or quote the value if it is one`)
   }
-  return { field: unquoted(field), operator: SPELLINGS[operator] ?? operator, text: unquoted(text.trim()) }
+  return { field: unquoted(field), operator: SPELLINGS[operator] ?? operator, text: value }
 }
 
 function unquoted(text: string): string {

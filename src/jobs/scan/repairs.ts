@@ -1,6 +1,6 @@
 import { type Finding, isProblem, type Repair, repairsOf } from '../../core/doctor/finding.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import type { ColumnRecipe, Recipe, Rule } from '../../core/recipe/recipe.ts'
+import { type ColumnRecipe, picksAll, type Recipe, type Rule } from '../../core/recipe/recipe.ts'
 import { literalPattern, partsOfRows } from '../../core/recipe/rules.ts'
 import type { ColumnEdit } from '../export/request.ts'
 import type { DatasetReport, ScanReport } from './report.ts'
@@ -61,7 +61,7 @@ function commutes(rule: Recipe, plain: Recipe): boolean {
 /** A finding is about rows after their edits, so its rule comes after them all, the plain recipe too. */
 export function followedBy<Edit extends ColumnRecipe>(edit: Edit, rule: Rule): Edit {
   const { rules = [], recipe } = edit
-  const isForAll = Object.keys(rule.rows).length === 0
+  const isForAll = picksAll(rule.rows)
   if (isEmptyRecipe(recipe)) return isForAll ? { ...edit, recipe: rule.recipe } : { ...edit, rules: [...rules, rule] }
   if (commutes(rule.recipe, recipe)) return { ...edit, rules: [...rules, rule] }
   return followedBy({ ...edit, rules: [...rules, { rows: {}, recipe }], recipe: {} }, rule)

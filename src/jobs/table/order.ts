@@ -10,7 +10,7 @@ import { countBefore, rowList } from '../../dataset/selection.ts'
 import { type TableField, tableFields } from './fields.ts'
 import { figureNamed } from './figures.ts'
 import { figureTest, rowTest } from './filter.ts'
-import { isFiltered, type RowQuery, shapeKey } from './query.ts'
+import { isFilterable, isFiltered, type RowQuery, shapeKey } from './query.ts'
 import { SortKeys } from './sort-keys.ts'
 import { orderedCategories, valueReader } from './values.ts'
 
@@ -33,7 +33,8 @@ export async function queryOrder(
   if (!only && total > MOST_ROWS) throw new UserError(`At most ${plural(MOST_ROWS, 'row')} can be filtered or sorted`)
   let rows = only?.rows.filter((row) => row < total) ?? new Uint32Array(total).map((_, row) => row)
   const fields = await tableFields(dataset, context)
-  const filterable = fields.filter(({ comparable, listsClasses }) => comparable || listsClasses)
+  const filterable = fields.filter(isFilterable)
+  const sortable = fields.filter(({ comparable }) => comparable)
 
   for (const filter of filters) {
     const named = figureNamed(filter.field, fields)
@@ -70,24 +71,15 @@ export async function queryOrder(
     const figures = (await measure(named.column))[named.figure]
     rows.forEach((row, index) => keys.set(index, figures[row]))
   } else {
-    await visitRows(
-      dataset,
-      fieldNamed(
-        fields.filter(({ comparable }) => comparable),
-        sort.field,
-      ),
-      rows,
-      context,
-      (array, field) => {
-        const read = valueReader(array, field)
-        const categories = orderedCategories(array, field)
-        if (categories) keys.orderBy(categories)
-        return (cell, index) => {
-          const value = read(cell)
-          keys.set(index, categories && value !== null ? String(value) : value)
-        }
-      },
-    )
+    await visitRows(dataset, fieldNamed(sortable, sort.field), rows, context, (array, field) => {
+      const read = valueReader(array, field)
+      const categories = orderedCategories(array, field)
+      if (categories) keys.orderBy(categories)
+      return (cell, index) => {
+        const value = read(cell)
+        keys.set(index, categories && value !== null ? String(value) : value)
+      }
+    })
   }
   return (await keys.order(sort?.descending ?? true, context)).map((index) => rows[index])
 }

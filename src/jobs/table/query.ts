@@ -1,3 +1,5 @@
+import type { TableField } from './fields.ts'
+
 export const OPERATORS = ['=', '≠', '<', '≤', '>', '≥', 'contains', 'is null', 'is not null'] as const
 
 export type Operator = (typeof OPERATORS)[number]
@@ -23,6 +25,10 @@ export const EVERY_ROW: RowQuery = { filters: [], shape: null, only: null, sort:
 
 export function takesValue(operator: Operator): boolean {
   return !operator.endsWith('null')
+}
+
+export function isFilterable({ comparable, listsClasses }: TableField): boolean {
+  return comparable || Boolean(listsClasses)
 }
 
 export function isFiltered({ filters, shape, only }: RowQuery): boolean {

@@ -32,10 +32,8 @@ export function keepWork(shell: Shell, source: Source, work: Omit<KeptWork, 'key
 export function keptWork(shell: Shell, source: Source): { own?: KeptWork; latest?: KeptWork } {
   const address = addressOf(source)
   const list = listOf(shell, address)
-  return {
-    own: list.find(({ key }) => key === keyOf(address)),
-    latest: list.find(({ family }) => family === familyKeyOf(source)),
-  }
+  const [key, family] = [keyOf(address), familyKeyOf(source)]
+  return { own: list.find((work) => work.key === key), latest: list.find((work) => work.family === family) }
 }
 
 export function forgetWork(shell: Shell, address: Address): void {

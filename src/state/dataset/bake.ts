@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors.ts'
 import type { bakeChannelOrder } from '../../core/render/bake.ts'
 import type { DatasetState } from './dataset.ts'
 import { lookOf } from './display.ts'
-import { appliedRecipe, appliedRules } from './edited.ts'
+import { appliedEdit } from './edited.ts'
 
 /** Makes a display setting of the shown column part of its recipe, as one step that leaves the picture as it is. */
 export function bakeLook(dataset: DatasetState, bake: typeof bakeChannelOrder): void {
@@ -11,7 +11,7 @@ export function bakeLook(dataset: DatasetState, bake: typeof bakeChannelOrder): 
   const { shown } = dataset.shown.getState()
   if (!shown) return
   const { column, layout } = shown
-  const edit = { rules: appliedRules(edits.getState(), column), recipe: appliedRecipe(edits.getState(), column) }
+  const edit = appliedEdit(edits.getState(), column)
   const before = lookOf(display.getState(), column)
   try {
     const baked = bake(layout, info.columns.find(({ name }) => name === column)?.shape === null, edit, before)

@@ -27,6 +27,10 @@ export function appliedRules({ rules }: Edited, column: string | null | undefine
   return (typeof column === 'string' && rules.get(column)) || NO_RULES
 }
 
+export function appliedEdit(edited: Edited, column: string): ColumnRecipe {
+  return { rules: appliedRules(edited, column), recipe: appliedRecipe(edited, column) }
+}
+
 export function isEdited({ recipes, rules }: Edited, column: string | null): boolean {
   return column !== null && (recipes.has(column) || rules.has(column))
 }

@@ -1,7 +1,7 @@
 // From the doctor's fixes to the edits that a user would have made by hand.
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
-import { isReading, readingOf, rearrangedDims, rearranges, withoutReading } from '../../core/recipe/reading.ts'
-import type { Recipe, Rule } from '../../core/recipe/recipe.ts'
+import { isReading, keepsNames, readingOf, rearranges, withoutReading } from '../../core/recipe/reading.ts'
+import { picksAll, type Recipe, type Rule } from '../../core/recipe/recipe.ts'
 import type { ColumnEdit } from '../../jobs/export/request.ts'
 import type { Summary } from '../../jobs/overview/summary.ts'
 import { followedBy } from '../../jobs/scan/repairs.ts'
@@ -15,15 +15,13 @@ function canReread(recipe: Recipe, fix: Recipe): boolean {
 }
 
 function withRule(edit: ColumnEdit, rule: Rule): ColumnEdit {
-  if (Object.keys(rule.rows).length > 0 || !canReread(edit.recipe, rule.recipe)) return followedBy(edit, rule)
+  if (!picksAll(rule.rows) || !canReread(edit.recipe, rule.recipe)) return followedBy(edit, rule)
   return { ...edit, recipe: { ...edit.recipe, ...(rule.recipe.as && { permutation: undefined }), ...rule.recipe } }
 }
 
 /** Crops, flips and orders stay where they go by names that the fix keeps. An index would now mean another dimension. */
 function fitting(rest: Recipe, rules: Rule[]): Recipe {
-  const dims = rearrangedDims(rest)
-  const keepsThem = ({ recipe: { as } }: Rule): boolean => !as || dims.every((dim) => as.names?.includes(dim as string))
-  return rules.every(keepsThem)
+  return rules.every(({ recipe }) => !recipe.as || keepsNames(recipe, rest))
     ? rest
     : { ...rest, take: undefined, flip: undefined, to: undefined, keepLogical: undefined }
 }

@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla'
 import { messageOf } from '../../core/errors.ts'
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { countRows, type RowRanges } from '../../core/recipe/ranges.ts'
-import type { Rule, Selector } from '../../core/recipe/recipe.ts'
+import { picksAll, type Rule, type Selector } from '../../core/recipe/recipe.ts'
 import { type BoundRule, type RowRule, rulesOfRow } from '../../jobs/rules/apply.ts'
 import type { Watched } from '../store.ts'
 import type { Scope } from './scope.ts'
@@ -47,7 +47,7 @@ export function createReach({ info, call, retries }: Scope): Reach {
   }
 
   function picked(selector: Selector): Picked | null {
-    if (Object.keys(selector).length === 0) return everyRow
+    if (picksAll(selector)) return everyRow
     void pick(selector)
     return known.get(selector) ?? null
   }

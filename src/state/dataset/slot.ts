@@ -1,6 +1,6 @@
 import { isEmptyRecipe } from '../../core/recipe/flags.ts'
 import { hasReading, isReading, readingFirst, readingOf, withReadingAt } from '../../core/recipe/reading.ts'
-import type { ColumnRecipe, Recipe, Rule } from '../../core/recipe/recipe.ts'
+import { type ColumnRecipe, picksAll, type Recipe, type Rule } from '../../core/recipe/recipe.ts'
 import type { Layout } from '../../core/tensor/tensor.ts'
 import type { RowRule } from '../../jobs/rules/apply.ts'
 import { appliedRecipe, appliedRules, type Edited } from './edited.ts'
@@ -39,7 +39,7 @@ function tryRules(stored: Layout, rules: RowRule[]): Layout | null {
  * still part of that, unless the rules between the two change the row's layout.
  */
 function readingIndex(rules: Rule[], plain: Recipe, stored: Layout, own: RowRule[]): number {
-  const index = rules.findLastIndex(({ rows }) => Object.keys(rows).length === 0)
+  const index = rules.findLastIndex(({ rows }) => picksAll(rows))
   if (index < 0 || hasReading(plain) || !isReading(rules[index].recipe)) return -1
   const read = tryRules(
     stored,

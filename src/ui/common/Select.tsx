@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react'
 
 /** A value that is its own text, or a value and its text. False is left out. */
-export type Option<Value> = Value | readonly [value: Value, text: string] | false
+type Option<Value> = Value | readonly [value: Value, text: string] | false
 
 interface SelectProps<Value extends string | number> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
   /** Its accessible name and its tooltip, where no `label` element holds it. */

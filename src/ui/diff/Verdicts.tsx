@@ -5,7 +5,7 @@ import { agrees, type ColumnDiff, type DatasetDiff, type Verdict } from '../../c
 import { columnSentences, fieldSentence, rowSentences, summarySentence } from '../../core/diff/sentences.ts'
 import { recipeToFlags } from '../../core/recipe/flags.ts'
 import type { ColumnRecipe, Recipe } from '../../core/recipe/recipe.ts'
-import { appliedRecipe, appliedRules } from '../../state/dataset/edited.ts'
+import { appliedEdit, appliedRecipe } from '../../state/dataset/edited.ts'
 import { useDataset, useDiff, useEdits, useSelection } from '../../state/hooks/dataset.ts'
 import { reveal } from '../common/reveal.ts'
 import styles from './diff.module.css'
@@ -121,10 +121,7 @@ function Fix({ column, fix, canApply }: { column: string; fix: Recipe; canApply:
   const own = useEdits((state) => shellCommand(recipeToFlags(appliedRecipe(state, column))))
   const hasRules = useEdits(({ rules }) => rules.has(column))
   const apply = (): void => {
-    replaced.set(fix, {
-      rules: appliedRules(edits.getState(), column),
-      recipe: appliedRecipe(edits.getState(), column),
-    })
+    replaced.set(fix, appliedEdit(edits.getState(), column))
     edits.setColumn(column, { recipe: fix })
   }
   return (

@@ -1,7 +1,7 @@
 import { ListFilter, X } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { measuredColumns } from '../../jobs/table/figures.ts'
-import { type RowFilter, takesValue } from '../../jobs/table/query.ts'
+import { isFilterable, type RowFilter, takesValue } from '../../jobs/table/query.ts'
 import { useDataset, useRowOrder, useSelection } from '../../state/hooks/dataset.ts'
 import { useShortcut } from '../common/shortcuts.ts'
 import { FilterForm } from './FilterForm.tsx'
@@ -16,10 +16,7 @@ export function QueryBar(): ReactNode {
   const { filters, shape, only, sort } = query
   const column = useSelection((state) => state.column)
   const measured = new Set([...(column === null ? [] : [column]), ...measuredColumns(query, all)])
-  const fields = [
-    ...all.filter(({ comparable, listsClasses }) => comparable || listsClasses),
-    ...[...measured].flatMap((name) => figureFields(name, all)),
-  ]
+  const fields = [...all.filter(isFilterable), ...[...measured].flatMap((name) => figureFields(name, all))]
   const [editing, setEditing] = useState<number | null>(null)
   const button = useRef<HTMLButtonElement>(null)
   const add = (): void => setEditing(fields.length > 0 ? filters.length : null)

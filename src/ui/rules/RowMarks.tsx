@@ -2,6 +2,7 @@ import { Ban, Check, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { hasRow } from '../../core/recipe/ranges.ts'
+import { picksAll } from '../../core/recipe/recipe.ts'
 import { leftOutOf } from '../../state/dataset/left-out.ts'
 import { useDataset, useEdits, useTarget } from '../../state/hooks/dataset.ts'
 import { usePicked } from '../../state/hooks/rules.ts'
@@ -19,9 +20,7 @@ export function RowMarks({ row, column }: { row: number; column?: string }): Rea
     [...rules]
       .filter(([name]) => (column ?? name) === name)
       // A rule for every row of every file is no exception.
-      .filter(([, own]) =>
-        own.some(({ rows }) => Object.keys(rows).length > 0 && hasRow(reach.picked(rows)?.ranges ?? [], row)),
-      )
+      .filter(([, own]) => own.some(({ rows }) => !picksAll(rows) && hasRow(reach.picked(rows)?.ranges ?? [], row)))
       .map(([name]) => name)
       .join(', '),
   )
