@@ -94,7 +94,7 @@ const ZONED = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d{1,9}))?\s*(?:Z|
 export function checkTime({ field, text }: RowFilter): void {
   if (!TIME.test(text.trim()))
     throw new UserError(
-      `${field} holds times; type one as 2024-03-31 or 2024-03-31 17:45. Only a column with a zone takes one, as 17:45+02:00`,
+      `${field} holds times; type one as 2024-03-31 or 2024-03-31 17:45. Only a column with a zone takes one, as 2024-03-31 17:45+02:00`,
     )
   const [date] = /^\d{4}-\d\d(-\d\d)?/.exec(text.trim()) ?? []
   // Date takes 31 February for a day in March.
