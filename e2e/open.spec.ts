@@ -55,6 +55,17 @@ test('lists unrelated files to choose from', async ({ page }) => {
   await expect(title(page)).toHaveText('reshaped.parquet')
 })
 
+test('opens the second of two shards of one name', async ({ page }) => {
+  const shard = (rows: number) =>
+    upload('data.arrow', tableToIPC(tableFromArrays({ x: Array.from({ length: rows }, () => [1, 2, 3, 4]) })))
+  await page.goto('./')
+  await chooseFiles(page, shard(2), shard(3))
+  await expect(page.getByRole('banner')).toContainText('5 rows')
+  await field(page, 'Shard').selectOption({ index: 2 })
+  await expect(page.getByRole('banner')).toContainText('3 rows')
+  await expect(field(page, 'Shard')).toHaveValue('1')
+})
+
 test('a bad file names its cause and leaves the open one, or opens as raw bytes', async ({ page }) => {
   await openFiles(page, sample('reshaped.parquet'))
   const causes = { empty: /empty/, truncated: /cut short|truncated/, lfs_pointer: /Git LFS/, html_page: /HTML/ }

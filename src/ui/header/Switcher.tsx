@@ -24,7 +24,7 @@ export function Switcher(): ReactNode {
   const open = (member: Member): void =>
     void openSource({ ...source, member, options: source.options.raw ? AUTO : source.options })
 
-  const shards = whole.shards.map(({ name }) => name)
+  const { shards } = whole
   const inFolder = (name: string): string => name.slice(source.collection.name.length).replace(/^\//, '')
   const configs = [...Map.groupBy(members, ({ config }) => config)]
   const splits = configs.find(([config]) => config === whole.config)![1]
@@ -52,15 +52,15 @@ export function Switcher(): ReactNode {
         />
       )}
       {shards.length > 1 && !whole.pictures && (
-        <Select
+        <Select<number | ''>
           label="Shard"
           title="Open just one of the files"
           options={[
             ['', `All ${plural(shards.length, 'file')}`],
-            ...shards.map((name) => [name, inFolder(name)] as const),
+            ...shards.map(({ name }, at) => [at, inFolder(name)] as const),
           ]}
-          value={source.member.shards.length > 1 ? '' : source.member.name}
-          onChange={(name) => open(name === '' ? whole : shardOf(whole, shards.indexOf(name)))}
+          value={source.member.shards.length > 1 ? '' : shards.indexOf(source.member.shards[0])}
+          onChange={(at) => open(at === '' ? whole : shardOf(whole, at))}
         />
       )}
     </div>
